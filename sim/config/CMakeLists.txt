@@ -1,0 +1,1 @@
+warpsim_library(config USES support LINKS PkgConfig::yaml)

@@ -1,0 +1,85 @@
+// The emulated GPU, as a CUDA runtime sees it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/trace/program.hpp"
+#include "sim/trace/writer.hpp"
+
+namespace warpsim::emulator {
+
+using DeviceAddress = std::uint64_t;
+using ModuleId = std::uint32_t;
+using FunctionId = std::uint32_t;
+
+struct DeviceOptions {
+  unsigned sm_count = 1;
+  std::filesystem::path nvdisasm;
+};
+
+struct Parameter {
+  std::uint32_t offset = 0;  // in the parameter block
+  std::uint32_t size = 0;
+};
+
+/// What the cubin says of a kernel, known without decoding it.
+struct FunctionInfo {
+  std::string name;  // demangled
+  unsigned architecture = 0;
+  unsigned registers = 0;
+  unsigned barriers = 0;
+  unsigned max_threads = 0;  // from launch bounds; 0 if none
+  std::uint32_t static_shared_bytes = 0;  // without what the system reserves for each block
+  std::uint32_t local_bytes = 0;
+  std::uint32_t constant_bytes = 0;
+  std::vector<Parameter> parameters;
+};
+
+struct MemoryRange {
+  DeviceAddress address = 0;
+  std::uint64_t size = 0;
+};
+
+class Device {
+ public:
+  explicit Device(DeviceOptions options);
+  ~Device();
+
+  /// Addresses are the same on every run, and start at a multiple of 512. Returns 0 when memory runs out.
+  /// Host code may use the address of a `host_visible` allocation (managed or pinned memory) as a pointer.
+  DeviceAddress allocate(std::uint64_t size, bool host_visible);
+  /// False if `address` is not the start of an allocation.
+  bool release(DeviceAddress address);
+  /// The allocation or variable that holds `address`.
+  std::optional<MemoryRange> find_allocation(DeviceAddress address) const;
+  /// The host's view of a range of device memory, or null unless one allocation or variable holds all of it.
+  std::byte* host_view(DeviceAddress address, std::uint64_t size);
+
+  ModuleId load_module(const std::filesystem::path& cubin);
+  std::optional<FunctionId> find_function(ModuleId module, const std::string& symbol);
+  /// A __device__, __constant__ or __managed__ variable. Its address is host-visible.
+  std::optional<MemoryRange> find_variable(ModuleId module, const std::string& symbol);
+  const FunctionInfo& info(FunctionId function) const;
+
+  /// Decodes the kernel on first use. Throws InputError, by name, for an instruction that is not supported.
+  const trace::Kernel& kernel(FunctionId function);
+
+  /// Runs a launch to its end, with at most `resident_blocks` blocks interleaved. `parameters` is laid out as
+  /// FunctionInfo says. With a writer, whose latest command must be this launch, it records every block.
+  /// Throws ProgramError if the kernel faults or can never end.
+  void run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
+           unsigned resident_blocks, trace::TraceWriter* writer);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace warpsim::emulator

@@ -1,0 +1,1 @@
+warpsim_library(support LINKS fmt::fmt LibLZMA::LibLZMA)

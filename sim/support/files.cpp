@@ -1,0 +1,79 @@
+#include "sim/support/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "sim/support/error.hpp"
+
+namespace warpsim {
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, std::uintmax_t limit) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw InputError("{}: cannot read it: {}", path.string(), error.message());
+  if (size > limit) throw InputError("{}: {} bytes is over the limit of {}", path.string(), size, limit);
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError("{}: cannot read it: {}", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path_, ignored);
+  // Renaming would replace a device, a pipe or a link rather than write to it.
+  if (fs::is_regular_file(status)) path_ = fs::canonical(path_);
+  if (fs::is_regular_file(status) || !fs::exists(status)) {
+    partial_ = fmt::format("{}.{}.partial", path_.string(), getpid());
+  }
+  file_ = std::fopen((partial_.empty() ? path_ : partial_).c_str(), "wbe");
+  if (file_ == nullptr) fail();
+  if (fs::is_regular_file(status)) fs::permissions(partial_, status.permissions(), ignored);
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  if (!partial_.empty()) std::remove(partial_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+  size_ += bytes.size();
+}
+
+void OutputFile::commit() {
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  if (!partial_.empty() && std::rename(partial_.c_str(), path_.c_str()) != 0) fail();
+  partial_.clear();
+}
+
+void OutputFile::fail() const {
+  throw InputError("{}: cannot write it: {}", path_.string(), std::strerror(errno));
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+TemporaryDirectory::TemporaryDirectory() {
+  std::string name = fs::temp_directory_path() / "warpsim-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw InputError("{}: cannot make a temporary folder: {}", name, std::strerror(errno));
+  }
+  path_ = name;
+}
+
+TemporaryDirectory::~TemporaryDirectory() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace warpsim

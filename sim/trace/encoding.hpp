@@ -1,0 +1,88 @@
+// The bytes of a warp's stream, as docs/trace-format.md describes them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/isa/instruction.hpp"
+#include "sim/trace/program.hpp"
+
+namespace warpsim::trace {
+
+// A run's first byte: its length, and what follows it. With a length of 0 the byte is a Note.
+inline constexpr std::uint8_t kRunLengthMask = 0x3f;
+inline constexpr std::uint8_t kRunJumps = 0x40;
+inline constexpr std::uint8_t kRunChangesMask = 0x80;
+
+enum class Note : std::uint8_t { Argument = 0x00, GlobalSync = 0x40, SharedSync = 0x80 };
+
+enum class GuardTag : std::uint8_t { NoLane, EveryLane, AsBefore, Listed };
+
+// An access's first byte; the low two bits are its Space. A zero stands for no access at all.
+inline constexpr std::uint8_t kAccessPresent = 0x04;
+inline constexpr std::uint8_t kAccessUnlisted = 0x08;
+inline constexpr std::uint8_t kAccessAnother = 0x10;
+
+/// What the stream holds for each execution of one instruction.
+struct Payload {
+  bool guarded = false;
+  bool accesses = false;
+  std::uint16_t site = 0;  // see BasePredictor
+};
+
+/// Throws InputError, naming the kernel and the PC, for an instruction that cannot be read.
+std::vector<isa::Instruction> parse_code(const Kernel& kernel);
+std::vector<Payload> payloads(const std::vector<isa::Instruction>& code);
+
+inline void put_varint(std::string& bytes, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
+  bytes.push_back(static_cast<char>(value));
+}
+
+inline void put_signed(std::string& bytes, std::uint64_t difference) {
+  put_varint(bytes, difference << 1 ^ -(difference >> 63));
+}
+
+/// Reads what the functions above wrote, and throws InputError rather than pass the end.
+class ByteReader {
+ public:
+  ByteReader() = default;
+  explicit ByteReader(std::string_view bytes) : next_(bytes.data()), end_(bytes.data() + bytes.size()) {}
+
+  bool empty() const { return next_ == end_; }
+
+  std::uint8_t byte() {
+    if (empty()) malformed();
+    return static_cast<std::uint8_t>(*next_++);
+  }
+
+  std::uint64_t varint() {
+    std::uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+      const std::uint8_t piece = byte();
+      value |= std::uint64_t{piece & 0x7fU} << shift;
+      if (piece < 0x80) return value;
+    }
+    malformed();
+  }
+
+  std::uint64_t difference() {
+    const std::uint64_t value = varint();
+    return value >> 1 ^ -(value & 1);
+  }
+
+  std::string_view take(std::uint64_t size) {
+    if (size > static_cast<std::uint64_t>(end_ - next_)) malformed();
+    next_ += size;
+    return {next_ - size, size};
+  }
+
+  [[noreturn]] static void malformed();
+
+ private:
+  const char* next_ = nullptr;
+  const char* end_ = nullptr;
+};
+
+}  // namespace warpsim::trace

@@ -1,0 +1,77 @@
+// What a trace says about a program, apart from the steps of its warps.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/isa/control_code.hpp"
+
+namespace warpsim::trace {
+
+struct Dim3 {
+  std::uint32_t x = 1, y = 1, z = 1;
+
+  std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+  bool operator==(const Dim3&) const = default;
+};
+
+/// The GPU that a trace was made for. A program may size its grid or pick its code by these.
+struct Target {
+  std::string gpu;  // empty for typed traces
+  unsigned sm_count = 0;
+};
+
+struct CodeLine {
+  std::string sass;  // as isa::parse_instruction reads it
+  isa::ControlCode control;
+  std::uint32_t file = 0;  // in Kernel::files
+  std::uint32_t line = 0;  // 0 if unknown
+};
+
+/// A kernel's code, stored once however often it is launched. A PC is an index into `code`.
+struct Kernel {
+  std::string name;  // demangled
+  std::string symbol;
+  unsigned architecture = 90;  // the XX of sm_XX
+  unsigned registers = 0;      // for each thread
+  unsigned barriers = 0;
+  std::uint32_t static_shared_bytes = 0;  // without what the system reserves for each block
+  std::uint32_t local_bytes = 0;          // for each thread
+  bool derived_control = false;           // the control codes are ours, not the compiler's
+  std::vector<std::string> files;
+  std::vector<CodeLine> code;
+};
+
+struct Launch {
+  std::uint32_t kernel = 0;  // from TraceWriter::add_kernel
+  Dim3 grid, block;
+  std::uint32_t dynamic_shared_bytes = 0;
+  int carveout_percent = -1;  // the preferred share of L1 for shared memory; -1 leaves it to the driver
+  bool cooperative = false;
+};
+
+enum class CommandKind : std::uint8_t { Launch, CopyToDevice, CopyToHost, CopyOnDevice, Fill };
+
+/// One piece of GPU work, in the order in which the host submitted it.
+struct Command {
+  CommandKind kind = CommandKind::Launch;
+  std::uint32_t stream = 0;  // runs after the stream's earlier commands
+  int priority = 0;          // of the stream; lower is more urgent
+  /// Earlier commands of other streams that must end first: events, the legacy default stream, graph edges.
+  std::vector<std::uint32_t> after;
+  /// Earlier commands that the host waited for since it submitted the previous one.
+  std::vector<std::uint32_t> host_waited_for;
+  std::uint32_t graph_launch = 0;  // counts launches of graphs from 1; 0 outside a graph
+
+  Launch launch;  // of a Launch
+
+  std::uint64_t bytes = 0;  // of a copy or fill
+  std::uint64_t source = 0, destination = 0;  // device addresses; 0 on the host
+  bool pageable = false;                      // the host's side is not pinned
+};
+
+/// Identifies a kernel's machine code: its instructions and control codes, not its name or source lines.
+std::string sass_hash(const Kernel& kernel);
+
+}  // namespace warpsim::trace

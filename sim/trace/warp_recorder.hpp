@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/trace/encoding.hpp"
+#include "sim/trace/shape.hpp"
+#include "sim/trace/step.hpp"
+
+namespace warpsim::trace {
+
+class ShapeTable;
+
+/// Encodes the steps of one warp.
+class WarpRecorder {
+ public:
+  WarpRecorder(std::span<const Payload> payloads, ShapeTable& shapes) : payloads_(payloads), shapes_(&shapes) {}
+
+  /// The warp issued instruction `pc` with the lanes `active`, and its guard held in `executed`.
+  /// Instructions whose opcode has an isa::AccessKind give their accesses, leaving out those with no lanes:
+  /// - a copy (LDGSTS, UBLKCP) gives its source, then its destination;
+  /// - LDSM and STSM give the lanes that supply row addresses;
+  /// - UBLKCP gives the start of each range in one lane, and the size in bytes as the argument.
+  void step(std::uint32_t pc, LaneMask active, LaneMask executed, std::span<const Access> accesses = {}) {
+    if (pc != state_.next_pc || active != state_.active || state_.room == 0) start_run(pc, active);
+    ++bytes_[state_.run_header];
+    --state_.room;
+    state_.next_pc = pc + 1;
+    const Payload payload = payloads_[pc];
+    if (payload.guarded) put_guard(executed);
+    if (payload.accesses) put_accesses(pc, accesses);
+  }
+
+  /// A value that the next step's timing depends on: barrier_argument(), NANOSLEEP's time, a bulk copy's size.
+  void argument(std::uint32_t value);
+  /// The next step, a memory instruction, signals when it takes effect.
+  void signal(Space space, std::uint64_t address) { put_sync({space, address, 0}); }
+  /// The next step, a memory instruction, completes only once the location has had `count` signals (1 or more).
+  void wait(Space space, std::uint64_t address, std::uint32_t count) { put_sync({space, address, count}); }
+
+  /// Remembers this point, in place of any earlier one. Steps after it stay in memory until `unmark`.
+  void mark() { mark_ = Mark{state_, bytes_.size()}; }
+  /// Drops the steps since the mark, such as a turn of a polling loop that changed nothing. The mark stays.
+  void rewind();
+  void unmark() { mark_.reset(); }
+
+ private:
+  friend class BlockRecorder;
+
+  struct State {
+    std::uint32_t next_pc = 0;
+    LaneMask active = isa::kAllLanes;
+    LaneMask listed_guard = 0;
+    std::uint32_t room = 0;  // steps that the open run can still take
+    std::size_t run_header = 0;
+    BasePredictor bases;
+  };
+  struct Mark {
+    State state;
+    std::size_t size;
+  };
+
+  void start_run(std::uint32_t pc, LaneMask active);
+  void put_guard(LaneMask executed);
+  void put_accesses(std::uint32_t pc, std::span<const Access> accesses);
+  void put_sync(const SyncEvent& event);
+  std::size_t settled_size() const { return mark_ ? 0 : bytes_.size(); }
+  void move_settled_to(std::string& segment);
+
+  std::span<const Payload> payloads_;
+  ShapeTable* shapes_;
+  std::string bytes_;
+  State state_;
+  std::optional<Mark> mark_;
+};
+
+}  // namespace warpsim::trace

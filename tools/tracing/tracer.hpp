@@ -1,0 +1,27 @@
+// Turning CUDA source or a CUDA program into a trace, without a GPU.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sim/config/config.hpp"
+
+namespace warpsim::tracing {
+
+/// Builds `sources` with nvcc for sm_`architecture`, with line information and the shared CUDA runtime.
+/// The program also runs on a real GPU. Throws InputError if nvcc is missing or fails.
+void compile(const std::vector<std::filesystem::path>& sources, unsigned architecture,
+             const std::vector<std::string>& nvcc_flags, const std::filesystem::path& program);
+
+struct TraceOptions {
+  /// Where the program's standard output and error go. If empty, they pass through.
+  std::filesystem::path output;
+};
+
+/// Runs `command` on the emulated `gpu` and writes its trace. Throws ProgramError if the program fails, and
+/// InputError if it cannot be traced or launches no kernel; `trace` is then left as it was.
+void trace_program(const std::vector<std::string>& command, const config::Config& gpu,
+                   const std::filesystem::path& trace, const TraceOptions& options = {});
+
+}  // namespace warpsim::tracing
