@@ -1,0 +1,144 @@
+// The simulated GPU. sim/config/parameters.cpp gives each field its key, unit, range and meaning.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace warpsim::config {
+
+using Count = std::uint32_t;
+using Cycles = std::uint32_t;
+using Bytes = std::uint64_t;
+using Hertz = double;
+using Seconds = double;
+using BytesPerSecond = double;
+
+struct Clocks {
+  Hertz sm = 0, sm_with_tensor = 0, l2 = 0, dram = 0;
+};
+
+struct Pipe {
+  Count lanes = 0;
+  Cycles latency = 0;
+  Count queue = 0;
+};
+
+struct TensorPipe {
+  Count fp16 = 0, fp16_to_fp32 = 0, tf32 = 0, int8 = 0, fp64 = 0;
+  Cycles latency = 0;
+  Count queue = 0;
+};
+
+struct Pipes {
+  Pipe fp32, multiply, integer, fp16, fp64, special, uniform, branch, control;
+  TensorPipe tensor;
+};
+
+struct Scheduler {
+  Count count = 0;
+  std::string policy;
+};
+
+struct RegisterFile {
+  Count count = 0, allocation_unit = 0, banks = 0;
+  Cycles read_window = 0;
+  bool reuse_cache = false;
+};
+
+struct Fetch {
+  Count buffer = 0;
+  Bytes l0_size = 0, l1_size = 0;
+  Cycles l1_latency = 0;
+  Count l0_prefetch = 0, l1_prefetch = 0;
+};
+
+struct ConstantCache {
+  Bytes size = 0;
+  Cycles latency = 0, miss_latency = 0;
+};
+
+struct LoadStore {
+  Count queue = 0, global_queue = 0;
+  Cycles address_interval = 0, interval = 0, source_latency = 0;
+  Bytes return_width = 0;
+};
+
+struct SharedMemory {
+  std::vector<Bytes> carveouts;
+  Bytes reserved_per_block = 0, allocation_unit = 0;
+  Count banks = 0;
+  Cycles latency = 0, conflict_latency = 0, atomic_interval = 0;
+
+  Bytes per_sm() const { return carveouts.back(); }
+  Bytes max_per_block() const { return per_sm() - reserved_per_block; }
+};
+
+struct Sm {
+  Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
+  Cycles barrier_latency = 0, warp_launch_interval = 0;
+  Scheduler scheduler;
+  RegisterFile registers;
+  Fetch fetch;
+  Pipes pipes;
+  LoadStore load_store;
+  SharedMemory shared;
+  ConstantCache constant;
+};
+
+struct L1 {
+  Bytes size = 0;
+  Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0;
+  Cycles latency = 0;
+};
+
+struct Crossbar {
+  Cycles latency = 0, partition_latency = 0;
+  Bytes request_width = 0, reply_width = 0, partition_width = 0;
+};
+
+struct L2 {
+  Bytes size = 0, slice_width = 0, fill_size = 0;
+  Count partitions = 0, slices = 0, ways = 0, dirty_ways = 0, max_misses = 0, max_writes = 0;
+  Cycles latency = 0, atomic_interval = 0;
+};
+
+struct Dram {
+  Bytes size = 0, channel_width = 0, row_size = 0, interleave = 0;
+  Count channels = 0, banks = 0, queue = 0, write_batch = 0;
+  Seconds latency = 0, activate = 0, precharge = 0, row_cycle = 0, activate_interval = 0;
+  Seconds read_to_write = 0, write_to_read = 0, refresh_interval = 0, refresh = 0;
+};
+
+struct Launch {
+  Cycles overhead = 0, block_latency = 0;
+  double blocks_per_cycle = 0;
+  Seconds stream_gap = 0, graph_gap = 0;
+};
+
+struct Host {
+  BytesPerSecond pinned_bandwidth = 0, pageable_bandwidth = 0;
+  Seconds copy_latency = 0, wait_latency = 0;
+};
+
+struct Config {
+  std::string name;     // the preset's or the file's
+  std::string product;  // as cudaDeviceProp::name gives it
+  Count architecture = 0;
+  Clocks clocks;
+  Sm sm;
+  L1 l1;
+  Crossbar crossbar;
+  L2 l2;
+  Dram dram;
+  Launch launch;
+  Host host;
+
+  std::map<std::string, std::string> origins;  // by key: where the value comes from
+};
+
+inline constexpr unsigned kMaxThreadsPerBlock = 1024;
+inline constexpr unsigned kMaxRegistersPerThread = 255;
+
+}  // namespace warpsim::config

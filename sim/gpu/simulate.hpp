@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include "sim/config/config.hpp"
+#include "sim/metrics/result.hpp"
+#include "sim/trace/reader.hpp"
+
+namespace warpsim::gpu {
+
+struct Options {
+  /// As ncu's --cache-control all: each kernel runs alone, on empty caches.
+  bool flush_caches = true;
+  /// The test oracle: no unit sleeps or runs ahead. Slow, with the same results.
+  bool step_every_cycle = false;
+  unsigned threads = 1;
+  /// Picks launches by number, from 1, and kernel. All of them if empty.
+  std::function<bool(unsigned, const trace::Kernel&)> wanted;
+  /// Called often with a launch's number and the share of its blocks that have finished.
+  std::function<void(unsigned, const trace::Kernel&, double)> progress;
+};
+
+/// Replays a trace. Throws InputError if it cannot run on this GPU, or deadlocks.
+metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
+                            const Options& options = {});
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace warpsim::metrics {
+
+/// By Nsight Compute's names. What is not modelled is absent.
+using Metrics = std::map<std::string, double, std::less<>>;
+
+struct KernelResult {
+  unsigned launch = 0;  // counts the trace's launches from 1
+  std::string name;
+  std::string sass_hash;
+  std::array<std::uint32_t, 3> grid{}, block{};
+  std::uint64_t cycles = 0;           // predicts gpc__cycles_elapsed.max
+  std::uint64_t overhead_cycles = 0;  // the fixed cost of a profiled launch, which `cycles` includes
+  Metrics metrics;
+  /// Warp cycles by stall reason. They add up to smsp__warps_active.sum exactly.
+  std::map<std::string, std::uint64_t> warp_cycles;
+  std::string occupancy_limiter;
+  std::vector<std::string> notes;  // what makes this result less exact
+};
+
+struct RunResult {
+  std::vector<KernelResult> kernels;  // in launch order
+  /// From the first command's start to the last one's end, with launch gaps and copies. Absent when only some
+  /// launches ran, or with flushed caches.
+  std::optional<double> program_seconds;
+};
+
+}  // namespace warpsim::metrics

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "sim/trace/program.hpp"
+
+namespace warpsim::trace {
+
+class ChunkFile;
+class LaunchTrace;
+
+/// An open trace. Only its index is in memory; the steps of a block are read when they are needed.
+class TraceReader {
+ public:
+  /// Opens a warpsim trace or a text trace. Throws InputError.
+  explicit TraceReader(const std::filesystem::path& path);
+  ~TraceReader();
+
+  const Target& target() const { return target_; }
+  const std::vector<Kernel>& kernels() const { return kernels_; }
+  const std::vector<Command>& commands() const { return commands_; }
+
+  /// The steps of a launch: see sim/trace/warp_cursor.hpp.
+  std::unique_ptr<LaunchTrace> open_launch(std::size_t command) const;
+
+ private:
+  std::unique_ptr<ChunkFile> file_;
+  Target target_;
+  std::vector<Kernel> kernels_;
+  std::vector<Command> commands_;
+  std::vector<std::uint64_t> launch_chunks_;  // by command
+};
+
+}  // namespace warpsim::trace
