@@ -1,0 +1,133 @@
+// What the validation programs share: repeatable inputs, device arrays, and checks that end the program.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+constexpr unsigned kFullWarp = 0xffffffff;
+
+constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+inline void require(bool condition, const char* failure) {
+  if (condition) return;
+  std::fprintf(stderr, "%s\n", failure);
+  std::exit(1);
+}
+
+inline void cuda_check(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
+
+/// The program's first argument, or `fallback` without one.
+inline int size_argument(int argc, char** argv, int fallback, int multiple) {
+  if (argc < 2) return fallback;
+  char* end = nullptr;
+  const long size = std::strtol(argv[1], &end, 10);
+  if (*end == 0 && size > 0 && size <= 16384 && size % multiple == 0) return size;
+  std::fprintf(stderr, "the size must be a multiple of %d, from %d to 16384\n", multiple, multiple);
+  std::exit(2);
+}
+
+/// The same numbers on every host, which the standard distributions do not promise.
+class Random {
+ public:
+  std::uint32_t bits() {
+    state_ = state_ * 6364136223846793005 + 1442695040888963407;
+    return state_ >> 32;
+  }
+  int below(int limit) { return std::uint64_t{bits()} * limit >> 32; }
+  float between(float low, float high) { return low + (high - low) * ((bits() >> 8) * 0x1p-24f); }
+
+  /// Whole numbers from `low` to `high`, both included. Small ones keep floating-point sums exact.
+  template <class T>
+  std::vector<T> integers(std::size_t count, int low, int high) {
+    std::vector<T> values(count);
+    for (T& value : values) value = T(low + below(high - low + 1));
+    return values;
+  }
+
+  template <class T = float>
+  std::vector<T> reals(std::size_t count, float low, float high) {
+    std::vector<T> values(count);
+    for (T& value : values) value = T(between(low, high));
+    return values;
+  }
+
+ private:
+  std::uint64_t state_ = 1;
+};
+
+template <class T>
+class DeviceArray {
+ public:
+  /// Filled with zeros.
+  explicit DeviceArray(std::size_t count) : count_(count) {
+    cuda_check(cudaMalloc(&data_, bytes()));
+    cuda_check(cudaMemset(data_, 0, bytes()));
+  }
+  explicit DeviceArray(const std::vector<T>& values) : count_(values.size()) {
+    cuda_check(cudaMalloc(&data_, bytes()));
+    cuda_check(cudaMemcpy(data_, values.data(), bytes(), cudaMemcpyHostToDevice));
+  }
+  DeviceArray(const DeviceArray&) = delete;
+  DeviceArray& operator=(const DeviceArray&) = delete;
+  ~DeviceArray() { cudaFree(data_); }
+
+  operator T*() const { return data_; }
+  T* data() const { return data_; }
+
+  /// Waits for the kernels launched so far, and ends the program if one failed.
+  std::vector<T> to_host() const {
+    cuda_check(cudaGetLastError());
+    std::vector<T> values(count_);
+    cuda_check(cudaMemcpy(values.data(), data_, bytes(), cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+ private:
+  std::size_t bytes() const { return count_ * sizeof(T); }
+
+  T* data_ = nullptr;
+  std::size_t count_;
+};
+
+/// Ends the program unless `actual` is within `tolerance` of `expected`; relatively so where that exceeds 1.
+inline void check_value(const char* what, std::size_t index, double actual, double expected,
+                        double tolerance = 0) {
+  if (actual == expected || std::abs(actual - expected) <= tolerance * std::fmax(1, std::abs(expected)))
+    return;
+  std::fprintf(stderr, "%s: element %zu is %.10g, expected %.10g\n", what, index, actual, expected);
+  std::exit(1);
+}
+
+/// Compares every element with `expected(index)`, called in order.
+template <class T, class Expected>
+void check(const char* what, const DeviceArray<T>& array, Expected expected, double tolerance = 0) {
+  const std::vector<T> actual = array.to_host();
+  for (std::size_t i = 0; i < actual.size(); ++i) check_value(what, i, actual[i], expected(i), tolerance);
+  std::printf("%s: correct\n", what);
+}
+
+/// Freivalds' test that c (m x n) = a (m x k) b (k x n), all by rows and holding small whole numbers.
+/// It sees an error in any element, at the cost of reading each matrix once.
+template <class A, class B, class C>
+void check_product(const char* what, const std::vector<A>& a, const std::vector<B>& b,
+                   const DeviceArray<C>& product, std::size_t m, std::size_t n, std::size_t k) {
+  const auto times = [](const auto& matrix, std::size_t rows, const std::vector<double>& vector) {
+    std::vector<double> result(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (std::size_t i = 0; i < vector.size(); ++i) {
+        result[row] += float(matrix[row * vector.size() + i]) * vector[i];
+      }
+    }
+    return result;
+  };
+  const std::vector<double> probe = Random().integers<double>(n, 1, 1000);
+  const std::vector<double> actual = times(product.to_host(), m, probe);
+  const std::vector<double> expected = times(a, m, times(b, k, probe));
+  for (std::size_t row = 0; row < m; ++row) check_value(what, row, actual[row], expected[row]);
+  std::printf("%s: correct\n", what);
+}
