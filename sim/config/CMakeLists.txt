@@ -1,1 +1,11 @@
 warpsim_library(config USES support LINKS PkgConfig::yaml)
+
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+foreach(preset IN LISTS presets)
+  cmake_path(GET preset STEM name)
+  file(READ ${preset} yaml)
+  string(APPEND entries "{\"${name}\", R\"yaml(${yaml})yaml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT presets.inc CONTENT "@entries@" @ONLY)
+target_include_directories(warpsim_config_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

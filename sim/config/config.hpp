@@ -16,7 +16,8 @@ using Seconds = double;
 using BytesPerSecond = double;
 
 struct Clocks {
-  Hertz sm = 0, sm_with_tensor = 0, l2 = 0, dram = 0;
+  Hertz sm = 0, l2 = 0, dram = 0;
+  double tensor_share = 0;
 };
 
 struct Pipe {

@@ -35,7 +35,7 @@ struct FunctionInfo {
   unsigned architecture = 0;
   unsigned registers = 0;
   unsigned barriers = 0;
-  unsigned max_threads = 0;  // from launch bounds; 0 if none
+  unsigned max_threads = 0;               // from launch bounds; 0 if none
   std::uint32_t static_shared_bytes = 0;  // without what the system reserves for each block
   std::uint32_t local_bytes = 0;
   std::uint32_t constant_bytes = 0;

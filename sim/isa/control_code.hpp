@@ -31,7 +31,8 @@ struct ControlCode {
   }
 
   constexpr std::uint32_t pack() const {
-    return stall | (yield ? 0 : 1U << 4) | write_counter << 5 | read_counter << 8 | wait_mask << 11 | reuse << 17;
+    return stall | (yield ? 0 : 1U << 4) | write_counter << 5 | read_counter << 8 | wait_mask << 11 |
+           reuse << 17;
   }
 
   bool operator==(const ControlCode&) const = default;

@@ -27,6 +27,11 @@ struct Instruction {
   bool is_guarded() const { return guard.index != kPT || guard.invert; }
 };
 
+/// A transfer of control, between positions in a kernel's code.
+struct Jump {
+  std::uint32_t from = 0, to = 0;
+};
+
 /// Reads `@!P0 IADD3.X R1, R2, -0x1, RZ, P0, !PT`, with numbers for branch targets. Throws InputError.
 Instruction parse_instruction(std::string_view text);
 

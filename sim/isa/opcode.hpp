@@ -18,6 +18,7 @@ enum class Pipe : std::uint8_t {
   Multiply,  // integer multiplication, on part of the FP32 lanes
   Integer,   // also logic, comparisons and moves
   Fp16,
+  Fp16Matrix,  // HFMA2.MMA: a second way for FP16, which doubles its rate on sm_80 and sm_90
   Fp64,
   Special,  // transcendentals, bit counts and slow conversions
   Uniform,

@@ -40,7 +40,9 @@ struct Operand {
   std::string name;
   std::vector<std::string> suffixes;  // H0_H0, B1, ROW; in brackets, the register's: 64, U32, X4
 
-  bool is_predicate() const { return kind == OperandKind::Predicate || kind == OperandKind::UniformPredicate; }
+  bool is_predicate() const {
+    return kind == OperandKind::Predicate || kind == OperandKind::UniformPredicate;
+  }
   bool has_suffix(std::string_view suffix) const;
 };
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/isa/control_code.hpp"
+#include "sim/isa/instruction.hpp"
 
 namespace warpsim::trace {
 
@@ -41,7 +42,10 @@ struct Kernel {
   bool derived_control = false;           // the control codes are ours, not the compiler's
   std::vector<std::string> files;
   std::vector<CodeLine> code;
+  std::vector<isa::Jump> jumps;  // those that no branch in `code` shows, such as a typed trace's repeats
 };
+
+inline constexpr std::uint64_t kMaxBlocks = 1 << 26;
 
 struct Launch {
   std::uint32_t kernel = 0;  // from TraceWriter::add_kernel
@@ -49,6 +53,8 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;
   int carveout_percent = -1;  // the preferred share of L1 for shared memory; -1 leaves it to the driver
   bool cooperative = false;
+
+  unsigned warps_per_block() const { return (block.count() + isa::kWarpSize - 1) / isa::kWarpSize; }
 };
 
 enum class CommandKind : std::uint8_t { Launch, CopyToDevice, CopyToHost, CopyOnDevice, Fill };
@@ -66,7 +72,7 @@ struct Command {
 
   Launch launch;  // of a Launch
 
-  std::uint64_t bytes = 0;  // of a copy or fill
+  std::uint64_t bytes = 0;                    // of a copy or fill
   std::uint64_t source = 0, destination = 0;  // device addresses; 0 on the host
   bool pageable = false;                      // the host's side is not pinned
 };

@@ -37,6 +37,8 @@ class BasePredictor {
     known_sites_ |= 1U << (site % kSites);
   }
 
+  void reset() { last_on_chip_ = last_global_ = known_sites_ = 0; }
+
  private:
   static constexpr unsigned kSites = 32;
   std::uint64_t last_on_chip_ = 0;

@@ -42,6 +42,8 @@ struct SyncEvent {
 };
 
 /// The argument of a BAR whose operands are registers. `threads` is 0 for the whole block.
-constexpr std::uint32_t barrier_argument(unsigned barrier, unsigned threads) { return barrier | threads << 4; }
+constexpr std::uint32_t barrier_argument(unsigned barrier, unsigned threads) {
+  return barrier | threads << 4;
+}
 
 }  // namespace warpsim::trace

@@ -16,7 +16,8 @@ class ShapeTable;
 /// Encodes the steps of one warp.
 class WarpRecorder {
  public:
-  WarpRecorder(std::span<const Payload> payloads, ShapeTable& shapes) : payloads_(payloads), shapes_(&shapes) {}
+  WarpRecorder(std::span<const Payload> payloads, ShapeTable& shapes)
+      : payloads_(payloads), shapes_(&shapes) {}
 
   /// The warp issued instruction `pc` with the lanes `active`, and its guard held in `executed`.
   /// Instructions whose opcode has an isa::AccessKind give their accesses, leaving out those with no lanes:
@@ -33,11 +34,13 @@ class WarpRecorder {
     if (payload.accesses) put_accesses(pc, accesses);
   }
 
-  /// A value that the next step's timing depends on: barrier_argument(), NANOSLEEP's time, a bulk copy's size.
+  /// A value that the next step's timing depends on: barrier_argument(), NANOSLEEP's time, a bulk copy's
+  /// size.
   void argument(std::uint32_t value);
   /// The next step, a memory instruction, signals when it takes effect.
   void signal(Space space, std::uint64_t address) { put_sync({space, address, 0}); }
-  /// The next step, a memory instruction, completes only once the location has had `count` signals (1 or more).
+  /// The next step, a memory instruction, completes only once the location has had `count` signals (1 or
+  /// more).
   void wait(Space space, std::uint64_t address, std::uint32_t count) { put_sync({space, address, count}); }
 
   /// Remembers this point, in place of any earlier one. Steps after it stay in memory until `unmark`.

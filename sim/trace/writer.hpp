@@ -18,7 +18,8 @@ class BlockRecorder {
   BlockRecorder(LaunchEncoder& launch, std::uint64_t block);
 
   WarpRecorder& warp(unsigned index) { return warps_[index]; }
-  /// Call between steps, now and then, and run the block's warps by turns: this bounds memory here and in replay.
+  /// Call between steps, now and then, and run the block's warps by turns: this bounds memory here and in
+  /// replay.
   void flush_if_large();
   void finish();
 

@@ -1,0 +1,44 @@
+# A100 SXM4 80 GB. Not yet checked against the card: what nobody has published is the H100's value.
+format_version: 1
+extends: h100
+product: {value: NVIDIA A100-SXM4-80GB, from: "specification"}
+architecture: {value: 80, from: "specification"}
+clocks:
+  sm: {value: 1410 MHz, from: "specification"}
+  tensor_share: {value: 1, from: "assumption"}
+  l2: {value: 1275 MHz, from: "assumption"}
+  dram: {value: 1593 MHz, from: "specification: 2039 GB/s"}
+sm:
+  count: {value: 108, from: "specification"}
+  max_barriers: {value: 512, from: "specification: barriers limit occupancy from Hopper on only"}
+  pipes:
+    fp32:
+      lanes: {value: 64, from: "specification"}
+    fp64:
+      lanes: {value: 32, from: "specification"}
+    tensor:
+      fp16: {value: 1024, from: "specification"}
+      fp16_to_fp32: {value: 1024, from: "specification"}
+      tf32: {value: 512, from: "specification"}
+      int8: {value: 2048, from: "specification"}
+      fp64: {value: 64, from: "specification"}
+  shared:
+    carveouts:
+      value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB]
+      from: "specification: cuda_occupancy.h"
+l1:
+  size: {value: 185 KiB, from: "publication: Wang et al."}
+  latency: {value: 33, from: "publication: RRZE gpu-benches"}
+crossbar:
+  latency: {value: 65, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
+  partition_latency: {value: 60, from: "publication: Luo et al., 150 cycles more for a far hit"}
+l2:
+  size: {value: 40 MiB, from: "specification"}
+dram:
+  channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
+  channel_width: {value: 32 B, from: "specification"}
+  latency: {value: 150 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
+launch:
+  blocks_per_cycle: {value: 0.95, from: "publication: RRZE gpu-benches"}
+host:
+  pinned_bandwidth: {value: 25 GB/s, from: "assumption: PCIe 4"}

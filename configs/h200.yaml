@@ -1,0 +1,14 @@
+# The H100's chip, with more L2 and faster DRAM.
+format_version: 1
+extends: h100
+product: {value: NVIDIA H200, from: "specification"}
+clocks:
+  dram: {value: 3201 MHz, from: "specification"}
+l2:
+  size: {value: 60 MiB, from: "specification: as the driver reports it"}
+  slices: {value: 96, from: "specification: 60 MiB in slices of the H100's size"}
+dram:
+  size: {value: 141 GiB, from: "specification"}
+  channels: {value: 94, from: "specification: 6016 bits, in channels of 64"}
+launch:
+  overhead: {value: 2000, from: "assumption"}

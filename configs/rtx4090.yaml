@@ -1,0 +1,52 @@
+# GeForce RTX 4090. Not yet checked against the card: what nobody has published is the H100's value.
+format_version: 1
+extends: h100
+product: {value: NVIDIA GeForce RTX 4090, from: "specification"}
+architecture: {value: 89, from: "specification"}
+clocks:
+  sm: {value: 2520 MHz, from: "specification"}
+  tensor_share: {value: 1, from: "assumption"}
+  l2: {value: 2200 MHz, from: "assumption"}
+  dram: {value: 10501 MHz, from: "specification"}
+sm:
+  count: {value: 128, from: "specification"}
+  max_warps: {value: 48, from: "specification"}
+  max_blocks: {value: 24, from: "specification"}
+  max_barriers: {value: 384, from: "specification: barriers limit occupancy from Hopper on only"}
+  pipes:
+    fp64:
+      lanes: {value: 2, from: "specification"}
+      latency: {value: 48, from: "assumption"}
+      queue: {value: 2, from: "assumption"}
+    tensor:
+      fp16: {value: 512, from: "publication: Luo et al."}
+      fp16_to_fp32: {value: 256, from: "publication: Luo et al."}
+      tf32: {value: 128, from: "specification"}
+      int8: {value: 1024, from: "publication: Luo et al."}
+      fp64: {value: 2, from: "assumption: on the FP64 pipe"}
+  load_store:
+    queue: {value: 5, from: "publication: Huerta et al."}
+    interval: {value: 2, from: "publication: Huerta et al."}
+    return_width: {value: 128 B, from: "assumption"}
+  shared:
+    carveouts: {value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB], from: "specification: cuda_occupancy.h"}
+l1:
+  size: {value: 121 KiB, from: "publication: Wang et al."}
+  latency: {value: 34, from: "publication: RRZE gpu-benches, on L40"}
+crossbar:
+  latency: {value: 96, from: "publication: Luo et al., 285 cycles for a hit"}
+l2:
+  size: {value: 72 MiB, from: "specification"}
+  partitions: {value: 1, from: "publication: Wang et al."}
+  slices: {value: 36, from: "publication: Wang et al."}
+dram:
+  size: {value: 24 GiB, from: "specification"}
+  channels: {value: 24, from: "specification: 384 bits, in channels of 16"}
+  channel_width: {value: 4 B, from: "specification"}
+  banks: {value: 16, from: "assumption"}
+  row_size: {value: 2 KiB, from: "assumption"}
+  latency: {value: 105 ns, from: "publication: Dewing, 636 cycles for a miss"}
+launch:
+  blocks_per_cycle: {value: 0.75, from: "publication: RRZE gpu-benches, on L40"}
+host:
+  pinned_bandwidth: {value: 25 GB/s, from: "assumption: PCIe 4"}

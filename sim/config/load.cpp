@@ -1,0 +1,179 @@
+#include "sim/config/load.hpp"
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "sim/config/parameters.hpp"
+#include "sim/config/presets.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxFileBytes = 1 << 20;
+constexpr std::size_t kMaxExtends = 16;
+
+/// A preset or a file, while it is being read.
+struct Source {
+  std::string name;
+  fs::path folder;
+  std::set<std::string> keys_seen;
+
+  std::string place(const YAML::Mark& mark) const { return fmt::format("{}:{}", name, mark.line + 1); }
+};
+
+class Loader {
+ public:
+  explicit Loader(Config& config) : config_(config), parameters_(parameters(config)) {
+    for (const Parameter& parameter : parameters_) keys_.push_back(parameter.key);
+  }
+
+  void read(const std::string& gpu, const fs::path& folder, const std::string& asked_at) {
+    const auto all = presets();
+    const auto preset = std::ranges::find(all, to_lower(gpu), &Preset::name);
+    const fs::path path = folder / gpu;
+    std::error_code ignored;
+    if (preset == all.end() && !fs::exists(path, ignored)) {
+      throw InputError("{}'{}' is neither a file nor a preset ({}){}", asked_at, gpu,
+                       fmt::join(preset_names(), ", "), suggestion(to_lower(gpu), preset_names()));
+    }
+    if (++depth_ > kMaxExtends)
+      throw InputError("{}'extends' loops, or goes over {} deep", asked_at, kMaxExtends);
+    Source source{preset == all.end() ? path.string() : std::string(preset->name), path.parent_path()};
+    try {
+      read_document(preset == all.end() ? read_file(path, kMaxFileBytes) : std::string(preset->yaml), source);
+    } catch (const YAML::Exception& error) {
+      throw InputError("{}: {}", source.place(error.mark), error.msg);
+    }
+    config_.name = preset == all.end() ? path.stem().string() : source.name;
+  }
+
+  void set(const std::string& key, std::string_view value, const std::string& place,
+           const std::string& origin) {
+    const auto parameter = std::ranges::find(parameters_, key, &Parameter::key);
+    try {
+      if (is_group(key)) throw InputError("'{}' is a group of keys, such as '{}'", key, *first_in_group(key));
+      if (parameter == parameters_.end()) throw InputError("unknown key '{}'{}", key, suggestion(key, keys_));
+      parameter->set(value);
+    } catch (const InputError& error) {
+      throw InputError("{}: {}", place, error.what());
+    }
+    config_.origins[key] = origin;
+  }
+
+  void require_every_key() const {
+    for (const std::string& key : keys_) {
+      if (config_.origins.contains(key)) continue;
+      throw InputError("{} is not set; start the file with a line such as 'extends: h100'", key);
+    }
+  }
+
+ private:
+  std::vector<std::string>::const_iterator first_in_group(const std::string& group) const {
+    return std::ranges::find_if(keys_, [&](const std::string& key) { return key.starts_with(group + "."); });
+  }
+  bool is_group(const std::string& key) const { return first_in_group(key) != keys_.end(); }
+
+  void read_document(const std::string& yaml, Source& source) {
+    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() != 1 || !documents[0].IsMap()) {
+      throw InputError("{}: a config is one YAML mapping, with lines such as 'extends: h100'", source.name);
+    }
+    for (const auto& entry : documents[0]) {
+      const std::string key = to_lower(entry.first.Scalar());
+      const std::string place = source.place(entry.first.Mark());
+      if (key == "extends") read(entry.second.Scalar(), source.folder, place + ": ");
+      if (key == "format_version" && entry.second.Scalar() != std::to_string(kFormatVersion)) {
+        throw InputError("{}: the config has format version {}, and this warpsim reads version {}", place,
+                         entry.second.Scalar(), kFormatVersion);
+      }
+    }
+    read_group(documents[0], "", source);
+  }
+
+  void read_group(const YAML::Node& group, const std::string& prefix, Source& source) {
+    for (const auto& entry : group) {
+      const std::string key = prefix + to_lower(entry.first.Scalar());
+      const std::string place = source.place(entry.first.Mark());
+      if (entry.second.IsMap() && is_group(key)) {
+        read_group(entry.second, key + ".", source);
+      } else if (!source.keys_seen.insert(key).second) {
+        throw InputError("{}: {} is given twice", place, key);
+      } else if (key != "extends" && key != "format_version") {
+        read_value(key, entry.second, place);
+      }
+    }
+  }
+
+  // A value stands alone, or with its origin as {value: ..., from: ...}.
+  void read_value(const std::string& key, const YAML::Node& node, const std::string& place) {
+    const bool annotated = node.IsMap() && node["value"] && node.size() == (node["from"] ? 2U : 1U);
+    const YAML::Node value = annotated ? node["value"] : node;
+    std::string text = value.Scalar();
+    if (value.IsSequence()) {
+      for (const YAML::Node& item : value) text += (item.IsScalar() ? item.Scalar() : "?") + ", ";
+    }
+    if (text.empty() && std::ranges::find(keys_, key) != keys_.end()) {
+      throw InputError("{}: {} needs a value, or {{value: ..., from: ...}}", place, key);
+    }
+    set(key, text, place, annotated && node["from"] ? node["from"].Scalar() : place);
+  }
+
+  Config& config_;
+  std::vector<Parameter> parameters_;
+  std::vector<std::string> keys_;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const Preset& preset : presets()) names.emplace_back(preset.name);
+  return names;
+}
+
+Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
+  Config config;
+  Loader loader(config);
+  loader.read(gpu, {}, "");
+  for (const std::string& setting : overrides) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw InputError("--set {}: write KEY=VALUE", setting);
+    loader.set(to_lower(trim(setting.substr(0, equals))), setting.substr(equals + 1), "--set " + setting,
+               "--set");
+  }
+  config.sm.scheduler.policy = to_lower(config.sm.scheduler.policy);
+  try {
+    loader.require_every_key();
+    check_consistent(config);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", gpu, error.what());
+  }
+  return config;
+}
+
+std::string to_yaml(const Config& config) {
+  Config copy = config;
+  YAML::Node root;
+  root["format_version"] = kFormatVersion;
+  for (const Parameter& parameter : parameters(copy)) {
+    YAML::Node node = root;
+    for (const std::string_view name : split(parameter.key, ".")) node.reset(node[std::string(name)]);
+    node["value"] = parameter.text();
+    node["from"] = copy.origins[parameter.key];
+    node.SetStyle(YAML::EmitterStyle::Flow);
+  }
+  return YAML::Dump(root) + "\n";
+}
+
+}  // namespace warpsim::config

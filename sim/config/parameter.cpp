@@ -1,0 +1,76 @@
+// Reading and printing the value of one key.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/config/parameters.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::config {
+namespace {
+
+template <class Number>
+void read(const Parameter& parameter, std::string_view text, Number& field) {
+  const double value = parse_quantity(text, parameter.unit);
+  if (value < parameter.least || value > parameter.most) {
+    throw InputError("{} is outside the range {}", trim(text), parameter.range());
+  }
+  if (std::is_integral_v<Number> && value != std::floor(value)) {
+    throw InputError("{} is not a whole number{}", trim(text),
+                     parameter.unit == Unit::Size ? " of bytes" : "");
+  }
+  field = static_cast<Number>(value);
+}
+
+void read(const Parameter& /*parameter*/, std::string_view text, bool& field) {
+  const std::string word = to_lower(trim(text));
+  field = word == "true" || word == "yes" || word == "on";
+  if (!field && word != "false" && word != "no" && word != "off")
+    throw InputError("'{}' is not true or false", text);
+}
+
+void read(const Parameter& /*parameter*/, std::string_view text, std::string& field) { field = trim(text); }
+
+void read(const Parameter& parameter, std::string_view text, std::vector<Bytes>& field) {
+  field.clear();
+  for (const std::string_view item : split(text, "[,]")) read(parameter, item, field.emplace_back());
+  if (field.empty()) throw InputError("the list is empty");
+  std::ranges::sort(field);
+}
+
+template <class Number>
+std::string show(Unit unit, Number value) {
+  return format_quantity(static_cast<double>(value), unit);
+}
+
+std::string show(Unit /*unit*/, bool value) { return value ? "true" : "false"; }
+std::string show(Unit /*unit*/, const std::string& value) { return value; }
+
+std::string show(Unit unit, const std::vector<Bytes>& values) {
+  std::string text;
+  for (const Bytes value : values) text += (text.empty() ? "" : ", ") + show(unit, value);
+  return text;
+}
+
+}  // namespace
+
+void Parameter::set(std::string_view text) const {
+  try {
+    std::visit([&](auto* value) { read(*this, text, *value); }, field);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", key, error.what());
+  }
+}
+
+std::string Parameter::text() const {
+  return std::visit([&](const auto* value) { return show(unit, *value); }, field);
+}
+
+std::string Parameter::range() const {
+  if (unit == Unit::Text) return std::holds_alternative<bool*>(field) ? "true or false" : "text";
+  return fmt::format("{} to {}", format_quantity(least, unit), format_quantity(most, unit));
+}
+
+}  // namespace warpsim::config

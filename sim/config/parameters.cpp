@@ -1,0 +1,173 @@
+// The one declaration of each key.
+#include "sim/config/parameters.hpp"
+
+namespace warpsim::config {
+namespace {
+
+constexpr double kKiB = 1024, kMiB = kKiB * kKiB, kGiB = kKiB * kMiB;
+constexpr double kNs = 1e-9, kUs = 1e-6;
+
+using enum Unit;
+using List = std::vector<Parameter>;
+
+void add(List& list, std::string_view prefix, List more) {
+  for (Parameter& parameter : more) {
+    parameter.key.insert(0, prefix);
+    list.push_back(std::move(parameter));
+  }
+}
+
+// clang-format off
+void add_pipe(List& list, const std::string& name, Pipe& pipe, const std::string& work, const std::string& latency = "Until a dependent instruction may issue") {
+  add(list, "sm.pipes." + name + ".", {
+    {"lanes", &pipe.lanes, Number, 1, 4096, "Results in each cycle and SM, for " + work},
+    {"latency", &pipe.latency, Clock, 1, 200, latency},
+    {"queue", &pipe.queue, Number, 0, 64, "Instructions of one scheduler that may wait for the pipe after issue"},
+  });
+}
+
+void add_pipes(List& list, Pipes& p) {
+  add_pipe(list, "fp32", p.fp32, "FP32 add, multiply and FMA");
+  add_pipe(list, "multiply", p.multiply, "integer multiplication, which also takes FP32 lanes");
+  add_pipe(list, "integer", p.integer, "integer add, logic, shifts, comparisons and moves");
+  add_pipe(list, "fp16", p.fp16, "pairs of FP16 or BF16; HFMA2.MMA has as many again");
+  add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
+  add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
+  add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
+  add_pipe(list, "branch", p.branch, "branches and reconvergence", "From a jump until its target may issue");
+  add_pipe(list, "control", p.control, "reading special registers, MATCH and REDUX");
+  add(list, "sm.pipes.tensor.", {
+    {"fp16", &p.tensor.fp16, Number, 64, 1 << 20, "Dense mma.sync FMAs in each cycle and SM: FP16 into FP16; FP8 has twice this"},
+    {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 64, 1 << 20, "The same for FP16 or BF16 into FP32; FP8 has twice this"},
+    {"tf32", &p.tensor.tf32, Number, 64, 1 << 20, "The same for TF32"},
+    {"int8", &p.tensor.int8, Number, 64, 1 << 20, "The same for INT8; INT4 has twice this"},
+    {"fp64", &p.tensor.fp64, Number, 1, 1 << 20, "The same for FP64"},
+    {"latency", &p.tensor.latency, Clock, 1, 200, "Of m16n8k16 in FP16; shapes of half that work take two thirds"},
+    {"queue", &p.tensor.queue, Number, 0, 64, "Instructions of one scheduler that may wait for the pipe after issue"},
+  });
+}
+
+void add_sm(List& list, Sm& sm) {
+  add(list, "sm.", {
+    {"count", &sm.count, Number, 1, 1024, "Streaming multiprocessors"},
+    {"max_warps", &sm.max_warps, Number, 1, 256, "Resident warps in each SM"},
+    {"max_blocks", &sm.max_blocks, Number, 1, 256, "Resident blocks in each SM"},
+    {"max_barriers", &sm.max_barriers, Number, 1, 4096, "Named barriers in each SM"},
+    {"barrier_latency", &sm.barrier_latency, Clock, 1, 1000, "From the last arrival at a barrier until its warps may issue"},
+    {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
+    {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
+    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_youngest, greedy_oldest or round_robin"},
+    {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},
+    {"registers.allocation_unit", &sm.registers.allocation_unit, Number, 32, 8192, "A warp's registers are rounded up to this"},
+    {"registers.banks", &sm.registers.banks, Number, 1, 8, "Banks in each sub-core, each with one read a cycle"},
+    {"registers.read_window", &sm.registers.read_window, Clock, 1, 16, "An instruction holds back issue unless its reads fit in this"},
+    {"registers.reuse_cache", &sm.registers.reuse_cache, Text, 0, 0, "Whether .reuse operands skip their bank"},
+    {"fetch.buffer", &sm.fetch.buffer, Number, 0, 64, "Decoded instructions for each warp; fetch runs this far ahead of issue"},
+    {"fetch.l0_size", &sm.fetch.l0_size, Size, kKiB, 16 * kMiB, "Instruction cache of each sub-core"},
+    {"fetch.l0_prefetch", &sm.fetch.l0_prefetch, Number, 0, 8, "128-byte lines that the L0 fetches ahead"},
+    {"fetch.l1_size", &sm.fetch.l1_size, Size, 8 * kKiB, 16 * kMiB, "Cache of each SM for instructions and constants"},
+    {"fetch.l1_latency", &sm.fetch.l1_latency, Clock, 1, 1000, "Of an L0 miss that hits there"},
+    {"fetch.l1_prefetch", &sm.fetch.l1_prefetch, Number, 0, 64, "Lines of code that this cache fetches ahead from L2"},
+  });
+  add_pipes(list, sm.pipes);
+  add(list, "sm.", {
+    {"load_store.queue", &sm.load_store.queue, Number, 1, 256, "Memory instructions that each sub-core holds until the unit takes them"},
+    {"load_store.global_queue", &sm.load_store.global_queue, Number, 1, 1024, "Global and local instructions that an SM holds ahead of the L1's tags"},
+    {"load_store.address_interval", &sm.load_store.address_interval, Clock, 1, 64, "Between memory instructions of one sub-core"},
+    {"load_store.interval", &sm.load_store.interval, Clock, 1, 64, "Between memory instructions of one SM"},
+    {"load_store.source_latency", &sm.load_store.source_latency, Clock, 1, 200, "Until a queued instruction has read its registers"},
+    {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that an SM writes to registers in each cycle"},
+    {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The amounts of L1 that may serve as shared memory"},
+    {"shared.reserved_per_block", &sm.shared.reserved_per_block, Size, 0, 64 * kKiB, "Shared memory that the system takes for each block"},
+    {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to this"},
+    {"shared.banks", &sm.shared.banks, Number, 1, 128, "Banks of four bytes, in shared memory and L1"},
+    {"shared.latency", &sm.shared.latency, Clock, 1, 1000, "Of a load without conflicts"},
+    {"shared.conflict_latency", &sm.shared.conflict_latency, Clock, 0, 64, "Latency that each further pass over the banks adds"},
+    {"shared.atomic_interval", &sm.shared.atomic_interval, Clock, 1, 64, "For each pass of an atomic"},
+    {"constant.size", &sm.constant.size, Size, 256, 16 * kMiB, "Each of the two constant caches: for operands, and for LDC"},
+    {"constant.latency", &sm.constant.latency, Clock, 1, 1000, "Of an LDC that hits"},
+    {"constant.miss_latency", &sm.constant.miss_latency, Clock, 1, 1000, "Added by a miss that hits in the cache behind"},
+  });
+}
+
+void add_caches(List& list, Config& c) {
+  add(list, "", {
+    {"l1.size", &c.l1.size, Size, kKiB, 16 * kMiB, "Usable L1 and shared memory together, in each SM"},
+    {"l1.ways", &c.l1.ways, Number, 1, 64, "Associativity"},
+    {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Lines looked up in each cycle"},
+    {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Of a load that hits"},
+    {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
+    {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
+    {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One way between an SM and its own partition of L2, in L2 cycles"},
+    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a request takes at least one cycle"},
+    {"crossbar.reply_width", &c.crossbar.reply_width, Size, 1, 4096, "What an SM receives in each SM cycle"},
+    {"crossbar.partition_latency", &c.crossbar.partition_latency, Clock, 1, 5000, "One way between two partitions, in L2 cycles"},
+    {"crossbar.partition_width", &c.crossbar.partition_width, Size, 32, 1 << 20, "What a partition sends to others in each L2 cycle"},
+    {"l2.size", &c.l2.size, Size, 64 * kKiB, 2 * kGiB, "All partitions together"},
+    {"l2.partitions", &c.l2.partitions, Number, 1, 8, "An SM reads through its own partition, which keeps copies of the others' lines"},
+    {"l2.slices", &c.l2.slices, Number, 1, 1024, "In all partitions together; each takes one request in an L2 cycle"},
+    {"l2.slice_width", &c.l2.slice_width, Size, 1, 4096, "Data that a slice moves in each L2 cycle"},
+    {"l2.ways", &c.l2.ways, Number, 1, 64, "Associativity"},
+    {"l2.dirty_ways", &c.l2.dirty_ways, Number, 0, 64, "A set with more dirty lines than this writes the oldest back"},
+    {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Through a slice, in L2 cycles"},
+    {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM: 32, 64 or 128 bytes"},
+    {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
+    {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have on their way"},
+    {"l2.atomic_interval", &c.l2.atomic_interval, Clock, 1, 1000, "L2 cycles for each pass of an atomic over one sector"},
+  });
+}
+
+void add_dram(List& list, Dram& d) {
+  add(list, "dram.", {
+    {"size", &d.size, Size, kMiB, 4096 * kGiB, "Device memory, as the traced program sees it"},
+    {"channels", &d.channels, Number, 1, 1024, "Independent channels"},
+    {"channel_width", &d.channel_width, Size, 1, 1024, "Data that a channel moves in each DRAM cycle, both edges together"},
+    {"interleave", &d.interleave, Size, 128, kMiB, "Consecutive bytes in one channel; a power of two"},
+    {"banks", &d.banks, Number, 1, 1024, "In each channel"},
+    {"row_size", &d.row_size, Size, 128, kMiB, "A power of two"},
+    {"queue", &d.queue, Number, 1, 1024, "The oldest reads, or writes, among which a channel picks"},
+    {"write_batch", &d.write_batch, Number, 1, 1024, "Writes that gather before they take the bus from reads"},
+    {"latency", &d.latency, Time, 2 * kNs, 10 * kUs, "From a slice to an open row and back"},
+    {"activate", &d.activate, Time, 0, kUs, "Opening a row (tRCD)"},
+    {"precharge", &d.precharge, Time, 0, kUs, "Closing a row (tRP)"},
+    {"row_cycle", &d.row_cycle, Time, 0, kUs, "Between two activations of one bank (tRC)"},
+    {"activate_interval", &d.activate_interval, Time, 0, kUs, "Between two activations in one channel (tRRD)"},
+    {"read_to_write", &d.read_to_write, Time, 0, kUs, "The bus idles this long before the first write after a read"},
+    {"write_to_read", &d.write_to_read, Time, 0, kUs, "The bus idles this long before the first read after a write"},
+    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one channel (tREFI)"},
+    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks the channel (tRFC)"},
+  });
+}
+// clang-format on
+
+}  // namespace
+
+// clang-format off
+std::vector<Parameter> parameters(Config& c) {
+  List list{
+    {"product", &c.product, Text, 0, 0, "The card's name, as the traced program sees it"},
+    {"architecture", &c.architecture, Number, 80, 90, "The XX of sm_XX that programs are compiled for: 80, 86, 89 or 90"},
+    {"clocks.sm", &c.clocks.sm, Frequency, 1e8, 2e10, "SMs, L1 and block scheduler"},
+    {"clocks.tensor_share", &c.clocks.tensor_share, Number, 0.1, 1, "The share of that clock at which kernels with matrix instructions run"},
+    {"clocks.l2", &c.clocks.l2, Frequency, 1e8, 2e10, "Crossbar and L2"},
+    {"clocks.dram", &c.clocks.dram, Frequency, 1e8, 5e10, "DRAM, as nvidia-smi reports it"},
+  };
+  add_sm(list, c.sm);
+  add_caches(list, c);
+  add_dram(list, c.dram);
+  add(list, "", {
+    {"launch.overhead", &c.launch.overhead, Clock, 0, 1e6, "What Nsight Compute counts before a kernel's first block and after its last"},
+    {"launch.blocks_per_cycle", &c.launch.blocks_per_cycle, Number, 0.001, 1024, "Block launches in the whole GPU"},
+    {"launch.block_latency", &c.launch.block_latency, Clock, 1, 1e5, "One way between the block scheduler and an SM"},
+    {"launch.stream_gap", &c.launch.stream_gap, Time, 0, 1000 * kUs, "Between the end of a command and the start of a kernel that follows it"},
+    {"launch.graph_gap", &c.launch.graph_gap, Time, 0, 1000 * kUs, "The same within a CUDA graph"},
+    {"host.pinned_bandwidth", &c.host.pinned_bandwidth, Bandwidth, 1e8, 1e13, "Of copies to or from pinned host memory, each way"},
+    {"host.pageable_bandwidth", &c.host.pageable_bandwidth, Bandwidth, 1e8, 1e13, "Of copies to or from other host memory"},
+    {"host.copy_latency", &c.host.copy_latency, Time, 0, 1000 * kUs, "The fixed time of a copy or fill"},
+    {"host.wait_latency", &c.host.wait_latency, Time, 0, 1000 * kUs, "From the end of work that the host waits for until its next command arrives"},
+  });
+  return list;
+}
+// clang-format on
+
+}  // namespace warpsim::config

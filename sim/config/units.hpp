@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace warpsim::config {
+
+enum class Unit : std::uint8_t { Number, Clock, Size, Frequency, Time, Bandwidth, Text };
+
+/// Reads "40 MB", "1.98GHz" or "14 ns" into bytes, hertz or seconds. KB, MB and GB are powers of two, as in
+/// NVIDIA's data sheets, but GB/s is decimal. Throws InputError.
+double parse_quantity(std::string_view text, Unit unit);
+std::string format_quantity(double value, Unit unit);
+
+}  // namespace warpsim::config

@@ -1,0 +1,1 @@
+warpsim_library(gpu USES trace metrics)

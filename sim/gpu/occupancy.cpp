@@ -1,0 +1,75 @@
+#include "sim/gpu/occupancy.hpp"
+
+#include <algorithm>
+
+#include "sim/isa/instruction.hpp"
+#include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
+
+namespace warpsim::gpu {
+namespace {
+
+// The least carve-out that holds `bytes`, or else the largest.
+std::uint64_t carveout_for(const config::SharedMemory& shared, std::uint64_t bytes) {
+  const auto fitting = std::ranges::lower_bound(shared.carveouts, bytes);
+  return fitting == shared.carveouts.end() ? shared.per_sm() : *fitting;
+}
+
+}  // namespace
+
+std::string_view Occupancy::limiter() const {
+  if (blocks == by_warps) return "warp slots";
+  if (blocks == by_slots) return "block slots";
+  if (blocks == by_registers) return "registers";
+  return blocks == by_shared_memory ? "shared memory" : "barriers";
+}
+
+Occupancy occupancy(const config::Sm& sm, const BlockNeeds& needs) {
+  Occupancy result;
+  const unsigned warps = result.warps_per_block = divide_up(std::max(needs.threads, 1U), isa::kWarpSize);
+  result.by_slots = sm.max_blocks;
+  result.by_warps = sm.max_warps / warps;
+  result.by_barriers = sm.max_barriers / std::max(needs.barriers, 1U);
+
+  // A warp's registers all lie in one sub-core.
+  result.registers_per_warp =
+      round_up(std::max(needs.registers, 1U) * isa::kWarpSize, sm.registers.allocation_unit);
+  result.by_registers =
+      sm.registers.count / sm.scheduler.count / result.registers_per_warp * sm.scheduler.count / warps;
+
+  const std::uint64_t shared =
+      round_up(needs.shared_bytes + sm.shared.reserved_per_block, sm.shared.allocation_unit);
+  result.shared_per_block = shared;
+  const unsigned otherwise =
+      std::min({result.by_slots, result.by_warps, result.by_registers, result.by_barriers});
+  const std::uint64_t wanted =
+      needs.carveout_percent < 0 ? shared * otherwise : sm.shared.per_sm() * needs.carveout_percent / 100;
+  result.carveout = carveout_for(sm.shared, std::max(wanted, shared));
+  result.by_shared_memory = shared == 0 ? sm.max_blocks : static_cast<unsigned>(result.carveout / shared);
+
+  result.blocks = std::min(otherwise, result.by_shared_memory);
+  return result;
+}
+
+Occupancy require_fit(const config::Sm& sm, const BlockNeeds& needs, std::string_view kernel) {
+  const Occupancy result = occupancy(sm, needs);
+  const auto misfit = [&](std::uint64_t needed, std::string_view what, std::uint64_t has,
+                          std::string_view key) {
+    return InputError("kernel {} cannot fit an SM: a block needs {} {}, and an SM has {} ({})", kernel,
+                      needed, what, has, key);
+  };
+  if (result.by_warps == 0) throw misfit(result.warps_per_block, "warps", sm.max_warps, "sm.max_warps");
+  if (result.by_registers == 0) {
+    throw misfit(
+        std::uint64_t{result.registers_per_warp} * round_up(result.warps_per_block, sm.scheduler.count),
+        "registers", sm.registers.count, "sm.registers.count");
+  }
+  if (result.by_shared_memory == 0) {
+    throw misfit(result.shared_per_block, "bytes of shared memory", sm.shared.per_sm(),
+                 "sm.shared.carveouts");
+  }
+  if (result.by_barriers == 0) throw misfit(needs.barriers, "barriers", sm.max_barriers, "sm.max_barriers");
+  return result;
+}
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,40 @@
+#include <algorithm>
+
+#include "sim/isa/dependence.hpp"
+#include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
+
+namespace warpsim::isa {
+
+Pace PipeSpeeds::pace(const Usage& usage) const {
+  Pace pace = pipes[static_cast<unsigned>(usage.pipe)];
+  pace.interval *= usage.passes;
+  if (usage.pipe != Pipe::Tensor) return pace;
+
+  // The pipe's latency is that of m16n8k16 in FP16, and half that work takes two thirds of it.
+  constexpr std::array<unsigned, 5> kFullSize{2048, 2048, 1024, 4096, 256};
+  const auto rate = static_cast<unsigned>(usage.matrix.rate);
+  pace.interval = divide_up(usage.matrix.multiplies, matrix_multiplies[rate]);
+  if (usage.matrix.multiplies < kFullSize[rate]) pace.latency = divide_up(pace.latency * 2, 3);
+  return pace;
+}
+
+// Read off ptxas 13.0's stall counts between dependent and between independent instructions.
+PipeSpeeds assumed_speeds(unsigned architecture) {
+  if (architecture < 80 || architecture > 90) {
+    throw InputError("code for sm_{} is not supported, only sm_80 to sm_90", architecture);
+  }
+  const bool ampere = architecture == 80;
+  const bool hopper = architecture == 90;
+  PipeSpeeds speeds;
+  speeds[Pipe::Fp32] = {4, ampere ? 2U : 1U};
+  speeds[Pipe::Multiply] = speeds[Pipe::Integer] = speeds[Pipe::Uniform] = {4, 2};
+  speeds[Pipe::Fp16] = speeds[Pipe::Fp16Matrix] = {4, 2};
+  speeds[Pipe::Fp64] = {8, hopper ? 2U : 4U};
+  speeds[Pipe::Tensor].latency = 24;
+  speeds.matrix_multiplies = {256, 256, 128, 512, 16};
+  if (hopper) speeds.matrix_multiplies = {342, 342, 171, 683, 32};
+  return speeds;
+}
+
+}  // namespace warpsim::isa

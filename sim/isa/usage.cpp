@@ -1,0 +1,207 @@
+#include "sim/isa/usage.hpp"
+
+#include <algorithm>
+
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::isa {
+namespace {
+
+/// Registers in the result, and in each source that is not a predicate.
+struct Widths {
+  unsigned result = 1;
+  std::array<unsigned, 4> sources{1, 1, 1, 1};
+};
+
+bool has_any(const Instruction& instruction, std::initializer_list<std::string_view> modifiers) {
+  return std::ranges::any_of(modifiers, [&](std::string_view modifier) { return instruction.has(modifier); });
+}
+
+bool moves_matrices(const Instruction& instruction) {
+  return instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM;
+}
+
+unsigned access_bytes(const Instruction& instruction) {
+  if (moves_matrices(instruction) || instruction.has("128")) return 16;
+  if (has_any(instruction, {"64", "F64", "S64", "U64", "TRANS64"})) return 8;
+  if (has_any(instruction, {"U8", "S8"})) return 1;
+  return has_any(instruction, {"U16", "S16"}) ? 2 : 4;
+}
+
+Widths memory_widths(const Instruction& instruction) {
+  unsigned count = std::max(1U, access_bytes(instruction) / 4);
+  if (moves_matrices(instruction)) count = instruction.has("4") ? 4 : instruction.has("2") ? 2 : 1;
+  return {count, {count, count, count, count}};
+}
+
+Widths conversion_widths(const Instruction& instruction) {
+  const unsigned real = instruction.has("F64") ? 2 : 1;
+  const unsigned whole = has_any(instruction, {"S64", "U64"}) ? 2 : 1;
+  if (instruction.opcode == Opcode::F2I) return {whole, {real}};
+  if (instruction.opcode == Opcode::I2F) return {real, {whole}};
+  if (instruction.opcode == Opcode::FRND || real == 1) return {real, {real}};
+  const bool widens = instruction.modifiers.front() == "F64";
+  return {widens ? 2U : 1U, {widens ? 1U : 2U}};
+}
+
+struct MatrixShape {
+  unsigned m = 0, k = 0;
+  static constexpr unsigned n = 8;
+};
+
+MatrixShape matrix_shape(const Instruction& instruction) {
+  constexpr std::pair<std::string_view, unsigned> kStarts[] = {
+      {"16X8X", 16}, {"8X8X", 8}, {"168", 16}, {"88", 8}};
+  for (const std::string& modifier : instruction.modifiers) {
+    for (const auto& [start, m] : kStarts) {
+      if (!modifier.starts_with(start)) continue;
+      const std::int64_t k = parse_integer(modifier.substr(start.size())).value_or(0);
+      if (k >= 4 && k <= 256) return {m, static_cast<unsigned>(k)};
+    }
+  }
+  throw InputError("{} needs a shape, such as .16816", info(instruction.opcode).name);
+}
+
+unsigned matrix_input_bits(const Instruction& instruction) {
+  switch (instruction.opcode) {
+    case Opcode::DMMA: return 64;
+    case Opcode::HMMA: return instruction.has("TF32") ? 32 : 16;
+    case Opcode::BMMA: return 1;
+    default: return has_any(instruction, {"S4", "U4"}) ? 4 : 8;
+  }
+}
+
+Widths describe_matrix(const Instruction& instruction, MatrixWork& work) {
+  const MatrixShape shape = matrix_shape(instruction);
+  const unsigned bits = matrix_input_bits(instruction);
+  const unsigned stored_k = instruction.has("SP") ? shape.k / 2 : shape.k;
+  const bool real = instruction.opcode == Opcode::HMMA || instruction.opcode == Opcode::QMMA;
+  const bool half_sums = real && !instruction.has("F32");
+
+  work.multiplies = shape.m * MatrixShape::n * stored_k;
+  if (bits >= 32) {
+    work.rate = bits == 64 ? MatrixRate::Fp64 : MatrixRate::Tf32;
+  } else if (real) {
+    work = {half_sums ? MatrixRate::Fp16 : MatrixRate::Fp16ToFp32, work.multiplies * bits / 16};
+  } else {
+    work = {MatrixRate::Int8, work.multiplies * bits / 8};
+  }
+  const auto registers = [](unsigned total_bits) {
+    return std::clamp(total_bits / (32 * kWarpSize), 1U, 16U);
+  };
+  const unsigned sums = registers(shape.m * MatrixShape::n * (bits == 64 ? 64 : half_sums ? 16 : 32));
+  return {sums, {registers(shape.m * stored_k * bits), registers(MatrixShape::n * shape.k * bits), sums, 1}};
+}
+
+// Applies what the modifiers change in the opcode's row.
+Widths refine(const Instruction& instruction, Usage& usage) {
+  if (usage.pipe == Pipe::Tensor) return describe_matrix(instruction, usage.matrix);
+  if (usage.pipe == Pipe::Fp64) return {2, {2, 2, 2, 2}};
+  if (usage.access != AccessKind::None) {
+    usage.access_bytes = access_bytes(instruction);
+    return memory_widths(instruction);
+  }
+  switch (instruction.opcode) {
+    case Opcode::F2F:
+    case Opcode::F2I:
+    case Opcode::I2F:
+    case Opcode::FRND: {
+      const Widths widths = conversion_widths(instruction);
+      if (widths.result + widths.sources[0] > 2) usage.passes = 2;
+      return widths;
+    }
+    case Opcode::IMAD:
+    case Opcode::UIMAD:
+      if (!has_any(instruction, {"WIDE", "HI"})) return {};
+      if (instruction.opcode == Opcode::IMAD) usage.passes = 2;
+      return {instruction.has("WIDE") ? 2U : 1U, {1, 1, 2, 1}};
+    case Opcode::HFMA2:
+      if (instruction.has("MMA")) usage.pipe = Pipe::Fp16Matrix;
+      return {};
+    case Opcode::CS2R: return {instruction.has("32") ? 1U : 2U};
+    case Opcode::LEPC: return {2};
+    case Opcode::ULDC: return {instruction.has("64") ? 2U : 1U};
+    default: return {};
+  }
+}
+
+std::size_t result_count(const Instruction& instruction) {
+  const auto& operands = instruction.operands;
+  switch (info(instruction.opcode).results) {
+    case Results::None: return 0;
+    case Results::Predicate: return 1;
+    case Results::TwoPredicates: return 2;
+    case Results::Vote: return operands.empty() ? 0 : operands.size() - 1;
+    case Results::Register: break;
+  }
+  std::size_t count = 0;
+  while (count < operands.size() && operands[count].is_predicate()) ++count;
+  if (count < operands.size() && operands[count].kind != OperandKind::Address) ++count;
+  while (count < operands.size() && operands[count].is_predicate()) ++count;
+  return count;
+}
+
+void add_range(std::vector<RegisterId>& list, RegisterId file, unsigned first, unsigned count,
+               unsigned zero) {
+  for (unsigned index = first; index < std::min(first + count, zero); ++index) list.push_back(file + index);
+}
+
+void add_registers(std::vector<RegisterId>& list, const Operand& operand, unsigned width) {
+  switch (operand.kind) {
+    case OperandKind::Register: add_range(list, 0, operand.index, width, kRZ); break;
+    case OperandKind::UniformRegister: add_range(list, kFirstUniform, operand.index, width, kURZ); break;
+    case OperandKind::Predicate: add_range(list, kFirstPredicate, operand.index, 1, kPT); break;
+    case OperandKind::UniformPredicate: add_range(list, kFirstUniformPredicate, operand.index, 1, kPT); break;
+    case OperandKind::Address:
+    case OperandKind::Constant:
+      add_range(list, 0, operand.index, operand.has_suffix("64") ? 2 : 1, kRZ);
+      add_range(list, kFirstUniform, operand.uniform, 1, kURZ);
+      break;
+    case OperandKind::Name:
+      if (operand.name == "PR") add_range(list, kFirstPredicate, 0, kPT, kPT);
+      break;
+    default: break;
+  }
+}
+
+void add_source(Usage& usage, const Operand& operand, unsigned slot, unsigned width) {
+  add_registers(usage.reads, operand, width);
+  if (operand.kind == OperandKind::Register && operand.index != kRZ && slot < kSourceSlots) {
+    usage.slots[slot] = {operand.index, static_cast<std::uint8_t>(width), operand.reuse};
+  }
+  if (operand.kind == OperandKind::Constant && usage.access == AccessKind::None) {
+    usage.constant = operand.bank << 16 | (operand.value & 0xffff);
+  }
+}
+
+}  // namespace
+
+Usage usage(const Instruction& instruction) {
+  const OpcodeInfo& row = info(instruction.opcode);
+  Usage usage{.pipe = row.pipe, .timing = row.timing, .access = row.access};
+  const Widths widths = refine(instruction, usage);
+  const std::size_t results = result_count(instruction);
+  unsigned slot = 0;
+  for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+    const Operand& operand = instruction.operands[i];
+    if (i < results) {
+      add_registers(usage.writes, operand, widths.result);
+    } else {
+      add_source(usage, operand, slot, std::max(1U, widths.sources[std::min(slot, 3U)]));
+      if (!operand.is_predicate()) ++slot;
+    }
+  }
+  const std::size_t unguarded_reads = usage.reads.size();
+  add_registers(usage.reads, instruction.guard, 1);
+  if (usage.reads.size() > unguarded_reads) usage.guard = usage.reads.back();
+  return usage;
+}
+
+std::vector<Usage> usages(const std::vector<Instruction>& code) {
+  std::vector<Usage> result(code.size());
+  std::ranges::transform(code, result.begin(), usage);
+  return result;
+}
+
+}  // namespace warpsim::isa

@@ -1,0 +1,114 @@
+#include "sim/trace/chunk_file.hpp"
+
+#include <zstd.h>
+
+#include <bit>
+#include <cstring>
+
+#include "sim/support/checksum.hpp"
+#include "sim/support/error.hpp"
+
+namespace warpsim::trace {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view kMagic = "\x89WARPSIM";
+constexpr std::string_view kEndMagic = "WSTRACE\n";
+constexpr std::uint64_t kHeaderSize = 12;
+constexpr std::uint64_t kChunkHeaderSize = 12;
+constexpr std::uint64_t kFooterSize = 16;
+constexpr std::uint64_t kMaxChunkSize = 1 << 30;
+constexpr int kCompressionLevel = 3;
+
+template <class Integer>
+std::string bytes_of(Integer value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+template <class Integer>
+Integer integer_at(const std::string& bytes, std::size_t offset) {
+  Integer value = 0;
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+}  // namespace
+
+ChunkWriter::ChunkWriter(const std::filesystem::path& path)
+    : file_(path), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+  file_.write(kMagic);
+  file_.write(bytes_of(kFormatVersion));
+}
+
+std::uint64_t ChunkWriter::add(std::string_view bytes) {
+  if (bytes.size() > kMaxChunkSize) throw InputError("a part of the trace is over the limit of 1 GiB");
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size = ZSTD_compressCCtx(compressor_.get(), packed.data(), packed.size(), bytes.data(),
+                                             bytes.size(), kCompressionLevel);
+  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
+  packed.resize(size);
+  const std::uint64_t offset = file_.size();
+  file_.write(bytes_of(static_cast<std::uint32_t>(size)) + bytes_of(checksum(packed)));
+  file_.write(packed);
+  return offset;
+}
+
+void ChunkWriter::finish(std::string_view index) {
+  file_.write(bytes_of(add(index)));
+  file_.write(kEndMagic);
+  file_.commit();
+}
+
+bool ChunkFile::recognises(const std::filesystem::path& path) {
+  return std::ifstream(path, std::ios::binary).get() == static_cast<unsigned char>(kMagic[0]);
+}
+
+ChunkFile::ChunkFile(const std::filesystem::path& path)
+    : path_(path), stream_(path, std::ios::binary), size_(std::filesystem::file_size(path)) {
+  const auto cut_off = [&] {
+    return InputError("{}: the trace is cut off after {} bytes; make or copy it again", path.string(), size_);
+  };
+  if (size_ < kHeaderSize + kFooterSize) throw cut_off();
+  const std::string header = read_bytes(0, kHeaderSize);
+  if (!header.starts_with(kMagic)) throw InputError("{}: this is not a trace", path.string());
+  if (const auto version = integer_at<std::uint32_t>(header, kMagic.size()); version != kFormatVersion) {
+    throw InputError("{}: the trace has format version {}, and this warpsim reads version {}", path.string(),
+                     version, kFormatVersion);
+  }
+  const std::string footer = read_bytes(size_ - kFooterSize, kFooterSize);
+  if (!footer.ends_with(kEndMagic)) throw cut_off();
+  index_offset_ = integer_at<std::uint64_t>(footer, 0);
+}
+
+std::string ChunkFile::read(std::uint64_t offset) const {
+  const std::string header = read_bytes(offset, kChunkHeaderSize);
+  const std::string packed = read_bytes(offset + kChunkHeaderSize, integer_at<std::uint32_t>(header, 0));
+  if (checksum(packed) != integer_at<std::uint64_t>(header, 4)) {
+    damaged(fmt::format("the chunk at byte {} fails its checksum", offset));
+  }
+  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  std::string bytes(size <= kMaxChunkSize ? size : 0, '\0');
+  if (size > kMaxChunkSize || ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) != size) {
+    damaged(fmt::format("the chunk at byte {} does not decompress", offset));
+  }
+  return bytes;
+}
+
+std::string ChunkFile::read_bytes(std::uint64_t offset, std::uint64_t size) const {
+  if (offset > size_ || size > size_ - offset)
+    damaged(fmt::format("a chunk at byte {} passes its end", offset));
+  std::string bytes(size, '\0');
+  const std::scoped_lock lock(mutex_);
+  stream_.seekg(static_cast<std::streamoff>(offset));
+  if (!stream_.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    damaged(fmt::format("byte {} cannot be read", offset));
+  }
+  return bytes;
+}
+
+void ChunkFile::damaged(std::string_view cause) const {
+  throw InputError("{}: the trace is damaged: {}", path_.string(), cause);
+}
+
+}  // namespace warpsim::trace

@@ -1,0 +1,54 @@
+// The container of a trace: compressed, checksummed chunks, each known by its offset. The last is the index.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "sim/support/files.hpp"
+
+struct ZSTD_CCtx_s;
+
+namespace warpsim::trace {
+
+inline constexpr std::uint32_t kFormatVersion = 1;
+
+class ChunkWriter {
+ public:
+  explicit ChunkWriter(const std::filesystem::path& path);
+
+  std::uint64_t add(std::string_view bytes);
+  void finish(std::string_view index);
+
+ private:
+  OutputFile file_;
+  std::shared_ptr<ZSTD_CCtx_s> compressor_;
+};
+
+/// Several threads may read at once.
+class ChunkFile {
+ public:
+  /// Whether the file starts as a chunk file does, however little of it is left.
+  static bool recognises(const std::filesystem::path& path);
+
+  explicit ChunkFile(const std::filesystem::path& path);
+
+  std::string read(std::uint64_t offset) const;
+  std::string read_index() const { return read(index_offset_); }
+  [[noreturn]] void damaged(std::string_view cause) const;
+
+ private:
+  std::string read_bytes(std::uint64_t offset, std::uint64_t size) const;
+
+  std::filesystem::path path_;
+  mutable std::mutex mutex_;
+  mutable std::ifstream stream_;
+  std::uint64_t size_ = 0;
+  std::uint64_t index_offset_ = 0;
+};
+
+}  // namespace warpsim::trace

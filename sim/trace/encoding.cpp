@@ -1,0 +1,37 @@
+#include "sim/trace/encoding.hpp"
+
+#include "sim/support/error.hpp"
+
+namespace warpsim::trace {
+
+std::vector<isa::Instruction> parse_code(const Kernel& kernel) {
+  std::vector<isa::Instruction> code;
+  code.reserve(kernel.code.size());
+  for (const CodeLine& line : kernel.code) {
+    try {
+      code.push_back(isa::parse_instruction(line.sass));
+    } catch (const InputError& error) {
+      throw InputError("kernel {}, at {:#x}: {}", kernel.name, code.size() * isa::kInstructionBytes,
+                       error.what());
+    }
+  }
+  return code;
+}
+
+std::vector<Payload> payloads(const std::vector<isa::Instruction>& code) {
+  std::vector<Payload> result;
+  result.reserve(code.size());
+  std::uint16_t sites = 0;
+  for (const isa::Instruction& instruction : code) {
+    const bool accesses = isa::info(instruction.opcode).access != isa::AccessKind::None;
+    result.push_back({instruction.is_guarded(), accesses, sites});
+    const bool on_chip = instruction.opcode == isa::Opcode::LDS || instruction.opcode == isa::Opcode::STS ||
+                         instruction.opcode == isa::Opcode::LDSM || instruction.opcode == isa::Opcode::LDC;
+    if (accesses && !on_chip) ++sites;
+  }
+  return result;
+}
+
+void ByteReader::malformed() { throw InputError("the trace's steps are malformed"); }
+
+}  // namespace warpsim::trace

@@ -1,0 +1,145 @@
+#include "sim/trace/index.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
+#include "sim/trace/encoding.hpp"
+
+namespace warpsim::isa {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ControlCode, stall, yield, write_counter, read_counter, wait_mask, reuse)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Jump, from, to)
+}  // namespace warpsim::isa
+
+namespace warpsim::trace {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim3, x, y, z)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, gpu, sm_count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeLine, sass, control, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, symbol, architecture, registers, barriers,
+                                   static_shared_bytes, local_bytes, derived_control, files, code, jumps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, grid, block, dynamic_shared_bytes, carveout_percent,
+                                   cooperative)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, stream, priority, after, host_waited_for, graph_launch,
+                                   launch, bytes, source, destination, pageable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chunks)
+
+namespace {
+
+void require(bool holds, std::string_view what) {
+  if (!holds) throw InputError("its index has {}", what);
+}
+
+void check(const Kernel& kernel) {
+  const auto is_counter = [](unsigned id) { return id < isa::kDependenceCounters || id == isa::kNoCounter; };
+  for (const CodeLine& line : kernel.code) {
+    require(is_counter(line.control.write_counter) && is_counter(line.control.read_counter) &&
+                line.control.wait_mask < bit(isa::kDependenceCounters),
+            "an impossible control code");
+    require(line.line == 0 || line.file < kernel.files.size(), "a line in an unknown file");
+  }
+  for (const isa::Jump& jump : kernel.jumps) {
+    require(std::max(jump.from, jump.to) < kernel.code.size(), "a jump out of the code");
+  }
+}
+
+void check(const Index& index) {
+  for (const Kernel& kernel : index.kernels) check(kernel);
+  require(index.launch_chunks.size() == index.commands.size(), "lists of different lengths");
+  for (std::size_t number = 0; number < index.commands.size(); ++number) {
+    const Command& command = index.commands[number];
+    const auto earlier = [&](std::uint32_t other) { return other < number; };
+    require(
+        std::ranges::all_of(command.after, earlier) && std::ranges::all_of(command.host_waited_for, earlier),
+        "a command that waits for a later one");
+    require(command.kind <= CommandKind::Fill, "an unknown kind of command");
+    if (command.kind != CommandKind::Launch) continue;
+    require(command.launch.kernel < index.kernels.size(), "a launch of an unknown kernel");
+    check_size(command.launch);
+  }
+}
+
+}  // namespace
+
+void check_size(const Launch& launch) {
+  const auto within = [](const Dim3& size, std::uint64_t limit) {
+    return std::uint64_t{size.x} * size.y <= limit && size.count() >= 1 && size.count() <= limit;
+  };
+  if (!within(launch.grid, kMaxBlocks)) throw InputError("a grid must have 1 to {} blocks", kMaxBlocks);
+  if (!within(launch.block, 1024)) throw InputError("a block must have 1 to 1024 threads");
+}
+
+std::string encode(const Index& index) {
+  return nlohmann::json(index).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Index decode_index(std::string_view bytes) {
+  try {
+    auto index = nlohmann::json::parse(bytes).get<Index>();
+    check(index);
+    return index;
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError("its index cannot be read: {}", error.what());
+  }
+}
+
+void put_shape(std::string& bytes, const Shape& shape) {
+  put_varint(bytes, ~shape.lanes);
+  std::uint64_t previous = 0;
+  for (const unsigned lane : SetBits(shape.lanes & (shape.lanes - 1))) {
+    const auto offset = static_cast<std::uint64_t>(shape.offsets[lane]);
+    put_signed(bytes, offset - std::exchange(previous, offset));
+  }
+}
+
+void read_shape(ByteReader& reader, Shape& shape) {
+  shape = {.lanes = ~static_cast<LaneMask>(reader.varint())};
+  if (shape.lanes == 0) ByteReader::malformed();
+  std::uint64_t offset = 0;
+  for (const unsigned lane : SetBits(shape.lanes & (shape.lanes - 1))) {
+    offset += reader.difference();
+    shape.offsets[lane] = static_cast<std::int64_t>(offset);
+  }
+}
+
+std::string encode(const LaunchIndex& index) {
+  std::string bytes;
+  put_varint(bytes, index.shapes.size());
+  for (const Shape& shape : index.shapes) put_shape(bytes, shape);
+  put_varint(bytes, index.chunks.size());
+  for (const std::uint64_t offset : index.chunks) put_varint(bytes, offset);
+  Segment previous;
+  for (const Segment& segment : index.segments) {
+    put_varint(bytes, segment.block - previous.block);
+    put_varint(bytes, segment.warps);
+    put_signed(bytes, std::uint64_t{segment.chunk} - previous.chunk);
+    put_signed(bytes, std::uint64_t{segment.offset} - previous.offset);
+    previous = segment;
+  }
+  return bytes;
+}
+
+LaunchIndex decode_launch_index(std::string_view bytes) {
+  ByteReader reader(bytes);
+  LaunchIndex index;
+  const std::uint64_t shapes = reader.varint();
+  require(shapes <= kMaxShapes, "too many shapes");
+  index.shapes.resize(shapes);
+  for (Shape& shape : index.shapes) read_shape(reader, shape);
+  for (std::uint64_t left = reader.varint(); left > 0; --left) index.chunks.push_back(reader.varint());
+  Segment segment;
+  while (!reader.empty()) {
+    const std::uint64_t step = reader.varint();
+    require(step < kMaxBlocks - segment.block, "a block outside the grid");
+    segment.block += static_cast<std::uint32_t>(step);
+    segment.warps = static_cast<std::uint32_t>(reader.varint());
+    segment.chunk += static_cast<std::uint32_t>(reader.difference());
+    segment.offset += static_cast<std::uint32_t>(reader.difference());
+    require(segment.chunk < index.chunks.size(), "a segment in an unknown chunk");
+    index.segments.push_back(segment);
+  }
+  return index;
+}
+
+}  // namespace warpsim::trace

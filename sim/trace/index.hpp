@@ -1,0 +1,49 @@
+// The two kinds of chunk that describe a trace: its index, and one for each launch.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/trace/program.hpp"
+#include "sim/trace/shape.hpp"
+
+namespace warpsim::trace {
+
+struct Index {
+  Target target;
+  std::vector<Kernel> kernels;
+  std::vector<Command> commands;
+  std::vector<std::uint64_t> launch_chunks;  // by command: the offset of its LaunchIndex
+};
+
+/// A stretch of the streams of some of one block's warps.
+struct Segment {
+  std::uint32_t block = 0;
+  std::uint32_t warps = 0;  // a mask
+  std::uint32_t chunk = 0;  // in LaunchIndex::chunks
+  std::uint32_t offset = 0;
+};
+
+struct LaunchIndex {
+  std::vector<Shape> shapes;
+  std::vector<std::uint64_t> chunks;  // their offsets
+  std::vector<Segment> segments;      // by block, then in order
+};
+
+std::string encode(const Index& index);
+std::string encode(const LaunchIndex& index);
+
+// Both throw InputError unless every number that refers to something is in range.
+Index decode_index(std::string_view bytes);
+LaunchIndex decode_launch_index(std::string_view bytes);
+
+/// Throws InputError for a grid or block that is empty or over the limits.
+void check_size(const Launch& launch);
+
+class ByteReader;
+void put_shape(std::string& bytes, const Shape& shape);
+void read_shape(ByteReader& reader, Shape& shape);
+
+}  // namespace warpsim::trace

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/trace/program.hpp"
+#include "sim/trace/step.hpp"
+
+namespace warpsim::trace {
+
+/// Where a typed instruction is being run.
+struct TextPosition {
+  std::uint64_t block = 0, warp = 0, lane = 0, thread = 0, iteration = 0;
+};
+
+/// A sum such as `0x1000 + 4*lane + 128*warp`.
+struct TextExpression {
+  std::uint64_t constant = 0;
+  TextPosition factors;
+
+  std::uint64_t value(const TextPosition& at) const {
+    return constant + factors.block * at.block + factors.warp * at.warp + factors.lane * at.lane +
+           factors.thread * at.thread + factors.iteration * at.iteration;
+  }
+};
+
+struct TextAccess {
+  Space space = Space::Global;
+  std::vector<TextExpression> addresses;  // one for all lanes, or one for each
+};
+
+struct TextStep {
+  std::uint32_t pc = 0;
+  LaneMask mask = isa::kAllLanes;
+  LaneMask guard = isa::kAllLanes;
+  LaneMask address_lanes = isa::kAllLanes;
+  std::vector<TextAccess> accesses;
+  bool signals = false;
+  std::optional<TextExpression> until;
+};
+
+struct TextStatement {
+  enum class Kind : std::uint8_t { Step, Repeat, OnlyWarps, OnlyBlocks };
+  Kind kind = Kind::Step;
+  TextStep step;
+  std::uint64_t first = 0, last = 0;  // of the iterations, warps or blocks
+  std::vector<TextStatement> body;
+};
+
+struct TextKernel {
+  Kernel kernel;
+  Command command;
+  std::vector<TextStatement> body;
+};
+
+/// Throws InputError, naming `file` and the line.
+std::vector<TextKernel> parse_text_trace(std::string_view text, const std::string& file);
+
+/// Reads an instruction with the attributes after its semicolon, and sets `control` if they give one.
+TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<isa::ControlCode>& control);
+
+std::uint64_t parse_text_number(std::string_view text, std::string_view what, std::uint64_t least,
+                                std::uint64_t most);
+
+}  // namespace warpsim::trace

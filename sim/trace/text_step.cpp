@@ -1,0 +1,184 @@
+// One instruction of a text trace.
+#include <algorithm>
+#include <cctype>
+
+#include "sim/isa/usage.hpp"
+#include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+#include "sim/trace/text_parser.hpp"
+
+namespace warpsim::trace {
+namespace {
+
+using isa::Opcode;
+
+const std::vector<std::string> kAttributes{"mask",  "guard", "address", "to",   "signal", "until",
+                                           "stall", "yield", "write",   "read", "wait"};
+
+void add_term(std::string_view term, TextExpression& sum) {
+  constexpr std::pair<std::string_view, std::uint64_t TextPosition::*> kVariables[] = {
+      {"block", &TextPosition::block},
+      {"warp", &TextPosition::warp},
+      {"lane", &TextPosition::lane},
+      {"thread", &TextPosition::thread},
+      {"i", &TextPosition::iteration}};
+  std::uint64_t factor = 1;
+  std::uint64_t* target = &sum.constant;
+  for (const std::string_view part : split(term, "*")) {
+    const auto* variable = std::ranges::find(kVariables, part, [](const auto& entry) { return entry.first; });
+    if (const auto number = parse_integer(part)) {
+      factor *= static_cast<std::uint64_t>(*number);
+    } else if (variable != std::end(kVariables) && target == &sum.constant) {
+      target = &(sum.factors.*variable->second);
+    } else {
+      throw InputError(
+          "cannot read '{}': a term is a number, or a number times lane, warp, block, thread or i", term);
+    }
+  }
+  *target += factor;
+}
+
+TextExpression parse_expression(std::string_view text) {
+  if (text.empty()) throw InputError("a value is missing");
+  TextExpression sum;
+  for (const std::string_view term : split(text, "+")) add_term(term, sum);
+  return sum;
+}
+
+void set_addresses(std::string_view text, TextStep& step, std::size_t access) {
+  if (access >= step.accesses.size()) {
+    throw InputError("this instruction has no {}", access == 0 ? "address" : "second address");
+  }
+  auto& addresses = step.accesses[access].addresses;
+  addresses.clear();
+  for (const std::string_view item : split(text, ",")) addresses.push_back(parse_expression(item));
+  if (addresses.size() != 1 && addresses.size() != isa::kWarpSize) {
+    throw InputError("give one address for all lanes or 32, not {}", addresses.size());
+  }
+}
+
+Space natural_space(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::LDS:
+    case Opcode::LDSM:
+    case Opcode::STS:
+    case Opcode::STSM:
+    case Opcode::ATOMS:
+    case Opcode::ARRIVES:
+    case Opcode::SYNCS: return Space::Shared;
+    case Opcode::LDL:
+    case Opcode::STL: return Space::Local;
+    case Opcode::LDC: return Space::Constant;
+    default: return Space::Global;
+  }
+}
+
+// Without an address, lanes touch neighbouring elements; in global memory, of an array of this line's own.
+TextAccess default_access(Space space, unsigned bytes, std::uint32_t pc) {
+  TextExpression address;
+  if (space == Space::Global) address = {(pc + std::uint64_t{1}) << 32, {.thread = bytes}};
+  if (space == Space::Shared) address.factors.lane = bytes;
+  return {space, {address}};
+}
+
+void add_default_accesses(const isa::Instruction& instruction, TextStep& step) {
+  const isa::Usage usage = isa::usage(instruction);
+  if (usage.access == isa::AccessKind::None) return;
+  step.accesses.push_back(default_access(natural_space(instruction.opcode), usage.access_bytes, step.pc));
+  if (usage.access == isa::AccessKind::Copy) {
+    step.accesses.push_back(default_access(Space::Shared, usage.access_bytes, step.pc));
+  }
+  if (instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM) {
+    step.address_lanes = instruction.has("4") ? isa::kAllLanes : instruction.has("2") ? 0xffff : 0xff;
+  }
+}
+
+// Spaces part attributes, but not around the signs within one.
+std::string squeeze(std::string_view text) {
+  std::string result;
+  bool after_sign = false;
+  for (const std::string_view word : split(text, " \t")) {
+    constexpr std::string_view kSigns = "=+*,";
+    if (!after_sign && kSigns.find(word.front()) == std::string_view::npos) result += ' ';
+    result += to_lower(word);
+    after_sign = kSigns.find(word.back()) != std::string_view::npos;
+  }
+  return result;
+}
+
+bool set_control(std::string_view key, std::string_view value, std::optional<isa::ControlCode>& control) {
+  const auto counter = [&](std::string_view text) {
+    return static_cast<std::uint8_t>(parse_text_number(text, key, 0, isa::kDependenceCounters - 1));
+  };
+  isa::ControlCode code = control.value_or(isa::ControlCode{});
+  if (key == "stall") {
+    code.stall = static_cast<std::uint8_t>(parse_text_number(value, key, 0, 255));
+  } else if (key == "yield" && value.empty()) {
+    code.yield = true;
+  } else if (key == "write") {
+    code.write_counter = counter(value);
+  } else if (key == "read") {
+    code.read_counter = counter(value);
+  } else if (key == "wait" && !value.empty()) {
+    for (const std::string_view item : split(value, ",")) code.wait_mask |= bit(counter(item));
+  } else {
+    return false;
+  }
+  control = code;
+  return true;
+}
+
+bool set_attribute(std::string_view key, std::string_view value, TextStep& step) {
+  if (key == "mask") {
+    step.mask = static_cast<LaneMask>(parse_text_number(value, key, 1, isa::kAllLanes));
+  } else if (key == "guard") {
+    step.guard = static_cast<LaneMask>(parse_text_number(value, key, 0, isa::kAllLanes));
+  } else if (key == "address" || key == "to") {
+    set_addresses(value, step, key == "to" ? 1 : 0);
+  } else if (key == "signal" && value.empty()) {
+    step.signals = true;
+  } else if (key == "until") {
+    step.until = parse_expression(value);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::uint64_t parse_text_number(std::string_view text, std::string_view what, std::uint64_t least,
+                                std::uint64_t most) {
+  const auto value = static_cast<std::uint64_t>(parse_integer(text).value_or(-1));
+  if (value < least || value > most) {
+    throw InputError("{} takes a number from {} to {}, not '{}'", what, least, most, text);
+  }
+  return value;
+}
+
+TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<isa::ControlCode>& control) {
+  const isa::Instruction instruction = isa::parse_instruction(line);
+  TextStep step{.pc = pc};
+  if (instruction.guard.index == isa::kPT && instruction.guard.invert) step.guard = 0;
+  add_default_accesses(instruction, step);
+
+  const std::string attributes = squeeze(line.substr(std::min(line.find(';'), line.size() - 1) + 1));
+  for (const std::string_view attribute : split(attributes, " ")) {
+    const std::string_view key = attribute.substr(0, attribute.find('='));
+    const std::string_view value = attribute.substr(std::min(key.size() + 1, attribute.size()));
+    if (!set_control(key, value, control) && !set_attribute(key, value, step)) {
+      throw InputError("cannot read the attribute '{}'{}", attribute, suggestion(key, kAttributes));
+    }
+  }
+  if (step.guard != isa::kAllLanes && !instruction.is_guarded()) {
+    throw InputError("guard= needs an instruction with a guard, such as @P0");
+  }
+  const bool can_sync = !step.accesses.empty() && step.accesses.back().space <= Space::Shared;
+  if ((step.signals || step.until) && !can_sync) {
+    throw InputError("signal and until= need an instruction that accesses global or shared memory");
+  }
+  return step;
+}
+
+}  // namespace warpsim::trace
