@@ -32,6 +32,7 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 include(cmake/Library.cmake)
+include(cmake/Toolkit.cmake)
 add_subdirectory(sim)
 add_subdirectory(tools)
 

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Puts the NVIDIA tools that tracing needs into .tools/, from NVIDIA's own packages on PyPI.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+toolkit=.tools/nvidia/cu13
+
+# Several packages share a folder, which pip will not add to: unpack apart, then merge.
+fetch() {
+  echo "Fetching $*"
+  local unpacked=.tools/unpacked
+  rm -rf "$unpacked"
+  PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --no-compile --only-binary=:all: \
+    --target "$unpacked" "$@"
+  cp -alf "$unpacked"/. .tools/
+  rm -rf "$unpacked"
+}
+
+# Pinned, and fetched even where a toolkit has them, because the emulator reads their text.
+if [[ ! -x $toolkit/bin/nvdisasm || ! -x $toolkit/bin/cuobjdump ]]; then
+  fetch nvidia-cuda-nvdisasm==13.2.86 nvidia-cuda-cuobjdump==13.2.86
+fi
+
+nvcc=$(PATH=$toolkit/bin:$PATH:/usr/local/cuda/bin command -v nvcc || true)
+if [[ -z $nvcc || $("$nvcc" --version) != *"release 13."* ]]; then
+  fetch nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.0.88 \
+    nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-cuda-profiler-api==13.0.85
+  # The names under which nvcc links, which a wheel cannot hold.
+  ln -sfn lib "$toolkit/lib64"
+  ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
+fi
+
+if [[ ! -d .tools/cutlass_library/source/include ]]; then
+  fetch nvidia-cutlass==4.2.0.0
+fi

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Checks the format of all sources, and runs clang-tidy on all that a build compiles: lint.sh BUILD_FOLDER
+set -euo pipefail
+
+build=$1
+
+# Always version 19, since each version formats and warns a little differently.
+if command -v clang-format-19 >/dev/null && command -v clang-tidy-19 >/dev/null; then
+  format=clang-format-19
+  tidy=clang-tidy-19
+else
+  format=.tools/clang/clang_format/data/bin/clang-format
+  tidy=.tools/clang/clang_tidy/data/bin/clang-tidy
+  if [[ ! -x $tidy ]]; then
+    python3 -m pip install --quiet --only-binary=:all: --target .tools/clang clang-format==19.1.7 clang-tidy==19.1.0.1
+  fi
+fi
+
+sources() { find sim tools tests validation benchmarks -type f -regextype posix-extended -regex ".*\.($1)" -print0; }
+
+shellcheck ./*.sh tools/setup/*.sh .ci/run
+sources 'cpp|hpp|cu|cuh' | xargs -0 "$format" --dry-run --Werror
+
+sources cpp | while IFS= read -r -d '' file; do
+  if grep -qF "/$file\"" "$build/compile_commands.json"; then printf '%s\0' "$file"; fi
+done | xargs -0 -n 1 -P "$(nproc)" "$tidy" -p "$build" --quiet --extra-arg=-fno-caret-diagnostics

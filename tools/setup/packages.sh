@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Installs the system packages that are missing: packages.sh [--tests]
+set -euo pipefail
+
+packages=(g++ cmake ninja-build pkg-config python3-pip
+  libcli11-dev libelf-dev libfmt-dev liblzma-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
+
+if ! command -v apt-get >/dev/null; then
+  echo "This is not Debian or Ubuntu. Going on, in case it has its own versions of: ${packages[*]}" >&2
+  exit 0
+fi
+
+if [[ ${1-} == --tests ]]; then
+  packages+=(git libbenchmark-dev librapidcheck-dev shellcheck)
+  # Catch2 2 is packaged as catch2, and Catch2 3 as libcatch2-dev, on which catch2 then depends.
+  packages+=(catch2)
+  # Ubuntu 22.04 has no clang 19; test.sh takes the same tools from PyPI there.
+  if ! grep -qx 'VERSION_CODENAME=jammy' /etc/os-release; then packages+=(clang-format-19 clang-tidy-19); fi
+fi
+
+missing=()
+for package in "${packages[@]}"; do
+  if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+    missing+=("$package")
+  fi
+done
+((${#missing[@]})) || exit 0
+
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+if ((EUID != 0)); then
+  if ! command -v sudo >/dev/null || ! sudo true; then
+    echo "Some packages are missing. Have them installed as root, then run this again:" >&2
+    echo "    apt-get update && apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+  as_root=(sudo "${as_root[@]}")
+fi
+
+echo "Installing ${missing[*]}"
+# One unreachable source fails the update, though the others may have all that is needed.
+"${as_root[@]}" apt-get update -qq || true
+"${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}"

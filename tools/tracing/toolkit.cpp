@@ -1,0 +1,34 @@
+#include "tools/tracing/toolkit.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::tracing {
+namespace fs = std::filesystem;
+
+fs::path find_tool(std::string_view name) {
+  // Set-up installs a tool only where the machine's own is missing or of another version, so its copy wins.
+  std::vector<fs::path> folders{WARPSIM_TOOLS_DIR "/nvidia/cu13/bin"};
+  if (const char* path = std::getenv("PATH")) {
+    for (const std::string_view folder : split(path, ":")) folders.emplace_back(folder);
+  }
+  folders.emplace_back("/usr/local/cuda/bin");
+  for (const fs::path& folder : folders) {
+    // nvcc finds the rest of its toolkit from its own path, which a link would hide.
+    if (access((folder / name).c_str(), X_OK) == 0) return fs::canonical(folder / name);
+  }
+  throw InputError(
+      "tracing needs NVIDIA's {}, which is not on PATH or in /usr/local/cuda; ./setup.sh installs it", name);
+}
+
+std::vector<fs::path> cutlass_includes() {
+  const fs::path source = WARPSIM_TOOLS_DIR "/cutlass_library/source";
+  if (!fs::exists(source)) return {};
+  return {source / "include", source / "tools/util/include"};
+}
+
+}  // namespace warpsim::tracing

@@ -1,0 +1,17 @@
+// Where NVIDIA's tools are.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace warpsim::tracing {
+
+/// nvcc, ptxas, nvlink, nvdisasm or cuobjdump: from what set-up installed, then PATH, then /usr/local/cuda.
+/// Throws InputError if it is in none of them.
+std::filesystem::path find_tool(std::string_view name);
+
+/// CUTLASS's include folders; none if set-up did not install it.
+std::vector<std::filesystem::path> cutlass_includes();
+
+}  // namespace warpsim::tracing

@@ -1,0 +1,99 @@
+#include <array>
+#include <fstream>
+
+#include "sim/config/load.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/process.hpp"
+#include "tools/tracing/preload.hpp"
+#include "tools/tracing/toolkit.hpp"
+#include "tools/tracing/tracer.hpp"
+#include "tools/tracing/workspace.hpp"
+
+namespace warpsim::tracing {
+namespace {
+namespace fs = std::filesystem;
+
+using Processes = std::vector<ProcessFolder>;
+
+std::optional<std::string> first_note(const Processes& processes, Note note) {
+  for (const ProcessFolder& process : processes) {
+    if (auto text = process.read(note)) return text;
+  }
+  return std::nullopt;
+}
+
+/// What the runtime reported comes before how the program ended, of which it is likely the cause.
+void check_notes(const Processes& processes) {
+  if (const auto text = first_note(processes, Note::Bug)) throw std::logic_error(*text);
+  if (const auto text = first_note(processes, Note::Refusal)) throw InputError("{}", *text);
+  if (const auto text = first_note(processes, Note::IgnoredLaunch)) throw InputError("{}", *text);
+  if (const auto text = first_note(processes, Note::Fault)) throw ProgramError("{}", *text);
+}
+
+/// A wrapper script may hide how the process that launched the kernels ended.
+std::optional<std::string> hidden_failure(const Processes& launchers) {
+  for (const ProcessFolder& process : launchers) {
+    const std::string name = process.read(Note::Launched).value_or("");
+    const auto status = process.read(Note::ExitStatus);
+    if (!status)
+      return fmt::format("{} crashed, called _exit or was left running, so its trace is not whole", name);
+    if (*status != "0") return fmt::format("{} exited with status {}", name, *status);
+  }
+  return std::nullopt;
+}
+
+fs::path finished_trace(const std::string& program, const ProcessResult& result, const Processes& processes) {
+  check_notes(processes);
+  Processes launchers = processes;
+  std::erase_if(launchers, [](const ProcessFolder& process) { return !process.read(Note::Launched); });
+
+  const auto failure = result.succeeded() ? hidden_failure(launchers) : program + ' ' + result.ending();
+  if (const auto rejected = first_note(processes, Note::RejectedLaunch)) {
+    if (failure) throw InputError("{}; {}", *rejected, *failure);
+    if (launchers.empty()) throw InputError("{}", *rejected);
+    fmt::print(stderr, "warpsim: warning: {}; the program saw the error and went on\n", *rejected);
+  }
+  if (failure) throw ProgramError("{}", *failure);
+  if (launchers.empty()) throw InputError("{} launched no kernel, so there is nothing to simulate", program);
+  if (launchers.size() > 1) {
+    throw InputError("{} started {} processes that launch kernels; a trace holds one", program,
+                     launchers.size());
+  }
+  return launchers.front().trace_file();
+}
+
+void copy_into(const fs::path& source, OutputFile& destination) {
+  std::ifstream input(source, std::ios::binary);
+  std::array<char, 1 << 16> buffer;
+  while (input.read(buffer.data(), buffer.size()).gcount() > 0) {
+    destination.write({buffer.data(), static_cast<std::size_t>(input.gcount())});
+  }
+  if (!input.eof()) throw InputError("{}: cannot read the trace back", source.string());
+}
+
+}  // namespace
+
+void trace_program(const std::vector<std::string>& command, const config::Config& gpu, const fs::path& trace,
+                   const TraceOptions& options) {
+  // Whatever is missing is found before the program runs, which may take long.
+  const Preload preload;
+  for (const char* tool : {"nvdisasm", "cuobjdump"}) find_tool(tool);
+  OutputFile destination(trace);
+
+  const TemporaryDirectory folder;
+  const Workspace workspace(folder.path());
+  write_file(workspace.config_file(), config::to_yaml(gpu));
+  ProcessOptions process{.redirect = options.output};
+  process.environment = {{"LD_PRELOAD", preload.value()},
+                         {Workspace::kVariable, fs::absolute(folder.path())}};
+#ifdef __SANITIZE_ADDRESS__
+  process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0");  // the program's leaks are not ours
+#endif
+  const ProcessResult result = run_process(command, process);
+
+  copy_into(finished_trace(command.front(), result, workspace.processes()), destination);
+  destination.commit();
+}
+
+}  // namespace warpsim::tracing

@@ -1,0 +1,39 @@
+#include "tools/tracing/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/support/files.hpp"
+
+namespace warpsim::tracing {
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxNoteBytes = 1 << 24;
+
+fs::path ProcessFolder::note_file(Note note) const {
+  return path_ / fmt::format("note-{}", static_cast<int>(note));
+}
+
+void ProcessFolder::leave(Note note, std::string_view text) const { write_file(note_file(note), text); }
+
+std::optional<std::string> ProcessFolder::read(Note note) const {
+  if (!fs::exists(note_file(note))) return std::nullopt;
+  return read_file(note_file(note), kMaxNoteBytes);
+}
+
+fs::path Workspace::process_path(std::size_t number) const {
+  return path_ / fmt::format("process-{}", number);
+}
+
+ProcessFolder Workspace::add_process() const {
+  std::size_t number = 0;
+  while (!fs::create_directory(process_path(number))) ++number;
+  return ProcessFolder(process_path(number));
+}
+
+std::vector<ProcessFolder> Workspace::processes() const {
+  std::vector<ProcessFolder> found;
+  while (fs::exists(process_path(found.size()))) found.emplace_back(process_path(found.size()));
+  return found;
+}
+
+}  // namespace warpsim::tracing

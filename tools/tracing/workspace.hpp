@@ -1,0 +1,59 @@
+// The folder through which warpsim and the stand-in runtime inside a traced program talk.
+// Files outlast a crash and pass through wrapper scripts, as an exit status or a pipe would not.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpsim::tracing {
+
+/// What a process that uses the runtime can leave for warpsim, each with a text.
+enum class Note {
+  Refusal,         // it cannot be traced
+  Fault,           // a kernel faulted
+  Bug,             // of ours
+  RejectedLaunch,  // the first launch that could not run
+  IgnoredLaunch,   // likewise, of those whose error the program never asked for
+  Launched,        // it has launched a kernel; the text is the process's name
+  ExitStatus,
+};
+
+class ProcessFolder {
+ public:
+  explicit ProcessFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path trace_file() const { return path_ / "trace.wst"; }
+
+  void leave(Note note, std::string_view text) const;
+  std::optional<std::string> read(Note note) const;
+
+ private:
+  std::filesystem::path note_file(Note note) const;
+
+  std::filesystem::path path_;
+};
+
+class Workspace {
+ public:
+  /// The environment variable that tells the runtime where the workspace is.
+  static constexpr const char* kVariable = "WARPSIM_WORKSPACE";
+
+  explicit Workspace(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::filesystem::path config_file() const { return path_ / "gpu.yaml"; }
+
+  ProcessFolder add_process() const;
+  /// In the order in which they first used the runtime.
+  std::vector<ProcessFolder> processes() const;
+
+ private:
+  std::filesystem::path process_path(std::size_t number) const;
+
+  std::filesystem::path path_;
+};
+
+}  // namespace warpsim::tracing
