@@ -1,4 +1,5 @@
 // Lanes that leave a loop at different times, and lanes that take different sides of a branch.
+// Family: basic
 #include "harness.cuh"
 
 __host__ __device__ int collatz_steps(std::uint64_t value) {

@@ -7,11 +7,19 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <type_traits>
 #include <vector>
 
 constexpr unsigned kFullWarp = 0xffffffff;
 
-constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+__host__ __device__ constexpr int divide_up(int value, int divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+__device__ inline float warp_sum(float value) {
+  for (int offset = 16; offset > 0; offset /= 2) value += __shfl_xor_sync(kFullWarp, value, offset);
+  return value;
+}
 
 inline void require(bool condition, const char* failure) {
   if (condition) return;
@@ -78,6 +86,11 @@ class DeviceArray {
 
   operator T*() const { return data_; }
   T* data() const { return data_; }
+  /// The same memory in wider elements, for vector loads and stores.
+  template <class Wide>
+  Wide* as() const {
+    return reinterpret_cast<Wide*>(data_);
+  }
 
   /// Waits for the kernels launched so far, and ends the program if one failed.
   std::vector<T> to_host() const {
@@ -103,12 +116,38 @@ inline void check_value(const char* what, std::size_t index, double actual, doub
   std::exit(1);
 }
 
+/// Widens any number, the 16-bit floats included.
+template <class T>
+double as_double(T value) {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return value;
+  } else {
+    return float(value);
+  }
+}
+
 /// Compares every element with `expected(index)`, called in order.
 template <class T, class Expected>
 void check(const char* what, const DeviceArray<T>& array, Expected expected, double tolerance = 0) {
   const std::vector<T> actual = array.to_host();
-  for (std::size_t i = 0; i < actual.size(); ++i) check_value(what, i, actual[i], expected(i), tolerance);
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    check_value(what, i, as_double(actual[i]), as_double(expected(i)), tolerance);
+  }
   std::printf("%s: correct\n", what);
+}
+
+template <class T, class U>
+void check(const char* what, const DeviceArray<T>& array, const std::vector<U>& expected,
+           double tolerance = 0) {
+  check(what, array, [&](std::size_t i) { return expected.at(i); }, tolerance);
+}
+
+/// `matrix`, stored by rows, as stored by columns.
+template <class T>
+std::vector<T> transposed(const std::vector<T>& matrix, std::size_t rows, std::size_t columns) {
+  std::vector<T> result(matrix.size());
+  for (std::size_t i = 0; i < matrix.size(); ++i) result[i % columns * rows + i / columns] = matrix[i];
+  return result;
 }
 
 /// Freivalds' test that c (m x n) = a (m x k) b (k x n), all by rows and holding small whole numbers.
@@ -120,7 +159,7 @@ void check_product(const char* what, const std::vector<A>& a, const std::vector<
     std::vector<double> result(rows);
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t i = 0; i < vector.size(); ++i) {
-        result[row] += float(matrix[row * vector.size() + i]) * vector[i];
+        result[row] += as_double(matrix[row * vector.size() + i]) * vector[i];
       }
     }
     return result;

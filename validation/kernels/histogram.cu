@@ -1,4 +1,5 @@
 // Histograms by atomics on global memory, and on a copy in each block's shared memory.
+// Family: basic
 #include "harness.cuh"
 
 constexpr int kBins = 2048;

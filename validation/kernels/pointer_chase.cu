@@ -1,4 +1,5 @@
 // Chains of dependent loads through tables that fit L1, fit L2, and come from DRAM: bound by latency.
+// Family: basic
 #include "harness.cuh"
 
 __global__ void pointer_chase(int steps, int spacing, const unsigned* next, unsigned* ends) {

@@ -1,4 +1,5 @@
 // Sums by a tree in shared memory, bound by its barriers, and by shuffles, bound by DRAM.
+// Family: basic
 #include "harness.cuh"
 
 constexpr int kThreads = 256;

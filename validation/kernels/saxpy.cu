@@ -1,4 +1,5 @@
 // y = a x + y with one element for each thread: bound by DRAM bandwidth.
+// Family: basic
 #include "harness.cuh"
 
 __global__ void saxpy(int n, float a, const float* x, float* y) {

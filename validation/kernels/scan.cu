@@ -1,4 +1,5 @@
 // Inclusive prefix sum in two passes: the total of each segment, then a scan of each from its offset.
+// Family: basic
 #include "harness.cuh"
 
 constexpr int kThreads = 256;
@@ -54,10 +55,9 @@ int main() {
   const int n = 1 << 23, blocks = 512, segment = n / 4 / blocks;
   const auto in = Random().integers<int>(n, 0, 100);
   DeviceArray<int> device_in(in), totals(blocks), out(n);
-  const auto* fours = reinterpret_cast<const int4*>(device_in.data());
 
-  sum_segments<<<blocks, kThreads>>>(segment, fours, totals);
-  scan_segments<<<blocks, kThreads>>>(segment, fours, totals, reinterpret_cast<int4*>(out.data()));
+  sum_segments<<<blocks, kThreads>>>(segment, device_in.as<int4>(), totals);
+  scan_segments<<<blocks, kThreads>>>(segment, device_in.as<int4>(), totals, out.as<int4>());
   int sum = 0;
   check("scan", out, [&](int i) { return sum += in[i]; });
 }

@@ -1,4 +1,5 @@
 // Matrix product with a thread for each element, straight from global memory: bound by L1.
+// Family: basic
 #include "harness.cuh"
 
 __global__ void sgemm_naive(int n, const float* a, const float* b, float* c) {

@@ -1,5 +1,6 @@
 // Matrix product through tiles in shared memory: bound by shared-memory bandwidth.
 // Usage: sgemm_tiled [SIZE]
+// Family: basic
 #include "harness.cuh"
 
 constexpr int kTile = 16;

@@ -1,4 +1,5 @@
 // One Jacobi step of the five-point heat stencil, whose neighbours come from L1 and L2.
+// Family: basic
 #include "harness.cuh"
 
 __host__ __device__ float relaxed(int width, int height, const float* grid, int x, int y) {

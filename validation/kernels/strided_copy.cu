@@ -1,4 +1,5 @@
 // Gathers every 2nd, 8th and 32nd float: the wider the stride, the less of each sector and line is used.
+// Family: basic
 #include "harness.cuh"
 
 __global__ void strided_copy(int n, int stride, const float* in, float* out) {

@@ -1,4 +1,5 @@
 // Matrix transpose with scattered stores, then through shared memory with and without bank conflicts.
+// Family: basic
 #include "harness.cuh"
 
 constexpr int kTile = 32;

@@ -1,5 +1,6 @@
 // FP16 matrix product on Tensor Cores through WMMA, with 64 x 64 tiles staged in shared memory.
 // Usage: wmma_gemm [SIZE]
+// Family: basic
 #include <cuda_fp16.h>
 #include <mma.h>
 
