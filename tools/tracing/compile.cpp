@@ -105,12 +105,9 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   add({"-o", built});
   command.insert(command.begin(), find_tool("nvcc"));
 
-  const ProcessResult nvcc = run_process(command, {.capture_errors = true});
-  if (!nvcc.succeeded()) {
-    throw InputError("cannot compile {}: nvcc {}\n{}", sources.front().string(), nvcc.ending(),
-                     trim(nvcc.errors));
-  }
-  fmt::print(stderr, "{}", nvcc.errors);
+  const ProcessResult nvcc = run_process(command);
+  if (!nvcc.succeeded())
+    throw InputError("cannot compile {}: nvcc {}", sources.front().string(), nvcc.ending());
   std::error_code error;
   fs::copy_file(built, program, fs::copy_options::overwrite_existing, error);
   if (error) throw InputError("{}: cannot write it: {}", program.string(), error.message());

@@ -29,6 +29,7 @@ class ProcessFolder {
   std::filesystem::path trace_file() const { return path_ / "trace.wst"; }
 
   void leave(Note note, std::string_view text) const;
+  void withdraw(Note note) const { std::filesystem::remove(note_file(note)); }
   std::optional<std::string> read(Note note) const;
 
  private:

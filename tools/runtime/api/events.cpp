@@ -1,0 +1,78 @@
+// Events.
+#include "tools/runtime/api.hpp"
+#include "tools/runtime/context.hpp"
+#include "tools/runtime/event.hpp"
+#include "tools/runtime/report.hpp"
+#include "tools/runtime/stream.hpp"
+
+using namespace warpsim::runtime;
+
+namespace {
+
+/// Tracing comes before timing, so there is no true answer. This one is positive and the same on every run.
+constexpr float kMillisecondsPerCommand = 1;
+
+const Event& uncaptured(cudaEvent_t handle) {
+  const Event& event = Event::from(handle);
+  if (const auto capture = event.capture.lock()) capture->invalidate(cudaErrorCapturedEvent);
+  return event;
+}
+
+float nominal_time(cudaEvent_t handle) {
+  const Event& event = uncaptured(handle);
+  if (!event.commands_before || (event.flags & cudaEventDisableTiming) != 0) {
+    throw CudaError{cudaErrorInvalidResourceHandle};
+  }
+  return static_cast<float>(*event.commands_before) * kMillisecondsPerCommand;
+}
+
+}  // namespace
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return api([&] {
+    require((flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) == 0);
+    create<Event>(event, flags);
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return api([&] { delete &Event::from(event); });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
+  return api([&] {
+    Event& event = Event::from(handle);
+    if (flags == cudaEventRecordExternal) return Stream::named(stream).submit(RecordWork{handle});
+    Stream::named(stream).record(event);
+  });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t handle, unsigned flags) {
+  return api([&] {
+    Event& event = Event::from(handle);
+    if (flags == cudaEventWaitExternal) return Stream::named(stream).submit(WaitWork{handle});
+    Stream::named(stream).wait(event);
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return api([&] { context().timeline.host_waits_for(uncaptured(event).milestone); });
+}
+
+// The work is always done. The program may act on that, so the trace has it wait.
+cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(event); }
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return api([&] {
+    deref(milliseconds) = nominal_time(end) - nominal_time(start);
+    warn_once(
+        "the times that the program measures are not simulated (cudaEventElapsedTime counts 1 ms for each "
+        "launch, copy or fill); warpsim's report has the simulated ones");
+  });
+}

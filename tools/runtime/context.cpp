@@ -1,0 +1,49 @@
+#include "tools/runtime/context.hpp"
+
+#include <pthread.h>
+
+#include <cstdio>
+
+#include "sim/config/load.hpp"
+#include "sim/support/error.hpp"
+#include "tools/runtime/api.hpp"
+#include "tools/runtime/report.hpp"
+#include "tools/tracing/toolkit.hpp"
+
+namespace warpsim::runtime {
+namespace {
+
+Context* instance = nullptr;
+bool is_forked = false;
+
+// The loader runs this after the program's own destructors, which may still use the GPU.
+[[gnu::destructor]] void finish_trace() {
+  if (instance == nullptr || !owns_process_folder()) return;
+  api_mutex().lock();  // for good: a thread that is still running must add nothing
+  try {
+    if (instance->has_launched) instance->timeline.writer().finish();
+  } catch (...) {
+    stop_for_current_exception();
+  }
+}
+
+}  // namespace
+
+Context::Context(config::Config config)
+    : gpu(std::move(config)),
+      device({.sm_count = gpu.sm.count, .nvdisasm = tracing::find_tool("nvdisasm")}),
+      modules(gpu, device),
+      memory(device, gpu.dram.size),
+      timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count}) {}
+
+Context& context() {
+  if (instance == nullptr) {
+    instance = new Context(config::load(workspace().config_file()));
+    // A forked child would otherwise write the trace's buffered bytes a second time.
+    pthread_atfork([] { std::fflush(nullptr); }, nullptr, [] { is_forked = true; });
+  }
+  if (is_forked) throw InputError("the program uses CUDA in a process that it forked after starting CUDA");
+  return *instance;
+}
+
+}  // namespace warpsim::runtime

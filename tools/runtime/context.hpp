@@ -1,0 +1,27 @@
+// The one GPU that the program sees.
+#pragma once
+
+#include "sim/config/config.hpp"
+#include "sim/emulator/device.hpp"
+#include "tools/runtime/memory.hpp"
+#include "tools/runtime/modules.hpp"
+#include "tools/runtime/timeline.hpp"
+
+namespace warpsim::runtime {
+
+struct Context {
+  explicit Context(config::Config config);
+
+  config::Config gpu;
+  emulator::Device device;
+  Modules modules;
+  Memory memory;
+  Timeline timeline;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;  // for kernels that have none of their own
+  bool has_launched = false;
+};
+
+/// Made on first use: the runtime is also loaded into programs, such as shells, that never call it.
+Context& context();
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "tools/runtime/handle.hpp"
+#include "tools/runtime/timeline.hpp"
+#include "tools/runtime/work.hpp"
+
+namespace warpsim::runtime {
+
+struct Node : HasHandle<Node, cudaGraphNode_t, cudaErrorInvalidValue> {
+  Node(Graph& owner, Work task) : graph(owner), work(std::move(task)) {}
+
+  template <class Kind>
+  Kind& as() {
+    return deref(std::get_if<Kind>(&work));
+  }
+
+  Graph& graph;
+  Work work;
+  std::vector<Node*> dependencies;
+  cudaGraphNode_t cloned_from = nullptr;
+  bool is_enabled = true;
+  std::vector<void*> argument_pointers;  // into a kernel's parameters, for the program that asks for them
+};
+
+class Graph : public HasHandle<Graph, cudaGraph_t, cudaErrorInvalidValue> {
+ public:
+  Graph() = default;
+
+  /// In the order in which they were added.
+  const std::vector<std::unique_ptr<Node>>& nodes() const { return nodes_; }
+  /// Each after its dependencies. The nodes on or behind a cycle are left out.
+  std::vector<const Node*> in_order() const;
+
+  Node& add(Work work, std::vector<Node*> dependencies);
+  void remove(const Node& node);
+  /// The nodes that `handles` name, which must be distinct and of this graph.
+  std::vector<Node*> own_nodes(const cudaGraphNode_t* handles, std::size_t count) const;
+
+  std::unique_ptr<Graph> clone() const;
+  /// The copy of `original` in this clone or in its child graphs, or null.
+  Node* find_copy(cudaGraphNode_t original) const;
+
+ private:
+  std::vector<std::unique_ptr<Node>> nodes_;
+};
+
+struct GraphExec : HasHandle<GraphExec, cudaGraphExec_t, cudaErrorInvalidValue> {
+  GraphExec(std::unique_ptr<Graph> copy, unsigned long long instantiation_flags)
+      : graph(std::move(copy)), flags(instantiation_flags) {}
+
+  /// Its own node for one of the graph that it was made from.
+  Node& copy_of(cudaGraphNode_t original) const { return deref(graph->find_copy(original)); }
+
+  std::unique_ptr<Graph> graph;
+  unsigned long long flags;
+  Milestone latest_launch;  // launches of one executable graph never overlap
+};
+
+/// A copy that shares no child graph with `work`.
+Work deep_copy(const Work& work);
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,95 @@
+#include "tools/runtime/modules.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "sim/support/error.hpp"
+#include "tools/runtime/fatbin.hpp"
+#include "tools/runtime/report.hpp"
+
+namespace warpsim::runtime {
+namespace {
+
+std::string demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+}  // namespace
+
+int carveout_percent(cudaFuncCache preference) {
+  switch (preference) {
+    case cudaFuncCachePreferNone: return cudaSharedmemCarveoutDefault;
+    case cudaFuncCachePreferShared: return cudaSharedmemCarveoutMaxShared;
+    case cudaFuncCachePreferL1: return cudaSharedmemCarveoutMaxL1;
+    case cudaFuncCachePreferEqual: return cudaSharedmemCarveoutMaxShared / 2;
+  }
+  throw CudaError{cudaErrorInvalidValue};
+}
+
+const Modules::Module& Modules::load(const Symbol& user) {
+  if (const auto found = loaded_.find(user.fatbin); found != loaded_.end()) return found->second;
+  const auto folder = process_folder().path() / fmt::format("module-{}", load_count_++);
+  const Cubin cubin = prepare_cubin(user.fatbin->wrapper, gpu_.architecture, folder, demangle(user.name));
+  return loaded_[user.fatbin] = {device_.load_module(cubin.path), cubin.virtual_architecture};
+}
+
+Function& Modules::function(const void* host_address) {
+  if (const auto found = functions_.find(host_address); found != functions_.end()) return found->second;
+  const auto symbol = registry().functions.find(host_address);
+  require(symbol != registry().functions.end(),
+          host_address == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+
+  const Module& module = load(symbol->second);
+  const auto id = device_.find_function(module.id, symbol->second.name);
+  if (!id)
+    throw InputError("{} is missing from the code for sm_{}", demangle(symbol->second.name),
+                     gpu_.architecture);
+  const emulator::FunctionInfo& info = device_.info(*id);
+  const std::uint64_t limit = std::min(kDefaultSharedLimit, gpu_.sm.shared.max_per_block());
+  return functions_[host_address] = {
+             .id = *id,
+             .info = info,
+             .virtual_architecture = module.virtual_architecture,
+             .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes)};
+}
+
+emulator::MemoryRange Modules::find_variable(const Symbol& symbol) {
+  const auto range = device_.find_variable(load(symbol).id, symbol.name);
+  if (!range) throw CudaError{cudaErrorInvalidSymbol};
+  return *range;
+}
+
+emulator::MemoryRange Modules::variable(const void* host_address) {
+  if (is_managed_variable(to_address(host_address))) return managed_variables_.at(to_address(host_address));
+  const auto symbol = registry().variables.find(host_address);
+  require(symbol != registry().variables.end(), cudaErrorInvalidSymbol);
+  return find_variable(symbol->second);
+}
+
+void Modules::bind_managed_variables(const Fatbin& fatbin) {
+  for (const ManagedVariable& variable : fatbin.managed_variables) {
+    const emulator::MemoryRange range = find_variable({&fatbin, variable.name});
+    *variable.host_pointer = to_pointer(range.address);
+    managed_variables_[range.address] = range;
+  }
+}
+
+bool Modules::is_managed_variable(emulator::DeviceAddress start) const {
+  return managed_variables_.contains(start);
+}
+
+void Modules::reset() {
+  const auto was_loaded = std::exchange(loaded_, {});
+  functions_.clear();
+  managed_variables_.clear();
+  for (const Fatbin& fatbin : registry().fatbins) {
+    if (was_loaded.contains(&fatbin)) bind_managed_variables(fatbin);
+  }
+}
+
+}  // namespace warpsim::runtime

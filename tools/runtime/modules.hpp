@@ -1,0 +1,68 @@
+// Loads the program's code into the device, each part when it is first used.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "sim/config/config.hpp"
+#include "sim/emulator/device.hpp"
+#include "sim/gpu/occupancy.hpp"
+#include "tools/runtime/cuda.hpp"
+#include "tools/runtime/registry.hpp"
+
+namespace warpsim::runtime {
+
+/// What a block may use unless its kernel opts in to more.
+inline constexpr std::uint64_t kDefaultSharedLimit = 48 << 10;
+inline constexpr unsigned kMaxRegistersPerBlock = 64 << 10;
+
+/// The share of L1 for shared memory that a preference stands for; -1 leaves it to the driver.
+int carveout_percent(cudaFuncCache preference);
+
+/// A kernel, with the attributes that the program has set on it.
+struct Function {
+  emulator::FunctionId id = 0;
+  emulator::FunctionInfo info;
+  unsigned virtual_architecture = 0;
+  std::uint64_t max_dynamic_shared_bytes = 0;
+  int carveout_percent = -1;
+  std::optional<std::uint32_t> traced_as;  // its number in the trace, once launched
+
+  gpu::BlockNeeds needs(unsigned threads, std::uint64_t dynamic_shared_bytes) const {
+    return {.threads = threads,
+            .registers = info.registers,
+            .barriers = info.barriers,
+            .shared_bytes = info.static_shared_bytes + dynamic_shared_bytes,
+            .carveout_percent = carveout_percent};
+  }
+};
+
+class Modules {
+ public:
+  Modules(const config::Config& gpu, emulator::Device& device) : gpu_(gpu), device_(device) {}
+
+  Function& function(const void* host_address);
+  emulator::MemoryRange variable(const void* host_address);
+  void bind_managed_variables(const Fatbin& fatbin);
+  bool is_managed_variable(emulator::DeviceAddress start) const;
+  /// Later uses find the variables at their first values, and the kernels' attributes at their defaults.
+  void reset();
+
+ private:
+  struct Module {
+    emulator::ModuleId id = 0;
+    unsigned virtual_architecture = 0;
+  };
+
+  const Module& load(const Symbol& user);
+  emulator::MemoryRange find_variable(const Symbol& symbol);
+
+  const config::Config& gpu_;
+  emulator::Device& device_;
+  std::unordered_map<const Fatbin*, Module> loaded_;
+  unsigned load_count_ = 0;
+  std::unordered_map<const void*, Function> functions_;
+  std::unordered_map<emulator::DeviceAddress, emulator::MemoryRange> managed_variables_;
+};
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "tools/runtime/capture.hpp"
+#include "tools/runtime/event.hpp"
+#include "tools/runtime/handle.hpp"
+#include "tools/runtime/report.hpp"
+#include "tools/runtime/timeline.hpp"
+#include "tools/runtime/work.hpp"
+
+namespace warpsim::runtime {
+
+inline constexpr int kLeastPriority = 0;
+inline constexpr int kGreatestPriority = -5;
+
+inline int clamp_priority(int priority) { return std::clamp(priority, kGreatestPriority, kLeastPriority); }
+
+class Stream : public HasHandle<Stream, cudaStream_t, cudaErrorInvalidResourceHandle> {
+ public:
+  Stream(unsigned flags, int priority);
+
+  /// As `from`, but it also knows the handles of the default streams.
+  static Stream& named(cudaStream_t handle);
+
+  std::uint32_t id() const { return id_; }
+  unsigned flags() const { return flags_; }
+  int priority() const { return priority_; }
+  bool is_legacy() const { return id_ == 0; }
+  /// Whether its work and the legacy stream's wait for each other.
+  bool is_blocking() const { return (flags_ & cudaStreamNonBlocking) == 0; }
+  bool is_capturing() const { return capturing.capture != nullptr; }
+
+  /// Runs the work, or adds it to the graph being captured.
+  void submit(Work work);
+  void launch(GraphExec& graph);
+  void record(Event& event);
+  void wait(Event& event);
+  /// The host waits for the work submitted so far.
+  void synchronize();
+  /// For a call that cannot be captured.
+  void forbid_capture() const;
+
+  cudaStreamAttrValue attribute(cudaStreamAttrID id);
+  void set_attribute(cudaStreamAttrID id, const cudaStreamAttrValue& value);
+
+  CaptureState capturing;
+
+ private:
+  Stream() = default;  // the legacy stream
+  static Stream& legacy();
+
+  Milestone next_start();
+  void advance(Milestone end);
+
+  std::uint32_t id_ = 0;
+  unsigned flags_ = 0;
+  int priority_ = 0;
+  std::map<cudaStreamAttrID, cudaStreamAttrValue> attributes_;
+  Milestone position_;
+  Milestone
+      blocking_work_;  // of the legacy stream: what blocking streams have done since its own latest work
+};
+
+/// Whether the null stream means the calling thread's own, as it does during a per-thread variant of a call.
+bool& null_stream_is_per_thread();
+
+inline void warn_of_access_policy(const cudaAccessPolicyWindow& window) {
+  if (window.num_bytes != 0)
+    warn_once("persisting lines in L2 are not modelled, so access policy windows have no effect");
+}
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,56 @@
+// The things that can be put in a stream or a graph.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "sim/trace/program.hpp"
+#include "tools/runtime/cuda.hpp"
+
+namespace warpsim::runtime {
+
+class Graph;
+class GraphMemory;
+
+struct EmptyWork {};
+
+struct KernelWork {
+  const void* function = nullptr;  // its host address
+  trace::Launch launch;
+  std::vector<std::byte> parameters;
+  std::optional<int> priority;  // in place of the stream's
+};
+
+/// Every copy is described as a three-dimensional one.
+using CopyWork = cudaMemcpy3DParms;
+
+using FillWork = cudaMemsetParams;
+using HostWork = cudaHostNodeParams;
+
+struct RecordWork {
+  cudaEvent_t event = nullptr;
+};
+
+struct WaitWork {
+  cudaEvent_t event = nullptr;
+};
+
+struct ChildWork {
+  std::shared_ptr<Graph> graph;
+};
+
+struct AllocateWork {
+  std::shared_ptr<GraphMemory> memory;
+};
+
+struct FreeWork {
+  Address address = 0;
+};
+
+using Work = std::variant<EmptyWork, KernelWork, CopyWork, FillWork, HostWork, RecordWork, WaitWork,
+                          ChildWork, AllocateWork, FreeWork>;
+
+}  // namespace warpsim::runtime
