@@ -18,10 +18,11 @@ bool is_forked = false;
 
 // The loader runs this after the program's own destructors, which may still use the GPU.
 [[gnu::destructor]] void finish_trace() {
-  if (instance == nullptr || !owns_process_folder()) return;
+  if (instance == nullptr || !instance->has_launched || !owns_process_folder()) return;
   api_mutex().lock();  // for good: a thread that is still running must add nothing
   try {
-    if (instance->has_launched) instance->timeline.writer().finish();
+    instance->timeline.writer().finish();
+    process_folder().leave(Note::KernelSeconds, fmt::format("{}", instance->kernel_seconds));
   } catch (...) {
     stop_for_current_exception();
   }

@@ -17,8 +17,8 @@ struct Context {
   Modules modules;
   Memory memory;
   Timeline timeline;
-  cudaFuncCache cache_preference = cudaFuncCachePreferNone;  // for kernels that have none of their own
   bool has_launched = false;
+  double kernel_seconds = 0;
 };
 
 /// Made on first use: the runtime is also loaded into programs, such as shells, that never call it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <ctime>
 #include <utility>
 
 #include "sim/support/error.hpp"
@@ -27,7 +28,8 @@ bool is_within(const trace::Dim3& size, dim3 limit) {
 std::string to_text(const trace::Dim3& size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
 
 gpu::BlockNeeds needs(const Function& function, const trace::Launch& launch) {
-  gpu::BlockNeeds block = function.needs(launch.block.count(), launch.dynamic_shared_bytes);
+  gpu::BlockNeeds block =
+      context().modules.needs(function, launch.block.count(), launch.dynamic_shared_bytes);
   block.carveout_percent = launch.carveout_percent;
   return block;
 }
@@ -111,9 +113,7 @@ KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** 
   const trace::Launch launch{.grid = {grid.x, grid.y, grid.z},
                              .block = {block.x, block.y, block.z},
                              .dynamic_shared_bytes = static_cast<std::uint32_t>(dynamic_shared_bytes),
-                             .carveout_percent = kernel.carveout_percent >= 0
-                                                     ? kernel.carveout_percent
-                                                     : carveout_percent(context().cache_preference)};
+                             .carveout_percent = context().modules.needs(kernel, 0, 0).carveout_percent};
   check_shape(kernel, launch);
   check_shared_memory(kernel, dynamic_shared_bytes);
   check_fit(kernel, launch);
@@ -168,7 +168,9 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   std::vector<std::byte> parameters = work.parameters;
   gpu.memory.update_mirrors(parameters);
   Milestone end = gpu.timeline.add(command, start);
+  const std::clock_t began = std::clock();
   gpu.device.run(function.id, command.launch, parameters, resident_blocks(function, work.launch), &writer);
+  gpu.kernel_seconds += static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
   gpu.memory.write_mirrors_back();
   return end;
 }

@@ -19,17 +19,16 @@ std::string demangle(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
-}  // namespace
-
 int carveout_percent(cudaFuncCache preference) {
   switch (preference) {
-    case cudaFuncCachePreferNone: return cudaSharedmemCarveoutDefault;
     case cudaFuncCachePreferShared: return cudaSharedmemCarveoutMaxShared;
-    case cudaFuncCachePreferL1: return cudaSharedmemCarveoutMaxL1;
     case cudaFuncCachePreferEqual: return cudaSharedmemCarveoutMaxShared / 2;
+    case cudaFuncCachePreferL1: return cudaSharedmemCarveoutMaxL1;
+    default: return cudaSharedmemCarveoutDefault;
   }
-  throw CudaError{cudaErrorInvalidValue};
 }
+
+}  // namespace
 
 const Modules::Module& Modules::load(const Symbol& user) {
   if (const auto found = loaded_.find(user.fatbin); found != loaded_.end()) return found->second;
@@ -56,6 +55,19 @@ Function& Modules::function(const void* host_address) {
              .info = info,
              .virtual_architecture = module.virtual_architecture,
              .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes)};
+}
+
+gpu::BlockNeeds Modules::needs(const Function& function, unsigned threads,
+                               std::uint64_t dynamic_shared_bytes) const {
+  int carveout = function.carveout_percent;
+  for (const cudaFuncCache preference : {function.cache_preference, cache_preference}) {
+    if (carveout == cudaSharedmemCarveoutDefault) carveout = carveout_percent(preference);
+  }
+  return {.threads = threads,
+          .registers = function.info.registers,
+          .barriers = function.info.barriers,
+          .shared_bytes = function.info.static_shared_bytes + dynamic_shared_bytes,
+          .carveout_percent = carveout};
 }
 
 emulator::MemoryRange Modules::find_variable(const Symbol& symbol) {

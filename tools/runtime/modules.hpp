@@ -16,8 +16,10 @@ namespace warpsim::runtime {
 inline constexpr std::uint64_t kDefaultSharedLimit = 48 << 10;
 inline constexpr unsigned kMaxRegistersPerBlock = 64 << 10;
 
-/// The share of L1 for shared memory that a preference stands for; -1 leaves it to the driver.
-int carveout_percent(cudaFuncCache preference);
+inline cudaFuncCache checked(cudaFuncCache preference) {
+  require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual);
+  return preference;
+}
 
 /// A kernel, with the attributes that the program has set on it.
 struct Function {
@@ -25,16 +27,9 @@ struct Function {
   emulator::FunctionInfo info;
   unsigned virtual_architecture = 0;
   std::uint64_t max_dynamic_shared_bytes = 0;
-  int carveout_percent = -1;
+  int carveout_percent = cudaSharedmemCarveoutDefault;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
   std::optional<std::uint32_t> traced_as;  // its number in the trace, once launched
-
-  gpu::BlockNeeds needs(unsigned threads, std::uint64_t dynamic_shared_bytes) const {
-    return {.threads = threads,
-            .registers = info.registers,
-            .barriers = info.barriers,
-            .shared_bytes = info.static_shared_bytes + dynamic_shared_bytes,
-            .carveout_percent = carveout_percent};
-  }
 };
 
 class Modules {
@@ -42,11 +37,14 @@ class Modules {
   Modules(const config::Config& gpu, emulator::Device& device) : gpu_(gpu), device_(device) {}
 
   Function& function(const void* host_address);
+  gpu::BlockNeeds needs(const Function& function, unsigned threads, std::uint64_t dynamic_shared_bytes) const;
   emulator::MemoryRange variable(const void* host_address);
   void bind_managed_variables(const Fatbin& fatbin);
   bool is_managed_variable(emulator::DeviceAddress start) const;
   /// Later uses find the variables at their first values, and the kernels' attributes at their defaults.
   void reset();
+
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;  // for kernels that have none of their own
 
  private:
   struct Module {

@@ -27,7 +27,7 @@ cudaDeviceProp common_properties() {
           .canMapHostMemory = 1,
           .surfaceAlignment = 512,
           .concurrentKernels = 1,
-          .asyncEngineCount = 2,
+          .asyncEngineCount = 3,
           .unifiedAddressing = 1,
           .streamPrioritiesSupported = 1,
           .globalL1CacheSupported = 1,

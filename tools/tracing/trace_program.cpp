@@ -43,7 +43,9 @@ std::optional<std::string> hidden_failure(const Processes& launchers) {
   return std::nullopt;
 }
 
-fs::path finished_trace(const std::string& program, const ProcessResult& result, const Processes& processes) {
+/// Throws unless exactly one process launched kernels, and all went well.
+ProcessFolder traced_process(const std::string& program, const ProcessResult& result,
+                             const Processes& processes) {
   check_notes(processes);
   Processes launchers = processes;
   std::erase_if(launchers, [](const ProcessFolder& process) { return !process.read(Note::Launched); });
@@ -60,7 +62,7 @@ fs::path finished_trace(const std::string& program, const ProcessResult& result,
     throw InputError("{} started {} processes that launch kernels; a trace holds one", program,
                      launchers.size());
   }
-  return launchers.front().trace_file();
+  return launchers.front();
 }
 
 void copy_into(const fs::path& source, OutputFile& destination) {
@@ -74,8 +76,8 @@ void copy_into(const fs::path& source, OutputFile& destination) {
 
 }  // namespace
 
-void trace_program(const std::vector<std::string>& command, const config::Config& gpu, const fs::path& trace,
-                   const TraceOptions& options) {
+TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
+                        const fs::path& trace, const TraceOptions& options) {
   // Whatever is missing is found before the program runs, which may take long.
   const Preload preload;
   for (const char* tool : {"nvdisasm", "cuobjdump"}) find_tool(tool);
@@ -92,8 +94,10 @@ void trace_program(const std::vector<std::string>& command, const config::Config
 #endif
   const ProcessResult result = run_process(command, process);
 
-  copy_into(finished_trace(command.front(), result, workspace.processes()), destination);
+  const ProcessFolder traced = traced_process(command.front(), result, workspace.processes());
+  copy_into(traced.trace_file(), destination);
   destination.commit();
+  return {.kernel_seconds = std::stod(traced.read(Note::KernelSeconds).value_or("0"))};
 }
 
 }  // namespace warpsim::tracing

@@ -19,9 +19,14 @@ struct TraceOptions {
   std::filesystem::path output;
 };
 
+struct TraceCost {
+  /// Processor time spent emulating kernels and recording them, without decoding and the program's host code.
+  double kernel_seconds = 0;
+};
+
 /// Runs `command` on the emulated `gpu` and writes its trace. Throws ProgramError if the program fails, and
 /// InputError if it cannot be traced or launches no kernel; `trace` is then left as it was.
-void trace_program(const std::vector<std::string>& command, const config::Config& gpu,
-                   const std::filesystem::path& trace, const TraceOptions& options = {});
+TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
+                        const std::filesystem::path& trace, const TraceOptions& options = {});
 
 }  // namespace warpsim::tracing

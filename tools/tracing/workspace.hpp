@@ -18,6 +18,7 @@ enum class Note {
   RejectedLaunch,  // the first launch that could not run
   IgnoredLaunch,   // likewise, of those whose error the program never asked for
   Launched,        // it has launched a kernel; the text is the process's name
+  KernelSeconds,   // see TraceCost
   ExitStatus,
 };
 

@@ -14,7 +14,7 @@ namespace {
 unsigned device_flags = 0;
 
 /// Indexed by cudaLimit, with the driver's defaults.
-std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits{1 << 10, 8 << 20, 8 << 20, 0, 2048, 64, 0};
+std::array<size_t, cudaLimitPersistingL2CacheSize + 1> limits{1 << 10, 8448 << 10, 8 << 20, 0, 2048, 64, 0};
 
 size_t& limit_of(cudaLimit limit) {
   require(static_cast<size_t>(limit) < limits.size() && limit != cudaLimitDevRuntimeSyncDepth,
@@ -108,14 +108,11 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return api([&] {
-    require(static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual);
-    context().cache_preference = preference;
-  });
+  return api([&] { context().modules.cache_preference = checked(preference); });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return api([&] { deref(preference) = context().cache_preference; });
+  return api([&] { deref(preference) = context().modules.cache_preference; });
 }
 
 // The width of the banks has been fixed since Maxwell.

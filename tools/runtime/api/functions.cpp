@@ -1,6 +1,5 @@
 // Attributes of kernels, and their occupancy.
 #include <algorithm>
-#include <bit>
 
 #include "sim/isa/instruction.hpp"
 #include "sim/support/error.hpp"
@@ -15,7 +14,8 @@ namespace {
 Function& function_at(const void* host_address) { return context().modules.function(host_address); }
 
 unsigned blocks_per_sm(const Function& function, unsigned threads, std::uint64_t dynamic_shared_bytes) {
-  return gpu::occupancy(context().gpu.sm, function.needs(threads, dynamic_shared_bytes)).blocks;
+  return gpu::occupancy(context().gpu.sm, context().modules.needs(function, threads, dynamic_shared_bytes))
+      .blocks;
 }
 
 unsigned max_threads_per_block(const Function& function) {
@@ -72,7 +72,7 @@ cudaError_t cudaFuncSetAttribute(const void* host_address, cudaFuncAttribute att
 }
 
 cudaError_t cudaFuncSetCacheConfig(const void* host_address, cudaFuncCache preference) {
-  return api([&] { function_at(host_address).carveout_percent = carveout_percent(preference); });
+  return api([&] { function_at(host_address).cache_preference = checked(preference); });
 }
 
 // The width of the banks has been fixed since Maxwell.
@@ -118,14 +118,10 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void*
   return api([&] {
     const Function& function = function_at(host_address);
     require(blocks > 0 && threads > 0);
-    const auto fits = [&](std::uint64_t size) {
-      return blocks_per_sm(function, threads, size) >= static_cast<unsigned>(blocks);
-    };
-    require(fits(0));
-    std::uint64_t largest = 0;
-    for (std::uint64_t step = std::bit_floor(function.max_dynamic_shared_bytes); step > 0; step /= 2) {
-      if (largest + step <= function.max_dynamic_shared_bytes && fits(largest + step)) largest += step;
-    }
-    deref(bytes) = largest;
+    require(blocks_per_sm(function, threads, 0) >= static_cast<unsigned>(blocks));
+    // Like the real runtime, this overlooks what the system reserves for each block.
+    const config::SharedMemory& shared = context().gpu.sm.shared;
+    const std::uint64_t share = shared.per_sm() / blocks / shared.allocation_unit * shared.allocation_unit;
+    deref(bytes) = std::min(share - function.info.static_shared_bytes, function.max_dynamic_shared_bytes);
   });
 }

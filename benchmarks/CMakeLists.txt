@@ -1,0 +1,11 @@
+find_package(benchmark REQUIRED)
+
+# Each file is a program, benchmark_NAME.
+file(GLOB files CONFIGURE_DEPENDS *.cpp)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  add_executable(benchmark_${name} ${file})
+  target_link_libraries(benchmark_${name} PRIVATE benchmark::benchmark warpsim_gpu warpsim_tracing)
+  target_compile_definitions(benchmark_${name} PRIVATE WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_dependencies(benchmark_${name} stand_ins)
+endforeach()

@@ -1,0 +1,75 @@
+// The ways in which users build and name their programs.
+#include <algorithm>
+
+#include "sim/trace/reader.hpp"
+#include "tests/tools/command.hpp"
+
+using namespace warpsim;
+using namespace warpsim::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+void check_prints(const ProcessResult& result, const std::string& text) {
+  check_success(result);
+  CHECK_THAT(result.output, mentions(text));
+}
+
+}  // namespace
+
+TEST_CASE("code for another GPU runs as the driver would run it") {
+  const Shell shell;
+  const std::string for_ampere = program("managed.cu", {"-arch=sm_80"});
+  check_prints(shell.trace({for_ampere}, {"--gpu", "a100"}), "sum 1030 from compute_80 on sm_80");
+  check_prints(shell.trace({for_ampere}, {"--gpu", "rtx4090"}), "sum 1030 from compute_80 on sm_80");
+  check_prints(shell.trace({for_ampere}, {"--gpu", "h100"}), "sum 1030 from compute_80 on sm_90");
+  check_error(shell.trace({program("faults.cu"), "launch"}, {"--gpu", "a100"}), kBadInput,
+              {"append(int*, int)", "it has: sm_90", "-arch=sm_80"});
+}
+
+TEST_CASE("separately compiled code runs, and is linked again for another GPU") {
+  const std::string separate =
+      program("managed.cu", {"-rdc=true", "-DSEPARATE", "-arch=sm_80", source("scaled.cu")});
+  check_prints(Shell().trace({separate}, {"--gpu", "a100"}), "sum 1030 from compute_80 on sm_80");
+  check_prints(Shell().trace({separate}, {"--gpu", "h100"}), "sum 1030 from compute_80 on sm_90");
+}
+
+TEST_CASE("a debug build runs, and knows its virtual architecture") {
+  check_prints(Shell().trace({program("managed.cu", {"-G", "-gencode=arch=compute_86,code=sm_90"})}),
+               "sum 1030 from compute_86 on sm_90");
+}
+
+TEST_CASE("a source goes to a trace and a report, whatever its path holds") {
+  const Shell shell;
+  const fs::path folder = shell.file("it's a \"dir\", $(touch ran) `touch ran`");
+  const fs::path file = folder / "a \"b\"; c.cu";
+  const fs::path trace = folder / "x 'y'.wst";
+  fs::create_directory(folder);
+  fs::copy_file(source("managed.cu"), file);
+  fs::copy_file(source("scaled.cu"), folder / "scaled.cu");
+
+  check_prints(shell.warpsim({"trace", "-o", trace, file, "--", "10"}), "sum 1165");
+  CHECK_FALSE(fs::exists(shell.file("ran")));
+  CHECK(std::ranges::count(trace::TraceReader(trace).kernels().at(0).files, file.string()) == 1);
+  check_prints(shell.warpsim({"run", trace}), "accumulate(int const*)");
+}
+
+TEST_CASE("run compiles with the user's flags, traces and reports") {
+  const Shell shell;
+  const ProcessResult result = shell.warpsim({"run", "--gpu", "rtx4090", "--nvcc-flags=-O0 -Dfactor=scale",
+                                              "--json", "out.json", source("managed.cu")});
+  check_prints(result, "sum 1030 from compute_89 on sm_89");
+  CHECK_THAT(read_file(shell.file("out.json"), 1 << 20), mentions("smsp__inst_executed.sum"));
+}
+
+TEST_CASE("a wrapper script may start the program") {
+  const Shell shell;
+  check_success(shell.trace({"sh", "-c", R"(cd / && "$0" && "$0" launch launch)", program("faults.cu")}));
+  CHECK(trace::TraceReader(shell.trace_file()).commands().size() == 4);
+}
+
+TEST_CASE("a launch after main, and a forked child's exit, leave the trace whole") {
+  const Shell shell;
+  check_success(shell.trace({program("faults.cu"), "launch", "fork", "launch_at_exit"}));
+  CHECK(trace::TraceReader(shell.trace_file()).commands().size() == 4);
+}

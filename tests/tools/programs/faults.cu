@@ -1,0 +1,66 @@
+// Programs that go wrong. None looks at CUDA's error codes, unless that is the point of the case.
+#include <dlfcn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cassert>
+#include <csignal>
+#include <cstdlib>
+
+#include "cases.cuh"
+
+__global__ void overrun(int* values) { values[threadIdx.x * 1000] = 1; }
+__global__ void misalign(int* values) { *reinterpret_cast<int*>(reinterpret_cast<char*>(values) + 2) = 1; }
+__global__ void insist(int* value) { assert(*value == 42); }
+__global__ void sample(cudaTextureObject_t texture, float* result) {
+  *result = tex1Dfetch<float>(texture, 0);
+}
+__global__ void half_a_barrier() { asm volatile("bar.sync %0, 64;" : : "r"(1 + threadIdx.x / 32)); }
+
+__global__ void spin(volatile int* flag) {
+  while (*flag == 0) continue;
+}
+
+void launch() { append<<<1, 1>>>(zeros(), 1); }
+void launch_too_large() { append<<<1, 1, 1 << 20>>>(zeros(), 1); }
+
+void call_driver() {
+  const auto init = reinterpret_cast<int (*)(unsigned)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuInit"));
+  init(0);
+}
+
+void launch_in_clusters() {
+  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
+  cluster.val.clusterDim = {2, 1, 1};
+  const cudaLaunchConfig_t config{2, 1, 0, nullptr, &cluster, 1};
+  cudaLaunchKernelEx(&config, append, zeros(), 1);
+}
+
+void fork_and_exit() {
+  const pid_t child = fork();
+  if (child == 0) std::exit(9);
+  waitpid(child, nullptr, 0);
+}
+
+int main(int argc, char** argv) {
+  return run_cases({{"launch", launch},
+                    {"launch_wide", [] { append<<<1, 1024>>>(zeros(), 1); }},
+                    {"launch_at_exit", [] { std::atexit(launch); }},
+                    {"launch_nothing", [] { append<<<0, 1>>>(zeros(), 1); }},
+                    {"too_large", [] { launch_too_large(), std::exit(0); }},
+                    {"too_large_noticed", launch_too_large},
+                    {"exit", [] { std::exit(7); }},
+                    {"quick_exit", [] { _exit(0); }},
+                    {"crash", [] { std::raise(SIGKILL); }},
+                    {"fork", fork_and_exit},
+                    {"overrun", [] { overrun<<<1, 2>>>(zeros()); }},
+                    {"misalign", [] { misalign<<<1, 1>>>(zeros(2)); }},
+                    {"assert", [] { insist<<<1, 1>>>(zeros()); }},
+                    {"barrier", [] { half_a_barrier<<<1, 64>>>(); }},
+                    {"spin", [] { spin<<<1, 1>>>(zeros()); }},
+                    {"texture", [] { sample<<<1, 1>>>(0, nullptr); }},
+                    {"array", [] { cudaFreeArray(nullptr); }},
+                    {"clusters", launch_in_clusters},
+                    {"driver", call_driver}},
+                   argc, argv);
+}
