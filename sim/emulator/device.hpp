@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/trace/program.hpp"
@@ -22,6 +24,12 @@ using FunctionId = std::uint32_t;
 struct DeviceOptions {
   unsigned sm_count = 1;
   std::filesystem::path nvdisasm;
+  /// Takes what kernels print. If empty, it goes to standard output at once.
+  std::function<void(std::string_view)> print;
+  /// For malloc() in kernels.
+  std::uint64_t heap_bytes = std::uint64_t{1} << 30;
+  /// A kernel counts as endless once this many warp instructions have run without any warp ending.
+  std::uint64_t patience = 2'000'000'000;
 };
 
 struct Parameter {
@@ -63,6 +71,8 @@ class Device {
   std::byte* host_view(DeviceAddress address, std::uint64_t size);
 
   ModuleId load_module(const std::filesystem::path& cubin);
+  /// The symbols of a module's kernels.
+  std::vector<std::string> kernel_symbols(ModuleId module) const;
   std::optional<FunctionId> find_function(ModuleId module, const std::string& symbol);
   /// A __device__, __constant__ or __managed__ variable. Its address is host-visible.
   std::optional<MemoryRange> find_variable(ModuleId module, const std::string& symbol);
@@ -73,9 +83,9 @@ class Device {
 
   /// Runs a launch to its end, with at most `resident_blocks` blocks interleaved. `parameters` is laid out as
   /// FunctionInfo says. With a writer, whose latest command must be this launch, it records every block.
-  /// Throws ProgramError if the kernel faults or can never end.
-  void run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
-           unsigned resident_blocks, trace::TraceWriter* writer);
+  /// Throws ProgramError if the kernel faults or can never end. Gives the number of warp instructions run.
+  std::uint64_t run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
+                    unsigned resident_blocks, trace::TraceWriter* writer);
 
  private:
   struct State;

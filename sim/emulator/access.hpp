@@ -1,0 +1,92 @@
+// From an instruction's addresses to the host's memory, with the checks that make a fault.
+#pragma once
+
+#include <cstddef>
+
+#include "sim/emulator/block.hpp"
+#include "sim/emulator/grid.hpp"
+#include "sim/emulator/warp.hpp"
+
+namespace warpsim::emulator {
+
+using trace::Space;
+using HostPointers = LanesOf<std::byte*>;
+
+/// The space that an instruction names. A generic address may lie in any.
+enum class Reach : u8 { Global, Shared, Local, Generic };
+enum class Intent : u8 { Load, Store, Atomic };
+
+struct Request {
+  unsigned bytes = 4;  // a power of two, and the alignment
+  Intent intent = Intent::Load;
+};
+
+/// Shared and local addresses have 24 bits; above them is the block's rank in its cluster.
+inline constexpr u32 kOffsetMask = kWindowBytes - 1;
+
+inline WideLanes compute_addresses(const Warp& warp, const AddressOperand& operand) {
+  const Source base{.place = operand.base == isa::kRZ ? Place::Nowhere : Place::Register,
+                    .index = operand.base};
+  const Lanes low = warp.raw(base);
+  const u32 uniform = warp.uniforms[operand.uniform];
+  if (!operand.wide) {
+    const u32 offset = uniform + operand.offset;
+    const unsigned shift = operand.scale_shift;
+    return each_lane([&](unsigned l) { return u64{((low[l] << shift) + offset) & kOffsetMask}; });
+  }
+  const Lanes high = operand.wide_base ? warp.raw(base, 1) : Lanes{};
+  const u64 offset = join_words(uniform, warp.uniforms[operand.uniform + 1]) + operand.offset;
+  return each_lane([&](unsigned l) { return join_words(low[l], high[l]) + offset; });
+}
+
+inline Space space_of(u64 generic) {
+  if (generic - kSharedWindow < kWindowBytes) return Space::Shared;
+  return generic - kLocalWindow < kWindowBytes ? Space::Local : Space::Global;
+}
+
+/// Adds an access to the running instruction's record.
+inline trace::Access& record_access(Warp& warp, Space space, LaneMask lanes, const WideLanes& addresses) {
+  trace::Access& access = warp.grid->accesses[warp.grid->access_count++];
+  access.space = space;
+  access.lanes = lanes;
+  access.addresses = addresses;
+  return access;
+}
+
+/// The host's view of `size` bytes that start at a multiple of `request.bytes`. Throws Fault.
+std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64 size, Request request);
+/// As above, for a load from a generic address.
+std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, unsigned bytes);
+
+void locate_each_lane(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& addresses, Request request,
+                      HostPointers& hosts);
+
+/// Checks and records an access, and gives the host's pointer for each of `lanes`. Throws Fault.
+inline HostPointers locate(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& addresses,
+                           Request request) {
+  Grid& grid = *warp.grid;
+  const Allocation range = reach == Reach::Shared
+                               ? Allocation{0, grid.shared_bytes, warp.block->shared.data()}
+                               : grid.recent_allocations[warp.flow.pc % grid.recent_allocations.size()];
+  // Nearly always, all lanes lie in the allocation that the instruction used last.
+  const u64 last = range.size - request.bytes, low_bits = request.bytes - 1;
+  const WideLanes offsets =
+      each_lane([&](unsigned l) { return (addresses[l] - range.address) & -u64{has_lane(lanes, l)}; });
+  u64 outside = last, misaligned = 0;
+  for (const u64 offset : offsets) {
+    outside |= offset | (last - offset);
+    misaligned |= offset;
+  }
+  HostPointers hosts;
+  if (reach == Reach::Local || static_cast<s64>(outside) < 0 || (misaligned & low_bits) != 0) {
+    locate_each_lane(warp, reach, lanes, addresses, request, hosts);
+    return hosts;
+  }
+  if (warp.recorder != nullptr || grid.code->has_polling_loops) {
+    record_access(warp, reach == Reach::Shared ? Space::Shared : Space::Global, lanes, addresses);
+  }
+  for (unsigned l = 0; l < kWarpSize; ++l) hosts[l] = range.host + offsets[l];
+  return hosts;
+}
+
+}  // namespace warpsim::emulator

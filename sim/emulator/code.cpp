@@ -1,0 +1,66 @@
+#include "sim/emulator/code.hpp"
+
+#include <algorithm>
+
+#include "sim/emulator/instructions/families.hpp"
+#include "sim/emulator/polling_loops.hpp"
+#include "sim/emulator/warp.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::emulator {
+namespace {
+
+constexpr std::array kFamilies{decode_integer,  decode_logic,   decode_packed_integer, decode_float,
+                               decode_half,     decode_special, decode_convert,        decode_move,
+                               decode_exchange, decode_memory,  decode_atomic,         decode_async,
+                               decode_matrix,   decode_control, decode_barrier};
+
+void run_off_the_end(Warp&, const Operation&, LaneMask lanes) {
+  throw Fault(first_lane(lanes), "it ran past the end of the kernel");
+}
+
+Handler find_handler(Decoder& decoder) {
+  for (const auto family : kFamilies) {
+    if (const Handler handler = family(decoder)) return handler;
+  }
+  throw InputError("{} is not emulated", isa::info(decoder.opcode()).name);
+}
+
+bool sees_other_blocks(const isa::Instruction& instruction) {
+  using enum isa::Opcode;
+  const isa::Opcode opcode = instruction.opcode;
+  return opcode == ATOM || opcode == ATOMG || ((opcode == LD || opcode == LDG) && instruction.has("STRONG"));
+}
+
+}  // namespace
+
+std::string describe_instruction(const trace::Kernel& kernel, u32 pc) {
+  const trace::CodeLine& line = kernel.code[pc];
+  std::string text = fmt::format("`{}` at {:#x}", line.sass, pc * isa::kInstructionBytes);
+  if (line.line != 0) text += fmt::format(" ({}:{})", kernel.files[line.file], line.line);
+  return printable(text);
+}
+
+void decode(Code& code, const std::vector<Encoding>& encodings) {
+  const u32 size = code.kernel.code.size();
+  std::vector<isa::Instruction> instructions(size);
+  std::vector<Dataflow> dataflow(size);
+  code.operations.assign(size + 1, {});
+  for (u32 pc = 0; pc < size; ++pc) {
+    try {
+      instructions[pc] = isa::parse_instruction(code.kernel.code[pc].sass);
+      Decoder decoder(instructions[pc], encodings[pc], pc, code);
+      code.operations[pc].run = find_handler(decoder);
+      dataflow[pc] = decoder.finish();
+    } catch (const InputError& error) {
+      throw InputError("kernel {} cannot be emulated: {}, in {}", printable(code.kernel.name), error.what(),
+                       describe_instruction(code.kernel, pc));
+    }
+  }
+  code.operations[size].run = run_off_the_end;
+  code.blocks_interact = std::ranges::any_of(instructions, sees_other_blocks);
+  code.has_polling_loops = mark_polling_loops(instructions, dataflow, code.operations);
+}
+
+}  // namespace warpsim::emulator

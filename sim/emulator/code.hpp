@@ -1,0 +1,45 @@
+// A kernel, ready to run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "sim/emulator/operation.hpp"
+#include "sim/trace/program.hpp"
+
+namespace warpsim::emulator {
+
+/// What the text of an instruction leaves out.
+struct Encoding {
+  u32 immediate = 0;             // bits 32 to 63: the text of a float loses a NaN's payload
+  std::optional<u64> relocated;  // the value of the symbol that it names
+  u64 address = 0;               // as function pointers give it
+};
+
+/// A source that each launch fills from a constant bank.
+struct ConstantUse {
+  u32 pc = 0;
+  u8 source = 0, bank = 0;
+  u16 offset = 0;
+};
+
+struct Code {
+  trace::Kernel kernel;
+  std::vector<Operation> operations;  // one more than the kernel has, which faults
+  std::vector<ConstantUse> constant_uses;
+  std::map<u64, u32> sections;  // the first PC of each, by its address
+  unsigned registers = 0;       // that the operations name
+  /// Blocks can tell in what order they run, so those that would be resident together must take turns.
+  bool blocks_interact = false;
+  bool has_polling_loops = false;
+};
+
+/// Fills in all that follows from `code.kernel`. Throws InputError, naming an instruction that is not
+/// supported.
+void decode(Code& code, const std::vector<Encoding>& encodings);
+
+/// "IADD3 R0, R1, R2, RZ at 0x40 (kernel.cu:12)".
+std::string describe_instruction(const trace::Kernel& kernel, u32 pc);
+
+}  // namespace warpsim::emulator

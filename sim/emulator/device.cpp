@@ -1,0 +1,254 @@
+#include "sim/emulator/device.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cfenv>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <map>
+
+#include "sim/emulator/launch_constants.hpp"
+#include "sim/emulator/module.hpp"
+#include "sim/emulator/scheduler.hpp"
+#include "sim/emulator/system_calls.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::emulator {
+namespace {
+
+constexpr u64 kBankBytes = 1 << 16;
+constexpr u64 kWorkspaceBytes = 64;
+constexpr u64 kMaxBlockThreads = 1024;
+
+std::string demangle(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+void print_to_standard_output(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+/// The traced program may have changed the host's rounding, or have it flush denormals.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
+struct Function {
+  Module* module = nullptr;
+  const isa::Cubin::Symbol* symbol = nullptr;
+  isa::Cubin::Attributes attributes;
+  FunctionInfo info;
+  std::unique_ptr<Code> code;  // null until it is needed
+};
+
+/// From sm_90 on, the system's part of shared memory comes first.
+u32 shared_start(unsigned architecture) { return architecture >= 90 ? kReservedSharedBytes : 0; }
+
+FunctionInfo describe(const Module& module, const std::string& symbol,
+                      const isa::Cubin::Attributes& attributes) {
+  const isa::Cubin& cubin = module.cubin();
+  const u64 shared = cubin.sections()[cubin.find_section(".nv.shared." + symbol)].size;
+  FunctionInfo info{.name = demangle(symbol),
+                    .architecture = cubin.architecture(),
+                    .registers = attributes.registers,
+                    .barriers = attributes.barriers,
+                    .max_threads = attributes.max_threads,
+                    .static_shared_bytes =
+                        static_cast<u32>(shared - std::min<u64>(shared, shared_start(cubin.architecture()))),
+                    .local_bytes = attributes.stack_bytes,
+                    .constant_bytes = static_cast<u32>(module.data(".nv.constant3").size)};
+  for (const auto& parameter : attributes.parameters)
+    info.parameters.push_back({parameter.offset, parameter.size});
+  return info;
+}
+
+Code& decoded(Function& function) {
+  if (function.code) return *function.code;
+  const FunctionInfo& info = function.info;
+  if (info.architecture < 80 || info.architecture > 90) {
+    throw InputError("kernel {} is compiled for sm_{}; the emulator runs sm_80 to sm_90",
+                     printable(info.name), info.architecture);
+  }
+  if (function.attributes.needs_cluster) {
+    throw InputError("kernel {} needs thread block clusters, which are not supported", printable(info.name));
+  }
+  auto code = std::make_unique<Code>();
+  code->kernel = {.name = info.name,
+                  .symbol = function.symbol->name,
+                  .architecture = info.architecture,
+                  .registers = info.registers,
+                  .barriers = info.barriers,
+                  .static_shared_bytes = info.static_shared_bytes,
+                  .local_bytes = info.local_bytes};
+  function.module->link(*function.symbol, *code);
+  function.code = std::move(code);
+  return *function.code;
+}
+
+}  // namespace
+
+struct Device::State {
+  explicit State(DeviceOptions chosen)
+      : options(std::move(chosen)),
+        system(memory, options.print ? options.print : print_to_standard_output, options.heap_bytes),
+        launch_bank(memory.allocate(kBankBytes, false)),
+        grid_workspace(memory.allocate(kWorkspaceBytes, false)) {}
+
+  DeviceOptions options;
+  DeviceMemory memory;
+  SystemCalls system;
+  Allocation launch_bank, grid_workspace;
+  std::deque<Module> modules;
+  std::deque<Function> functions;
+  std::map<std::pair<ModuleId, std::string>, FunctionId> function_ids;
+  std::map<DeviceAddress, MemoryRange> variables;
+  u64 launches = 0, clock = 0;
+};
+
+Device::Device(DeviceOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Device::~Device() = default;
+
+DeviceAddress Device::allocate(std::uint64_t size, bool host_visible) {
+  return state_->memory.allocate(size, host_visible).address;
+}
+
+bool Device::release(DeviceAddress address) {
+  return !state_->variables.contains(address) && state_->memory.release(address);
+}
+
+std::optional<MemoryRange> Device::find_allocation(DeviceAddress address) const {
+  if (const auto after = state_->variables.upper_bound(address); after != state_->variables.begin()) {
+    const MemoryRange& variable = std::prev(after)->second;
+    if (address - variable.address < variable.size) return variable;
+  }
+  const Allocation* allocation = state_->memory.find(address);
+  if (allocation == nullptr) return std::nullopt;
+  return MemoryRange{allocation->address, allocation->size};
+}
+
+std::byte* Device::host_view(DeviceAddress address, std::uint64_t size) {
+  const std::optional<MemoryRange> range = find_allocation(address);
+  if (!range || size > range->size - (address - range->address)) return nullptr;
+  const Allocation* allocation = state_->memory.find(address);
+  return allocation->host + (address - allocation->address);
+}
+
+ModuleId Device::load_module(const std::filesystem::path& cubin) {
+  const Module& module = state_->modules.emplace_back(cubin, state_->options.nvdisasm, state_->memory);
+  for (const isa::Cubin::Symbol& symbol : module.cubin().symbols()) {
+    const u64 address = module.address_of(symbol).value_or(0);
+    const Allocation* section = state_->memory.find(address);
+    if (symbol.is_variable && section != nullptr && section->holds(address, symbol.size)) {
+      state_->variables[address] = {address, symbol.size};
+    }
+  }
+  return state_->modules.size() - 1;
+}
+
+std::vector<std::string> Device::kernel_symbols(ModuleId module) const {
+  std::vector<std::string> names;
+  for (const isa::Cubin::Symbol& symbol : state_->modules.at(module).cubin().symbols()) {
+    if (symbol.is_kernel && symbol.section != 0) names.push_back(symbol.name);
+  }
+  return names;
+}
+
+std::optional<FunctionId> Device::find_function(ModuleId module, const std::string& symbol) {
+  if (const auto known = state_->function_ids.find({module, symbol}); known != state_->function_ids.end()) {
+    return known->second;
+  }
+  Module& owner = state_->modules.at(module);
+  const auto& symbols = owner.cubin().symbols();
+  const auto found = std::ranges::find_if(
+      symbols, [&](const auto& each) { return each.is_kernel && each.section != 0 && each.name == symbol; });
+  if (found == symbols.end()) return std::nullopt;
+  const isa::Cubin::Attributes attributes = owner.cubin().attributes(found - symbols.begin());
+  state_->functions.push_back({&owner, &*found, attributes, describe(owner, symbol, attributes)});
+  return state_->function_ids[{module, symbol}] = state_->functions.size() - 1;
+}
+
+std::optional<MemoryRange> Device::find_variable(ModuleId module, const std::string& symbol) {
+  const Module& owner = state_->modules.at(module);
+  for (const isa::Cubin::Symbol& each : owner.cubin().symbols()) {
+    if (!each.is_variable || each.name != symbol) continue;
+    const auto found = state_->variables.find(owner.address_of(each).value_or(0));
+    if (found != state_->variables.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+const FunctionInfo& Device::info(FunctionId function) const { return state_->functions.at(function).info; }
+
+const trace::Kernel& Device::kernel(FunctionId function) {
+  return decoded(state_->functions.at(function)).kernel;
+}
+
+std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
+                          std::span<const std::byte> parameters, unsigned resident_blocks,
+                          trace::TraceWriter* writer) {
+  State& state = *state_;
+  Function& entry = state.functions.at(function);
+  Code& code = decoded(entry);
+  const u32 parameter_base = entry.attributes.parameter_base;
+  const u64 shared_bytes = u64{shared_start(entry.info.architecture)} + entry.info.static_shared_bytes +
+                           launch.dynamic_shared_bytes;
+  if (launch.grid.count() == 0 || launch.block.count() == 0 || launch.block.count() > kMaxBlockThreads ||
+      shared_bytes >= kWindowBytes || parameter_base + parameters.size() > kBankBytes) {
+    throw InputError(
+        "no GPU takes this launch of {}: its grid, block, shared memory or parameters are out of range",
+        printable(entry.info.name));
+  }
+
+  Grid grid{.code = &code,
+            .launch = launch,
+            .sm_count = state.options.sm_count,
+            .clock = state.clock,
+            .memory = &state.memory,
+            .system = &state.system,
+            .shared_bytes = static_cast<u32>(shared_bytes)};
+  const Allocation& user_constants = entry.module->data(".nv.constant3");
+  const auto bytes_of = [](const Allocation& bank) {
+    return std::span<const std::byte>(bank.host, bank.size);
+  };
+  grid.constants = {bytes_of(state.launch_bank),
+                    {},
+                    bytes_of(entry.module->data(".nv.constant2." + entry.symbol->name)),
+                    bytes_of(user_constants),
+                    bytes_of(entry.module->data(".nv.constant4"))};
+
+  constexpr u64 kDriverBytes = 0x210;
+  std::memset(state.launch_bank.host, 0, kDriverBytes);
+  std::memset(state.grid_workspace.host, 0, kWorkspaceBytes);
+  write_launch_constants(grid,
+                         {.launch_number = ++state.launches,
+                          .parameter_base = parameter_base,
+                          .user_constants = user_constants.address,
+                          .grid_workspace = launch.cooperative ? state.grid_workspace.address : 0},
+                         state.launch_bank);
+  std::ranges::copy(parameters, state.launch_bank.host + parameter_base);
+  for (const ConstantUse& use : code.constant_uses) {
+    code.operations[use.pc].sources[use.source].value = grid.constant(use.bank, use.offset, sizeof(u64));
+  }
+
+  const DefaultFloatingPoint environment;
+  const u64 instructions = run_grid(grid, resident_blocks, state.options.patience, writer);
+  state.clock = grid.clock;
+  return instructions;
+}
+
+}  // namespace warpsim::emulator

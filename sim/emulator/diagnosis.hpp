@@ -1,0 +1,32 @@
+// Telling the user where and why a kernel cannot go on. Each report throws ProgramError.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "sim/emulator/block.hpp"
+
+namespace warpsim::emulator {
+
+using ResidentBlocks = std::vector<std::unique_ptr<Block>>;
+
+[[noreturn]] void report_fault(const Warp& warp, u32 pc, unsigned lane, std::string_view cause);
+/// Every warp waits.
+[[noreturn]] void report_deadlock(const ResidentBlocks& blocks);
+/// The warps have come back to a state that they were in, and memory has not changed.
+[[noreturn]] void report_endless_loop(const ResidentBlocks& blocks);
+[[noreturn]] void report_runaway(const ResidentBlocks& blocks, u64 instructions);
+
+/// Brent's cycle detection, over rounds in which no warp changed memory.
+class RepetitionDetector {
+ public:
+  /// Call after each such round.
+  bool repeats(const ResidentBlocks& blocks);
+
+ private:
+  u64 rounds_ = 0;
+  u64 remembered_ = 0;
+};
+
+}  // namespace warpsim::emulator

@@ -1,0 +1,37 @@
+#include "sim/emulator/launch_constants.hpp"
+
+#include <cstring>
+
+namespace warpsim::emulator {
+
+void write_launch_constants(const Grid& grid, const LaunchConstants& constants, const Allocation& bank) {
+  const auto put = [&](u32 offset, const auto& value) {
+    std::memcpy(bank.host + offset, &value, sizeof value);
+  };
+  const u64 swapped_workspace = std::rotl(constants.grid_workspace, 32);
+  put(0x0, grid.launch.block);
+  put(0xc, grid.launch.grid);
+  put(0x18, kSharedWindow);
+  put(0x20, kLocalWindow);
+  put(0x28, kStackBytes);
+  put(0x2c, grid.launch.dynamic_shared_bytes);
+  put(0x30, constants.launch_number);
+  put(0x10c, u32{grid.sm_count});
+  put(0x114, kReservedSharedBytes);
+  if (grid.code->kernel.architecture < 90) {
+    put(0x40, bank.address);
+    put(0x50, constants.user_constants);
+    put(0x8c, swapped_workspace);
+    return;
+  }
+  put(0x44, swapped_workspace);
+  put(0xd0, constants.user_constants);
+  put(0x198, bank.address + constants.parameter_base);
+  // Without clusters, each block is one: their size, its reciprocals, their number, and their blocks.
+  put(0x144, trace::Dim3{});
+  put(0x150, std::array{1.0F, 1.0F, 1.0F});
+  put(0x15c, grid.launch.grid);
+  put(0x188, u32{1});
+}
+
+}  // namespace warpsim::emulator

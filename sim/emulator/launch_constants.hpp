@@ -1,0 +1,18 @@
+// Constant bank 0: what the driver tells a kernel of its launch, ahead of the parameters.
+#pragma once
+
+#include "sim/emulator/grid.hpp"
+
+namespace warpsim::emulator {
+
+struct LaunchConstants {
+  u64 launch_number = 0;
+  u32 parameter_base = 0;
+  u64 user_constants = 0;  // the address of bank 3
+  u64 grid_workspace = 0;  // for grid-wide synchronisation; 0 unless the launch is cooperative
+};
+
+/// Writes all but the parameters into `bank`, whose device address kernels may take.
+void write_launch_constants(const Grid& grid, const LaunchConstants& constants, const Allocation& bank);
+
+}  // namespace warpsim::emulator

@@ -1,0 +1,163 @@
+#include "sim/emulator/module.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/emulator/system_calls.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::emulator {
+namespace {
+
+using isa::Cubin;
+
+enum RelocationType : u8 {
+  kAddress = 0x02,
+  kGenericAddress = 0x04,
+  kLowWord = 0x38,
+  kHighWord = 0x39,
+  kCallTarget = 0x3a,
+  kWideCallTarget = 0x4b,
+};
+
+bool is_data(const Cubin::Section& section) {
+  const std::string& name = section.name;
+  return name.starts_with(".nv.global") ||
+         (name.starts_with(".nv.constant") && !name.starts_with(".nv.constant0"));
+}
+
+bool is_call(const Cubin::Relocation& relocation) {
+  return relocation.type == kCallTarget || relocation.type == kWideCallTarget;
+}
+
+u64 code_address(u32 section) { return kCodeBase + section * kCodeSectionBytes; }
+
+template <class T>
+T word_at(const std::string& bytes, std::size_t offset) {
+  T value;
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+}  // namespace
+
+Module::Module(const std::filesystem::path& cubin, const std::filesystem::path& nvdisasm,
+               DeviceMemory& memory)
+    : cubin_(cubin), disassembler_(cubin_, nvdisasm), placed_(cubin_.sections().size()) {
+  for (u32 index = 0; index < placed_.size(); ++index) {
+    const Cubin::Section& section = cubin_.sections()[index];
+    if (!is_data(section)) continue;
+    placed_[index] = memory.allocate(section.size, true);
+    if (placed_[index].address == 0) {
+      throw InputError("there is no memory for a module's {} bytes of {}", section.size,
+                       printable(section.name));
+    }
+    std::memcpy(placed_[index].host, section.bytes.data(), section.bytes.size());
+  }
+  for (u32 index = 0; index < placed_.size(); ++index) {
+    if (placed_[index].address != 0) relocate_data(index);
+  }
+}
+
+std::optional<u64> Module::address_of(const Cubin::Symbol& symbol) const {
+  if (symbol.section == 0) return SystemCalls::address_of(symbol.name);
+  if (cubin_.sections()[symbol.section].is_code()) return code_address(symbol.section) + symbol.value;
+  return placed_[symbol.section].address + symbol.value;
+}
+
+void Module::relocate_data(u32 section) {
+  const Cubin::Section& source = cubin_.sections()[section];
+  for (const Cubin::Relocation& relocation : source.relocations) {
+    const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
+    const bool known = relocation.type == kAddress || relocation.type == kGenericAddress;
+    if (!known || !placed_[section].holds(placed_[section].address + relocation.offset, sizeof(u64))) {
+      throw InputError("relocation type {:#x} of {} in {} is not supported", relocation.type,
+                       printable(symbol.name), printable(source.name));
+    }
+    std::byte* place = placed_[section].host + relocation.offset;
+    u64 value = 0;
+    std::memcpy(&value, place, sizeof value);
+    // An unknown function stays null, and faults only if it is called.
+    value = address_of(symbol).value_or(0) + relocation.addend.value_or(value);
+    std::memcpy(place, &value, sizeof value);
+  }
+}
+
+std::vector<u32> Module::reachable_sections(u32 kernel_section) {
+  std::vector<u32> reached{kernel_section};
+  const auto add_target = [&](const Cubin::Relocation& relocation) {
+    const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
+    const bool callable = symbol.is_function && !symbol.is_kernel && symbol.section != 0;
+    if (callable && std::ranges::count(reached, symbol.section) == 0) reached.push_back(symbol.section);
+  };
+  const auto calls_through_pointer = [](const isa::ListedInstruction& instruction) {
+    return instruction.text.find("CALL.ABS") != std::string::npos &&
+           instruction.reference_at == std::string::npos;
+  };
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const u32 caller = reached[next];
+    std::ranges::for_each(cubin_.sections()[caller].relocations, add_target);
+    if (std::ranges::none_of(disassembler_.section(caller), calls_through_pointer)) continue;
+    // Any function whose address is taken may be the one.
+    for (const Cubin::Section& section : cubin_.sections()) {
+      if (!section.is_code() && !is_data(section)) continue;
+      for (const Cubin::Relocation& relocation : section.relocations) {
+        if (!is_call(relocation) && relocation.addend.value_or(0) == 0) add_target(relocation);
+      }
+    }
+  }
+  return reached;
+}
+
+void Module::append_section(u32 section, Code& code, std::vector<Encoding>& encodings) {
+  const Cubin::Section& source = cubin_.sections()[section];
+  const std::vector<isa::ListedInstruction>& listed = disassembler_.section(section);
+  trace::Kernel& kernel = code.kernel;
+  const u64 first = kernel.code.size();
+  for (std::size_t index = 0; index < listed.size(); ++index) {
+    const isa::ListedInstruction& instruction = listed[index];
+    const u64 offset = index * isa::kInstructionBytes;
+    trace::CodeLine line{.sass = instruction.with(
+                             instruction.target ? first * isa::kInstructionBytes + *instruction.target : 0),
+                         .control = isa::ControlCode::decode(word_at<u64>(source.bytes, offset + 8)),
+                         .line = instruction.line};
+    if (line.line != 0) {
+      const std::string& file = disassembler_.file(instruction.file);
+      line.file = std::ranges::find(kernel.files, file) - kernel.files.begin();
+      if (line.file == kernel.files.size()) kernel.files.push_back(file);
+    }
+    kernel.code.push_back(std::move(line));
+    encodings.push_back(
+        {.immediate = word_at<u32>(source.bytes, offset + 4), .address = code_address(section) + offset});
+  }
+
+  // The text keeps a zero for each symbol, so that it does not depend on where data happens to lie.
+  for (const Cubin::Relocation& relocation : source.relocations) {
+    const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
+    const std::optional<u64> address = address_of(symbol);
+    if (!address) {
+      throw InputError("kernel {} uses {}, which is not supported", printable(kernel.name),
+                       printable(symbol.name));
+    }
+    const bool known = is_call(relocation) || relocation.type == kLowWord || relocation.type == kHighWord;
+    if (!known || relocation.offset >= source.bytes.size()) {
+      throw InputError("kernel {} needs relocation type {:#x} of {}, which is not supported",
+                       printable(kernel.name), relocation.type, printable(symbol.name));
+    }
+    const u64 value = *address + relocation.addend.value_or(0);
+    encodings[first + relocation.offset / isa::kInstructionBytes].relocated =
+        relocation.type == kHighWord ? value >> 32 : value;
+  }
+}
+
+void Module::link(const Cubin::Symbol& kernel, Code& code) {
+  std::vector<Encoding> encodings;
+  for (const u32 section : reachable_sections(kernel.section)) {
+    code.sections[code_address(section)] = encodings.size();
+    append_section(section, code, encodings);
+  }
+  decode(code, encodings);
+}
+
+}  // namespace warpsim::emulator

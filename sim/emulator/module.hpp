@@ -1,0 +1,44 @@
+// A cubin placed in device memory.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "sim/emulator/code.hpp"
+#include "sim/emulator/memory.hpp"
+#include "sim/isa/cubin.hpp"
+#include "sim/isa/disassembler.hpp"
+
+namespace warpsim::emulator {
+
+/// Each code section has this much of the address space.
+inline constexpr u64 kCodeSectionBytes = 1 << 26;
+
+class Module {
+ public:
+  /// Allocates the module's variables and constants, and fills in the addresses that they hold.
+  Module(const std::filesystem::path& cubin, const std::filesystem::path& nvdisasm, DeviceMemory& memory);
+
+  const isa::Cubin& cubin() const { return cubin_; }
+  /// A data section in device memory; empty if the module has none of that name.
+  const Allocation& data(std::string_view section) const { return placed_[cubin_.find_section(section)]; }
+  /// Nothing for a symbol that is neither in the module nor a system call.
+  std::optional<u64> address_of(const isa::Cubin::Symbol& symbol) const;
+
+  /// Joins a kernel's code with the functions that it may call, and decodes it. Throws InputError.
+  void link(const isa::Cubin::Symbol& kernel, Code& code);
+
+ private:
+  void relocate_data(u32 section);
+  std::vector<u32> reachable_sections(u32 kernel_section);
+  void append_section(u32 section, Code& code, std::vector<Encoding>& encodings);
+
+  isa::Cubin cubin_;
+  isa::Disassembler disassembler_;
+  std::vector<Allocation> placed_;  // by section
+};
+
+}  // namespace warpsim::emulator

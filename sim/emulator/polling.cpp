@@ -1,0 +1,119 @@
+#include "sim/emulator/polling.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/emulator/block.hpp"
+#include "sim/emulator/grid.hpp"
+#include "sim/support/bits.hpp"
+
+namespace warpsim::emulator {
+namespace {
+
+using trace::Space;
+
+constexpr u64 kWordMask = ~u64{3};
+
+SyncLocations& locations_in(Warp& warp, Space space) {
+  return space == Space::Shared ? warp.block->locations : warp.grid->locations;
+}
+
+void end_turn(Warp& warp) {
+  warp.polling.loop = 0;
+  if (warp.recorder != nullptr) warp.recorder->unmark();
+}
+
+void begin_turn(Warp& warp, const Operation& op) {
+  PollingTurn& turn = warp.polling;
+  turn.loop = op.sync.loop;
+  turn.pc = warp.flow.pc;
+  turn.lanes = warp.flow.active;
+  turn.effects = warp.effects;
+  turn.watches.clear();
+  if (warp.recorder != nullptr) warp.recorder->mark();
+}
+
+/// Calls `visit` once for each word that some lane addresses.
+template <class Visit>
+void for_each_word(LaneMask lanes, const WideLanes& addresses, Visit visit) {
+  while (lanes != 0) {
+    const u64 word = addresses[first_lane(lanes)] & kWordMask;
+    lanes &= ~lanes_where([&](unsigned lane) { return (addresses[lane] & kWordMask) == word; });
+    visit(word);
+  }
+}
+
+}  // namespace
+
+bool follow_polling(Warp& warp, const Operation& op) {
+  PollingTurn& turn = warp.polling;
+  const bool goes_on = op.sync.loop == turn.loop && (warp.flow.active & ~turn.lanes) == 0;
+  if (turn.loop != 0 && !goes_on) end_turn(warp);
+  if (!op.sync.polls || (turn.loop != 0 && warp.flow.pc != turn.pc)) return true;
+
+  if (turn.loop != 0 && warp.flow.active == turn.lanes && warp.effects == turn.effects) {
+    if (warp.recorder != nullptr) warp.recorder->rewind();
+    if (std::ranges::none_of(turn.watches, &Watch::changed)) {
+      end_turn(warp);
+      warp.flow.park(turn.watches);
+      return false;
+    }
+  }
+  begin_turn(warp, op);
+  return true;
+}
+
+void watch(Warp& warp, const std::byte* host, unsigned bytes, u32 bits) {
+  if (warp.polling.loop == 0) return;
+  std::vector<Watch>& watches = warp.polling.watches;
+  const std::byte* first = host - std::bit_cast<std::uintptr_t>(host) % 4;
+  for (const std::byte* word = first; word < host + bytes; word += 4) {
+    if (std::ranges::count(watches, word, &Watch::word) != 0) continue;
+    Watch& added = watches.emplace_back(Watch{.word = word, .bits = bits});
+    std::memcpy(&added.seen, word, sizeof added.seen);
+  }
+}
+
+void record_waits(Warp& warp, Space space, LaneMask lanes, const WideLanes& addresses) {
+  // Every other waiter gets to look before this warp can signal again, so none waits for more than it needs.
+  warp.turn_left = 0;
+  if (warp.recorder == nullptr || space == Space::Local) return;
+  SyncLocations& locations = locations_in(warp, space);
+  for_each_word(lanes, addresses, [&](u64 word) {
+    locations.lowest_polled = std::min(locations.lowest_polled, word);
+    locations.highest_polled = std::max(locations.highest_polled, word);
+    if (const u32 count = locations.by_address[word].awaited) warp.recorder->wait(space, word, count);
+  });
+}
+
+void record_signals(Warp& warp, const Operation& op, Space space, LaneMask lanes,
+                    const WideLanes& addresses) {
+  if (warp.recorder == nullptr || space == Space::Local) return;
+  SyncLocations& locations = locations_in(warp, space);
+  if (!op.sync.signals) {
+    lanes &= lanes_where([&](unsigned lane) {
+      return addresses[lane] >= locations.lowest_polled &&
+             (addresses[lane] & kWordMask) <= locations.highest_polled;
+    });
+  }
+  for_each_word(lanes, addresses, [&](u64 word) {
+    if (!op.sync.signals && !locations.by_address.contains(word)) return;
+    SyncLocation& location = locations.by_address[word];
+    if (location.is_mbarrier) return;
+    location.awaited = ++location.signals;
+    warp.recorder->signal(space, word);
+    ++warp.effects;
+  });
+}
+
+void record_mbarrier_signal(Warp& warp, u32 address, bool ends_phase) {
+  ++warp.effects;
+  if (warp.recorder == nullptr) return;
+  SyncLocation& location = warp.block->locations.by_address[address];
+  location.is_mbarrier = true;
+  ++location.signals;
+  if (ends_phase) location.awaited = location.signals;
+  warp.recorder->signal(Space::Shared, address);
+}
+
+}  // namespace warpsim::emulator

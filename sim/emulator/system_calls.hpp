@@ -1,0 +1,39 @@
+// The functions that the driver supplies to device code. Each counts as one CALL in a trace.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "sim/emulator/memory.hpp"
+
+namespace warpsim::emulator {
+
+struct Warp;
+
+class SystemCalls {
+ public:
+  using Printer = std::function<void(std::string_view)>;
+
+  SystemCalls(DeviceMemory& memory, Printer print, u64 heap_bytes)
+      : memory_(&memory), print_(std::move(print)), heap_bytes_(heap_bytes) {}
+
+  /// The address that stands for a function, if it is one of ours.
+  static std::optional<u64> address_of(std::string_view symbol);
+  static bool is_system_call(u64 address);
+
+  /// Runs a call for one lane, with its arguments and result in the registers from R4.
+  void call(u64 address, Warp& warp, unsigned lane);
+
+ private:
+  u64 allocate(u64 size);
+
+  DeviceMemory* memory_;
+  Printer print_;
+  u64 heap_bytes_;
+  std::optional<AddressRanges> heap_;
+  std::map<u64, u64> heap_sizes_;  // by address
+};
+
+}  // namespace warpsim::emulator
