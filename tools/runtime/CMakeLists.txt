@@ -11,7 +11,7 @@ target_compile_options(warpsim_runtime_objects PRIVATE -O1)
 add_library(cudart SHARED ${CMAKE_CURRENT_BINARY_DIR}/runtime_stubs.cpp)
 target_link_libraries(cudart PRIVATE warpsim_runtime Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cudart PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                    LINKER:-Bsymbolic)
+                    LINKER:-Bsymbolic LINKER:--no-undefined)
 
 # It is loaded in place of the driver, so that no kernel can run unseen.
 add_library(cuda SHARED ${CMAKE_CURRENT_BINARY_DIR}/driver_stubs.cpp)

@@ -7,6 +7,7 @@
 #include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "tools/runtime/api.hpp"
+#include "tools/runtime/kernel_output.hpp"
 #include "tools/runtime/report.hpp"
 #include "tools/tracing/toolkit.hpp"
 
@@ -20,6 +21,7 @@ bool is_forked = false;
 [[gnu::destructor]] void finish_trace() {
   if (instance == nullptr || !instance->has_launched || !owns_process_folder()) return;
   api_mutex().lock();  // for good: a thread that is still running must add nothing
+  flush_kernel_output();
   try {
     instance->timeline.writer().finish();
     process_folder().leave(Note::KernelSeconds, fmt::format("{}", instance->kernel_seconds));
@@ -32,10 +34,22 @@ bool is_forked = false;
 
 Context::Context(config::Config config)
     : gpu(std::move(config)),
-      device({.sm_count = gpu.sm.count, .nvdisasm = tracing::find_tool("nvdisasm")}),
+      device({.sm_count = gpu.sm.count,
+              .nvdisasm = tracing::find_tool("nvdisasm"),
+              .print = hold_kernel_output}),
       modules(gpu, device),
       memory(device, gpu.dram.size),
       timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count}) {}
+
+void Context::host_waits_for(const Milestone& milestone) {
+  timeline.host_waits_for(milestone);
+  flush_kernel_output();
+}
+
+void Context::host_waits_for_all() {
+  timeline.host_waits_for_all();
+  flush_kernel_output();
+}
 
 Context& context() {
   if (instance == nullptr) {

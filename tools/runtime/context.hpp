@@ -12,6 +12,9 @@ namespace warpsim::runtime {
 struct Context {
   explicit Context(config::Config config);
 
+  void host_waits_for(const Milestone& milestone);
+  void host_waits_for_all();
+
   config::Config gpu;
   emulator::Device device;
   Modules modules;

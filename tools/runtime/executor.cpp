@@ -6,6 +6,7 @@
 #include "tools/runtime/context.hpp"
 #include "tools/runtime/event.hpp"
 #include "tools/runtime/graph_memory.hpp"
+#include "tools/runtime/kernel_output.hpp"
 #include "tools/runtime/kernels.hpp"
 #include "tools/runtime/transfers.hpp"
 
@@ -23,6 +24,7 @@ struct Execute {
   Milestone operator()(const ChildWork& work) const { return execute(*work.graph, placement, start); }
 
   Milestone operator()(const HostWork& work) const {
+    flush_kernel_output();
     work.fn(work.userData);
     return start;
   }

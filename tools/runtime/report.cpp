@@ -7,6 +7,7 @@
 #include <set>
 
 #include "sim/support/error.hpp"
+#include "tools/runtime/kernel_output.hpp"
 
 namespace warpsim::runtime {
 namespace {
@@ -51,6 +52,7 @@ void warn_once(std::string_view message) {
 }
 
 void stop(Note reason, std::string_view message) {
+  flush_kernel_output();
   std::fflush(stdout);
   try {
     process_folder().leave(reason, message);

@@ -77,7 +77,7 @@ void Stream::wait(Event& event) {
 
 void Stream::synchronize() {
   forbid_capture();
-  context().timeline.host_waits_for(is_legacy() ? next_start() : position_);
+  context().host_waits_for(is_legacy() ? next_start() : position_);
 }
 
 void Stream::forbid_capture() const {

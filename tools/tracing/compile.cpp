@@ -20,13 +20,11 @@ bool is_safe_for_nvcc(const fs::path& path) {
   });
 }
 
-std::string as_c_string(std::string_view text) {
-  std::string literal = "\"";
-  for (const char letter : printable(text)) {
-    if (letter == '"' || letter == '\\') literal += '\\';
-    literal += letter;
-  }
-  return literal + '"';
+/// PTX has no way to escape a character in a file's name.
+std::string name_for_ptx(const fs::path& path) {
+  std::string name = printable(path.native());
+  std::ranges::replace_if(name, [](char letter) { return letter == '"' || letter == '\\'; }, '?');
+  return name;
 }
 
 /// Hands files to nvcc under names that are safe for it.
@@ -60,7 +58,7 @@ class Inputs {
     const std::string extension = path.extension();
     const fs::path copy = fresh_name(is_safe_for_nvcc(extension) ? extension : ".cu");
     const std::size_t byte_order_mark = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
-    write_file(copy, fmt::format("#line 1 {}\n{}", as_c_string(path.native()), text.substr(byte_order_mark)));
+    write_file(copy, fmt::format("#line 1 \"{}\"\n{}", name_for_ptx(path), text.substr(byte_order_mark)));
     return {copy, include_option(path.parent_path())};
   }
 

@@ -15,6 +15,7 @@ __global__ void insist(int* value) { assert(*value == 42); }
 __global__ void sample(cudaTextureObject_t texture, float* result) {
   *result = tex1Dfetch<float>(texture, 0);
 }
+__global__ void greet() { std::printf("from the GPU\n"); }
 __global__ void half_a_barrier() { asm volatile("bar.sync %0, 64;" : : "r"(1 + threadIdx.x / 32)); }
 
 __global__ void spin(volatile int* flag) {
@@ -49,6 +50,7 @@ int main(int argc, char** argv) {
                     {"launch_nothing", [] { append<<<0, 1>>>(zeros(), 1); }},
                     {"too_large", [] { launch_too_large(), std::exit(0); }},
                     {"too_large_noticed", launch_too_large},
+                    {"print", [] { greet<<<1, 1>>>(), std::puts("from the host"); }},
                     {"exit", [] { std::exit(7); }},
                     {"quick_exit", [] { _exit(0); }},
                     {"crash", [] { std::raise(SIGKILL); }},

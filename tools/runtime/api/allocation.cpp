@@ -24,7 +24,7 @@ void release_host(void* pointer, MemoryKind kind, cudaError_t otherwise) {
   const Allocation* allocation = context().memory.find(to_address(pointer));
   require(allocation != nullptr && allocation->kind == kind && allocation->start == to_address(pointer),
           otherwise);
-  context().timeline.host_waits_for_all();
+  context().host_waits_for_all();
   context().memory.release(allocation->start);
 }
 
@@ -84,7 +84,7 @@ cudaError_t cudaFree(void* pointer) {
     if (pointer == nullptr) return;
     forbid_during_capture();
     free_device_memory(to_address(pointer));
-    context().timeline.host_waits_for_all();
+    context().host_waits_for_all();
   });
 }
 

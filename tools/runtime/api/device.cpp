@@ -131,13 +131,13 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 cudaError_t cudaDeviceSynchronize() {
   return api([] {
     forbid_during_capture();
-    context().timeline.host_waits_for_all();
+    context().host_waits_for_all();
   });
 }
 
 cudaError_t cudaDeviceReset() {
   return api([] {
-    context().timeline.host_waits_for_all();
+    context().host_waits_for_all();
     context().memory.release_all();
     context().modules.reset();
   });

@@ -62,7 +62,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t handle, unsigne
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api([&] { context().timeline.host_waits_for(uncaptured(event).milestone); });
+  return api([&] { context().host_waits_for(uncaptured(event).milestone); });
 }
 
 // The work is always done. The program may act on that, so the trace has it wait.
