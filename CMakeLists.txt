@@ -17,6 +17,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Contraction would make results depend on the host's processor.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# GCC 12 sees overlaps in std::string that are not there (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(WARPSIM_SANITIZE)
   add_compile_options(-fsanitize=${WARPSIM_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${WARPSIM_SANITIZE})

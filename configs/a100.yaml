@@ -29,8 +29,15 @@ sm:
 l1:
   size: {value: 185 KiB, from: "publication: Wang et al."}
   latency: {value: 33, from: "publication: RRZE gpu-benches"}
+gpc:
+  count: {value: 7, from: "specification"}
+  latency: {value: 33, from: "assumption: half of the way to L2"}
+  request_width: {value: 512 B, from: "assumption"}
+  reply_width: {value: 768 B, from: "assumption: no limit below the 5120 bytes of L2"}
+  merged_reads: {value: 1, from: "specification: requests merge from Hopper on"}
 crossbar:
-  latency: {value: 65, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
+  reply_width: {value: 64 B, from: "specification: A100 whitepaper"}
+  latency: {value: 33, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
   partition_latency: {value: 60, from: "publication: Luo et al., 150 cycles more for a far hit"}
 l2:
   size: {value: 40 MiB, from: "specification"}

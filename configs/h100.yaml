@@ -12,8 +12,9 @@ sm:
   max_warps: {value: 64, from: "specification"}
   max_blocks: {value: 32, from: "specification"}
   max_barriers: {value: 64, from: "specification: cuda_occupancy.h"}
-  barrier_latency: {value: 20, from: "assumption"}
-  warp_launch_interval: {value: 2, from: "assumption"}
+  barrier_latency: {value: 12, from: "microbenchmark: control, barriers"}
+  warp_launch_interval: {value: 2, from: "microbenchmark: launch, empty"}
+  exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
     count: {value: 4, from: "specification"}
     policy: {value: greedy_youngest, from: "publication: Huerta et al., on GeForce Ampere"}
@@ -25,11 +26,17 @@ sm:
     reuse_cache: {value: true, from: "publication: Huerta et al."}
   fetch:
     buffer: {value: 3, from: "publication: Huerta et al."}
-    l0_size: {value: 16 KiB, from: "publication: Jia et al., on Turing"}
-    l0_prefetch: {value: 2, from: "assumption"}
-    l1_size: {value: 128 KiB, from: "publication: Wang et al."}
-    l1_latency: {value: 16, from: "assumption"}
-    l1_prefetch: {value: 8, from: "assumption"}
+    refill_latency: {value: 4, from: "microbenchmark: control, loop"}
+    l0:
+      size: {value: 4 KiB, from: "microbenchmark: control, long_code (less than 8 KiB)"}
+      miss_latency: {value: 14, from: "assumption"}
+      miss_interval: {value: 9, from: "microbenchmark: control, long_code"}
+      prefetch: {value: 2, from: "assumption"}
+    l1:
+      size: {value: 32 KiB, from: "microbenchmark: control, long_code (from 24 to 64 KiB)"}
+      miss_latency: {value: 150, from: "microbenchmark: launch, empty"}
+      miss_interval: {value: 18, from: "microbenchmark: control, long_code"}
+      prefetch: {value: 10, from: "microbenchmark: control, long_code"}
   pipes:
     fp32:
       lanes: {value: 128, from: "specification"}
@@ -52,8 +59,8 @@ sm:
       latency: {value: 8, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "assumption"}
     special:
-      lanes: {value: 16, from: "specification"}
-      latency: {value: 18, from: "assumption"}
+      lanes: {value: 16, from: "microbenchmark: pipes, Mufu"}
+      latency: {value: 17, from: "microbenchmark: pipes, Mufu"}
       queue: {value: 2, from: "publication: cicuvc"}
     uniform:
       lanes: {value: 64, from: "compiler: ptxas's stall counts"}
@@ -61,10 +68,10 @@ sm:
       queue: {value: 0, from: "assumption"}
     branch:
       lanes: {value: 64, from: "assumption"}
-      latency: {value: 12, from: "assumption"}
+      latency: {value: 3, from: "microbenchmark: control, loop"}
       queue: {value: 0, from: "assumption"}
     control:
-      lanes: {value: 32, from: "assumption"}
+      lanes: {value: 16, from: "microbenchmark: control, barriers"}
       latency: {value: 24, from: "assumption"}
       queue: {value: 4, from: "assumption"}
     tensor:
@@ -72,16 +79,17 @@ sm:
       fp16_to_fp32: {value: 1368, from: "compiler: ptxas's stall counts"}
       tf32: {value: 684, from: "compiler: ptxas's stall counts"}
       int8: {value: 2732, from: "compiler: ptxas's stall counts"}
-      fp64: {value: 128, from: "specification"}
+      fp64: {value: 64, from: "microbenchmark: pipes, matrix_chain"}
       latency: {value: 24, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "assumption"}
   load_store:
     queue: {value: 8, from: "publication: cicuvc"}
-    global_queue: {value: 32, from: "assumption"}
-    address_interval: {value: 4, from: "publication: Huerta et al."}
+    global_queue: {value: 8, from: "assumption"}
+    address_interval: {value: 2, from: "assumption"}
     interval: {value: 1, from: "publication: RRZE gpu-benches"}
     source_latency: {value: 10, from: "publication: Huerta et al."}
-    return_width: {value: 256 B, from: "assumption"}
+    shuffle_latency: {value: 25, from: "microbenchmark: pipes, Shuffle"}
+    return_width: {value: 64 B, from: "microbenchmark: shared, load_rate"}
   shared:
     carveouts:
       value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB, 196 KiB, 228 KiB]
@@ -89,38 +97,46 @@ sm:
     reserved_per_block: {value: 1 KiB, from: "specification"}
     allocation_unit: {value: 128 B, from: "specification: cuda_occupancy.h"}
     banks: {value: 32, from: "specification"}
-    latency: {value: 23, from: "publication: Abdelkhalik et al."}
-    conflict_latency: {value: 2, from: "assumption"}
-    atomic_interval: {value: 2, from: "assumption"}
+    latency: {value: 23, from: "microbenchmark: shared, load_latency"}
+    conflict_latency: {value: 2, from: "microbenchmark: shared, load_latency"}
   constant:
     size: {value: 2 KiB, from: "publication: Wang et al."}
-    latency: {value: 26, from: "publication: Huerta et al."}
-    miss_latency: {value: 57, from: "publication: Wang et al."}
+    latency: {value: 30, from: "microbenchmark: control, constant_chase"}
+    replay_latency: {value: 11, from: "microbenchmark: control, constant_chase"}
+    backing_size: {value: 64 KiB, from: "assumption"}
+    miss_latency: {value: 77, from: "microbenchmark: control, constant_chase"}
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
   ways: {value: 16, from: "assumption"}
-  tag_banks: {value: 4, from: "publication: Wang et al."}
-  latency: {value: 32, from: "publication: Luo et al."}
+  tag_banks: {value: 4, from: "microbenchmark: caches, l1_rate"}
+  latency: {value: 32, from: "microbenchmark: caches, chase"}
+  fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 256, from: "assumption"}
+gpc:
+  count: {value: 8, from: "specification"}
+  latency: {value: 46, from: "assumption: half of the way to L2"}
+  request_width: {value: 320 B, from: "microbenchmark: caches, l2_write"}
+  reply_width: {value: 640 B, from: "microbenchmark: caches, l2_read"}
+  merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
 crossbar:
-  latency: {value: 90, from: "assumption"}
-  request_width: {value: 32 B, from: "assumption"}
-  reply_width: {value: 64 B, from: "assumption"}
-  partition_latency: {value: 64, from: "assumption"}
-  partition_width: {value: 1280 B, from: "assumption"}
+  latency: {value: 46, from: "microbenchmark: caches, chase"}
+  request_width: {value: 32 B, from: "microbenchmark: caches, l2_write"}
+  reply_width: {value: 128 B, from: "microbenchmark: caches, l2_read"}
+  partition_latency: {value: 68, from: "microbenchmark: caches, atomic_latency"}
+  partition_width: {value: 750 B, from: "publication: notes on an H200, 1.28 TB/s"}
 l2:
   size: {value: 50 MiB, from: "specification"}
   partitions: {value: 2, from: "specification"}
   slices: {value: 80, from: "publication: Wang et al."}
   slice_width: {value: 64 B, from: "specification: A100 whitepaper"}
   ways: {value: 16, from: "publication: Wang et al."}
-  dirty_ways: {value: 8, from: "assumption"}
-  latency: {value: 24, from: "assumption"}
-  fill_size: {value: 64 B, from: "assumption"}
+  dirty_ways: {value: 7, from: "microbenchmark: dram, stream"}
+  latency: {value: 22, from: "assumption"}
+  fill_size: {value: 64 B, from: "microbenchmark: dram, scatter"}
   max_misses: {value: 256, from: "assumption"}
   max_writes: {value: 128, from: "assumption"}
-  atomic_interval: {value: 2, from: "assumption"}
+  atomic_interval: {value: 3, from: "microbenchmark: caches, atomic_rate"}
 dram:
   size: {value: 80 GiB, from: "specification"}
   channels: {value: 80, from: "specification: 5120 bits, in channels of 64"}
@@ -130,19 +146,19 @@ dram:
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
-  latency: {value: 100 ns, from: "assumption"}
+  latency: {value: 115 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}
   precharge: {value: 14 ns, from: "assumption"}
   row_cycle: {value: 45 ns, from: "assumption"}
-  activate_interval: {value: 2 ns, from: "assumption"}
+  activate_interval: {value: 2.5 ns, from: "microbenchmark: dram, scatter"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
   refresh_interval: {value: 3900 ns, from: "assumption"}
-  refresh: {value: 220 ns, from: "assumption"}
+  refresh: {value: 160 ns, from: "microbenchmark: dram, stream"}
 launch:
-  overhead: {value: 3400, from: "assumption"}
-  blocks_per_cycle: {value: 0.84, from: "assumption"}
-  block_latency: {value: 150, from: "assumption"}
+  overhead: {value: 3750, from: "microbenchmark: launch, empty"}
+  blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}
+  block_latency: {value: 120, from: "microbenchmark: launch, tiny"}
   stream_gap: {value: 2 us, from: "assumption"}
   graph_gap: {value: 1 us, from: "assumption"}
 host:

@@ -27,14 +27,19 @@ sm:
   load_store:
     queue: {value: 5, from: "publication: Huerta et al."}
     interval: {value: 2, from: "publication: Huerta et al."}
-    return_width: {value: 128 B, from: "assumption"}
+    address_interval: {value: 4, from: "publication: Huerta et al."}
   shared:
     carveouts: {value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB], from: "specification: cuda_occupancy.h"}
 l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}
   latency: {value: 34, from: "publication: RRZE gpu-benches, on L40"}
+gpc:
+  count: {value: 11, from: "specification"}
+  latency: {value: 49, from: "assumption: half of the way to L2"}
+  merged_reads: {value: 1, from: "assumption"}
 crossbar:
-  latency: {value: 96, from: "publication: Luo et al., 285 cycles for a hit"}
+  reply_width: {value: 64 B, from: "assumption"}
+  latency: {value: 49, from: "publication: Luo et al., 285 cycles for a hit"}
 l2:
   size: {value: 72 MiB, from: "specification"}
   partitions: {value: 1, from: "publication: Wang et al."}

@@ -2,8 +2,12 @@ add_subdirectory(support)
 add_subdirectory(isa)
 add_subdirectory(trace)
 add_subdirectory(config)
+add_subdirectory(engine)
 add_subdirectory(metrics)
+add_subdirectory(memory)
+add_subdirectory(sm)
 add_subdirectory(gpu)
+add_subdirectory(report)
 
 # Tracing needs Linux; replaying runs anywhere.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -48,21 +48,26 @@ struct RegisterFile {
   bool reuse_cache = false;
 };
 
+struct InstructionCache {
+  Bytes size = 0;
+  Cycles miss_latency = 0, miss_interval = 0;
+  Count prefetch = 0;
+};
+
 struct Fetch {
   Count buffer = 0;
-  Bytes l0_size = 0, l1_size = 0;
-  Cycles l1_latency = 0;
-  Count l0_prefetch = 0, l1_prefetch = 0;
+  Cycles refill_latency = 0;
+  InstructionCache l0, l1;
 };
 
 struct ConstantCache {
-  Bytes size = 0;
-  Cycles latency = 0, miss_latency = 0;
+  Bytes size = 0, backing_size = 0;
+  Cycles latency = 0, replay_latency = 0, miss_latency = 0;
 };
 
 struct LoadStore {
   Count queue = 0, global_queue = 0;
-  Cycles address_interval = 0, interval = 0, source_latency = 0;
+  Cycles address_interval = 0, interval = 0, source_latency = 0, shuffle_latency = 0;
   Bytes return_width = 0;
 };
 
@@ -70,7 +75,7 @@ struct SharedMemory {
   std::vector<Bytes> carveouts;
   Bytes reserved_per_block = 0, allocation_unit = 0;
   Count banks = 0;
-  Cycles latency = 0, conflict_latency = 0, atomic_interval = 0;
+  Cycles latency = 0, conflict_latency = 0;
 
   Bytes per_sm() const { return carveouts.back(); }
   Bytes max_per_block() const { return per_sm() - reserved_per_block; }
@@ -78,7 +83,7 @@ struct SharedMemory {
 
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
-  Cycles barrier_latency = 0, warp_launch_interval = 0;
+  Cycles barrier_latency = 0, warp_launch_interval = 0, exit_latency = 0;
   Scheduler scheduler;
   RegisterFile registers;
   Fetch fetch;
@@ -91,7 +96,13 @@ struct Sm {
 struct L1 {
   Bytes size = 0;
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0;
+  Cycles latency = 0, fence_latency = 0;
+};
+
+struct Gpc {
+  Count count = 0, merged_reads = 0;
   Cycles latency = 0;
+  Bytes request_width = 0, reply_width = 0;
 };
 
 struct Crossbar {
@@ -130,6 +141,7 @@ struct Config {
   Clocks clocks;
   Sm sm;
   L1 l1;
+  Gpc gpc;
   Crossbar crossbar;
   L2 l2;
   Dram dram;
@@ -137,6 +149,10 @@ struct Config {
   Host host;
 
   std::map<std::string, std::string> origins;  // by key: where the value comes from
+
+  BytesPerSecond dram_bandwidth() const {
+    return static_cast<double>(dram.channels * dram.channel_width) * clocks.dram;
+  }
 };
 
 inline constexpr unsigned kMaxThreadsPerBlock = 1024;

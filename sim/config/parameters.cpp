@@ -34,8 +34,8 @@ void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
   add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
   add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
-  add_pipe(list, "branch", p.branch, "branches and reconvergence", "From a jump until its target may issue");
-  add_pipe(list, "control", p.control, "reading special registers, MATCH and REDUX");
+  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
+  add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
   add(list, "sm.pipes.tensor.", {
     {"fp16", &p.tensor.fp16, Number, 64, 1 << 20, "Dense mma.sync FMAs in each cycle and SM: FP16 into FP16; FP8 has twice this"},
     {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 64, 1 << 20, "The same for FP16 or BF16 into FP32; FP8 has twice this"},
@@ -47,6 +47,15 @@ void add_pipes(List& list, Pipes& p) {
   });
 }
 
+void add_instruction_cache(List& list, const std::string& level, InstructionCache& cache, const std::string& owner) {
+  add(list, "sm.fetch." + level + ".", {
+    {"size", &cache.size, Size, 512, 16 * kMiB, "Instruction cache of each " + owner},
+    {"miss_latency", &cache.miss_latency, Clock, 1, 5000, "To get a 128-byte line from the next level"},
+    {"miss_interval", &cache.miss_interval, Clock, 1, 1000, "Between two such lines"},
+    {"prefetch", &cache.prefetch, Number, 0, 32, "Lines that it fetches ahead"},
+  });
+}
+
 void add_sm(List& list, Sm& sm) {
   add(list, "sm.", {
     {"count", &sm.count, Number, 1, 1024, "Streaming multiprocessors"},
@@ -55,6 +64,7 @@ void add_sm(List& list, Sm& sm) {
     {"max_barriers", &sm.max_barriers, Number, 1, 4096, "Named barriers in each SM"},
     {"barrier_latency", &sm.barrier_latency, Clock, 1, 1000, "From the last arrival at a barrier until its warps may issue"},
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
+    {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
     {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_youngest, greedy_oldest or round_robin"},
     {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},
@@ -63,29 +73,29 @@ void add_sm(List& list, Sm& sm) {
     {"registers.read_window", &sm.registers.read_window, Clock, 1, 16, "An instruction holds back issue unless its reads fit in this"},
     {"registers.reuse_cache", &sm.registers.reuse_cache, Text, 0, 0, "Whether .reuse operands skip their bank"},
     {"fetch.buffer", &sm.fetch.buffer, Number, 0, 64, "Decoded instructions for each warp; fetch runs this far ahead of issue"},
-    {"fetch.l0_size", &sm.fetch.l0_size, Size, kKiB, 16 * kMiB, "Instruction cache of each sub-core"},
-    {"fetch.l0_prefetch", &sm.fetch.l0_prefetch, Number, 0, 8, "128-byte lines that the L0 fetches ahead"},
-    {"fetch.l1_size", &sm.fetch.l1_size, Size, 8 * kKiB, 16 * kMiB, "Cache of each SM for instructions and constants"},
-    {"fetch.l1_latency", &sm.fetch.l1_latency, Clock, 1, 1000, "Of an L0 miss that hits there"},
-    {"fetch.l1_prefetch", &sm.fetch.l1_prefetch, Number, 0, 64, "Lines of code that this cache fetches ahead from L2"},
+    {"fetch.refill_latency", &sm.fetch.refill_latency, Clock, 0, 200, "To refill that buffer after a jump"},
   });
+  add_instruction_cache(list, "l0", sm.fetch.l0, "sub-core");
+  add_instruction_cache(list, "l1", sm.fetch.l1, "SM");
   add_pipes(list, sm.pipes);
   add(list, "sm.", {
-    {"load_store.queue", &sm.load_store.queue, Number, 1, 256, "Memory instructions that each sub-core holds until the unit takes them"},
-    {"load_store.global_queue", &sm.load_store.global_queue, Number, 1, 1024, "Global and local instructions that an SM holds ahead of the L1's tags"},
+    {"load_store.queue", &sm.load_store.queue, Number, 1, 256, "Shared-memory instructions and shuffles that each sub-core holds until the unit takes them"},
+    {"load_store.global_queue", &sm.load_store.global_queue, Number, 1, 256, "The same for global and local memory"},
     {"load_store.address_interval", &sm.load_store.address_interval, Clock, 1, 64, "Between memory instructions of one sub-core"},
     {"load_store.interval", &sm.load_store.interval, Clock, 1, 64, "Between memory instructions of one SM"},
     {"load_store.source_latency", &sm.load_store.source_latency, Clock, 1, 200, "Until a queued instruction has read its registers"},
-    {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that an SM writes to registers in each cycle"},
+    {"load_store.shuffle_latency", &sm.load_store.shuffle_latency, Clock, 1, 1000, "Of a shuffle"},
+    {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that a sub-core writes to its registers in each cycle"},
     {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The amounts of L1 that may serve as shared memory"},
     {"shared.reserved_per_block", &sm.shared.reserved_per_block, Size, 0, 64 * kKiB, "Shared memory that the system takes for each block"},
     {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to this"},
     {"shared.banks", &sm.shared.banks, Number, 1, 128, "Banks of four bytes, in shared memory and L1"},
     {"shared.latency", &sm.shared.latency, Clock, 1, 1000, "Of a load without conflicts"},
     {"shared.conflict_latency", &sm.shared.conflict_latency, Clock, 0, 64, "Latency that each further pass over the banks adds"},
-    {"shared.atomic_interval", &sm.shared.atomic_interval, Clock, 1, 64, "For each pass of an atomic"},
     {"constant.size", &sm.constant.size, Size, 256, 16 * kMiB, "Each of the two constant caches: for operands, and for LDC"},
     {"constant.latency", &sm.constant.latency, Clock, 1, 1000, "Of an LDC that hits"},
+    {"constant.replay_latency", &sm.constant.replay_latency, Clock, 0, 1000, "Added for each further address among an LDC's lanes"},
+    {"constant.backing_size", &sm.constant.backing_size, Size, kKiB, 16 * kMiB, "The cache behind both, which always holds the kernel's parameters"},
     {"constant.miss_latency", &sm.constant.miss_latency, Clock, 1, 1000, "Added by a miss that hits in the cache behind"},
   });
 }
@@ -96,10 +106,16 @@ void add_caches(List& list, Config& c) {
     {"l1.ways", &c.l1.ways, Number, 1, 64, "Associativity"},
     {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Lines looked up in each cycle"},
     {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Of a load that hits"},
+    {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence that reaches beyond the block"},
     {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
     {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
-    {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One way between an SM and its own partition of L2, in L2 cycles"},
-    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a request takes at least one cycle"},
+    {"gpc.count", &c.gpc.count, Number, 1, 1024, "Clusters of SMs, each with one port to the crossbar"},
+    {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One way between an SM and that port, in L2 cycles"},
+    {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "What the port sends in each L2 cycle"},
+    {"gpc.reply_width", &c.gpc.reply_width, Size, 1, 1 << 20, "What the port receives in each L2 cycle"},
+    {"gpc.merged_reads", &c.gpc.merged_reads, Number, 1, 8, "Reads of one line that may share a request to L2"},
+    {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One way between a GPC and its own partition of L2, in L2 cycles"},
+    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a read counts as 32 bytes, a write as 64 or more"},
     {"crossbar.reply_width", &c.crossbar.reply_width, Size, 1, 4096, "What an SM receives in each SM cycle"},
     {"crossbar.partition_latency", &c.crossbar.partition_latency, Clock, 1, 5000, "One way between two partitions, in L2 cycles"},
     {"crossbar.partition_width", &c.crossbar.partition_width, Size, 32, 1 << 20, "What a partition sends to others in each L2 cycle"},
@@ -113,7 +129,7 @@ void add_caches(List& list, Config& c) {
     {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM: 32, 64 or 128 bytes"},
     {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
     {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have on their way"},
-    {"l2.atomic_interval", &c.l2.atomic_interval, Clock, 1, 1000, "L2 cycles for each pass of an atomic over one sector"},
+    {"l2.atomic_interval", &c.l2.atomic_interval, Clock, 1, 1000, "L2 cycles between atomics on one line; a slice otherwise does a sector in each"},
   });
 }
 
@@ -148,7 +164,7 @@ std::vector<Parameter> parameters(Config& c) {
     {"product", &c.product, Text, 0, 0, "The card's name, as the traced program sees it"},
     {"architecture", &c.architecture, Number, 80, 90, "The XX of sm_XX that programs are compiled for: 80, 86, 89 or 90"},
     {"clocks.sm", &c.clocks.sm, Frequency, 1e8, 2e10, "SMs, L1 and block scheduler"},
-    {"clocks.tensor_share", &c.clocks.tensor_share, Number, 0.1, 1, "The share of that clock at which kernels with matrix instructions run"},
+    {"clocks.tensor_share", &c.clocks.tensor_share, Number, 0.1, 1, "The share of that clock at which a GPC runs a kernel with matrix instructions other than FP64"},
     {"clocks.l2", &c.clocks.l2, Frequency, 1e8, 2e10, "Crossbar and L2"},
     {"clocks.dram", &c.clocks.dram, Frequency, 1e8, 5e10, "DRAM, as nvidia-smi reports it"},
   };

@@ -1,1 +1,1 @@
-warpsim_library(gpu USES trace metrics)
+warpsim_library(gpu USES sm)

@@ -15,7 +15,10 @@ Pace PipeSpeeds::pace(const Usage& usage) const {
   constexpr std::array<unsigned, 5> kFullSize{2048, 2048, 1024, 4096, 256};
   const auto rate = static_cast<unsigned>(usage.matrix.rate);
   pace.interval = divide_up(usage.matrix.multiplies, matrix_multiplies[rate]);
-  if (usage.matrix.multiplies < kFullSize[rate]) pace.latency = divide_up(pace.latency * 2, 3);
+  if (usage.matrix.multiplies >= kFullSize[rate]) return pace;
+  // Small shapes cannot fill a wide pipe: on Hopper they too take two thirds as long.
+  pace.interval = std::max(pace.interval, std::min(4U, kFullSize[rate] * 3 / 4 / matrix_multiplies[rate]));
+  pace.latency = divide_up(pace.latency * 2, 3);
   return pace;
 }
 
@@ -33,7 +36,7 @@ PipeSpeeds assumed_speeds(unsigned architecture) {
   speeds[Pipe::Fp64] = {8, hopper ? 2U : 4U};
   speeds[Pipe::Tensor].latency = 24;
   speeds.matrix_multiplies = {256, 256, 128, 512, 16};
-  if (hopper) speeds.matrix_multiplies = {342, 342, 171, 683, 32};
+  if (hopper) speeds.matrix_multiplies = {342, 342, 171, 683, 16};
   return speeds;
 }
 

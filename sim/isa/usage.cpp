@@ -106,11 +106,7 @@ Widths refine(const Instruction& instruction, Usage& usage) {
     case Opcode::F2F:
     case Opcode::F2I:
     case Opcode::I2F:
-    case Opcode::FRND: {
-      const Widths widths = conversion_widths(instruction);
-      if (widths.result + widths.sources[0] > 2) usage.passes = 2;
-      return widths;
-    }
+    case Opcode::FRND: return conversion_widths(instruction);
     case Opcode::IMAD:
     case Opcode::UIMAD:
       if (!has_any(instruction, {"WIDE", "HI"})) return {};

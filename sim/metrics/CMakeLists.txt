@@ -1,1 +1,1 @@
-warpsim_library(metrics USES config)
+warpsim_library(metrics USES config engine)

@@ -12,6 +12,11 @@ namespace warpsim::metrics {
 /// By Nsight Compute's names. What is not modelled is absent.
 using Metrics = std::map<std::string, double, std::less<>>;
 
+struct ResourceUse {
+  std::string name;
+  double share = 0;  // of its peak over the whole GPU, with the fixed cost of the launch left out
+};
+
 struct KernelResult {
   unsigned launch = 0;  // counts the trace's launches from 1
   std::string name;
@@ -22,6 +27,7 @@ struct KernelResult {
   Metrics metrics;
   /// Warp cycles by stall reason. They add up to smsp__warps_active.sum exactly.
   std::map<std::string, std::uint64_t> warp_cycles;
+  std::vector<ResourceUse> resources;  // the busiest first
   std::string occupancy_limiter;
   std::vector<std::string> notes;  // what makes this result less exact
 };

@@ -33,6 +33,7 @@ int run(int argc, char** argv) {
   CLI::App app("A cycle-level simulator of NVIDIA GPUs", "warpsim");
   app.set_version_flag("--version", "warpsim " WARPSIM_VERSION);
   app.require_subcommand(1);
+  add_run(app, context);
   add_trace(app, context);
   add_config(app, context);
   try {

@@ -3,10 +3,10 @@
 
 #include "microbench.cuh"
 
-#define OPERATION(Name, Type, ...)                                     \
-  struct Name {                                                        \
-    using Value = Type;                                                \
-    static __device__ void step(Value& x, Value y) { __VA_ARGS__; }    \
+#define OPERATION(Name, Type, ...)                                  \
+  struct Name {                                                     \
+    using Value = Type;                                             \
+    static __device__ void step(Value& x, Value y) { __VA_ARGS__; } \
   }
 
 OPERATION(Ffma, float, x = fmaf(x, x, y));
@@ -45,21 +45,29 @@ template <Matrix Type>
 __device__ void multiply(float (&c)[4], double (&d)[2], unsigned a) {
 #define SUMS "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
   if (Type == kFp16) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, {%0,%1,%2,%3};"
-        : SUMS : "r"(a));
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
+        "{%0,%1,%2,%3};"
+        : SUMS
+        : "r"(a));
   } else if (Type == kFp16Small) {
     asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4}, {%4}, {%0,%1,%2,%3};"
-        : SUMS : "r"(a));
+        : SUMS
+        : "r"(a));
   } else if (Type == kTf32) {
-    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, {%0,%1,%2,%3};"
-        : SUMS : "r"(a));
+    asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
+        "{%0,%1,%2,%3};"
+        : SUMS
+        : "r"(a));
   } else if (Type == kInt8) {
     int* n = reinterpret_cast<int*>(c);
-    asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, {%0,%1,%2,%3};"
-        : "+r"(n[0]), "+r"(n[1]), "+r"(n[2]), "+r"(n[3]) : "r"(a));
+    asm("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, "
+        "{%0,%1,%2,%3};"
+        : "+r"(n[0]), "+r"(n[1]), "+r"(n[2]), "+r"(n[3])
+        : "r"(a));
   } else {
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0,%1}, {%2}, {%2}, {%0,%1};"
-        : "+d"(d[0]), "+d"(d[1]) : "d"(__hiloint2double(a, a)));
+        : "+d"(d[0]), "+d"(d[1])
+        : "d"(__hiloint2double(a, a)));
   }
 }
 
@@ -116,8 +124,8 @@ void run_matrix(float* sink) {
 
 int main() {
   DeviceArray<float> sink(1024);
-  run<Ffma, Imad, ImadWide, Shift, FfmaThenShift, FfmaThenImad, Hfma2, Dfma, Mufu, Popc, FloatToInt, FloatToDouble,
-      Shuffle, Redux, Match>(sink);
+  run<Ffma, Imad, ImadWide, Shift, FfmaThenShift, FfmaThenImad, Hfma2, Dfma, Mufu, Popc, FloatToInt,
+      FloatToDouble, Shuffle, Redux, Match>(sink);
   run_matrix<kFp16, kFp16Small, kTf32, kInt8, kFp64>(sink);
   outer_product<8, 4><<<1, 128>>>(200, sink);
   outer_product<8, 16><<<1, 512>>>(100, sink);

@@ -16,12 +16,15 @@ __device__ unsigned load(unsigned address) {
   if (Width == 4) asm volatile("ld.volatile.shared.u32 %0, [%1];" : "=r"(x) : "r"(address));
   if (Width == 8) asm volatile("ld.volatile.shared.v2.u32 {%0,%1}, [%2];" : "=r"(x), "=r"(y) : "r"(address));
   if (Width == 16) {
-    asm volatile("ld.volatile.shared.v4.u32 {%0,%1,%2,%3}, [%4];" : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(address));
+    asm volatile("ld.volatile.shared.v4.u32 {%0,%1,%2,%3}, [%4];"
+                 : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                 : "r"(address));
   }
   return x | w | (Width == 8 ? y : 0);
 }
 
-/// Groups of `Same` neighbouring lanes share an address; the groups lie `Stride` bytes apart and wrap after `Wrap`.
+/// Groups of `Same` neighbouring lanes share an address; the groups lie `Stride` bytes apart and wrap after
+/// `Wrap`.
 template <int Stride, int Same, int Wrap>
 __device__ unsigned lane_offset() {
   return threadIdx.x % 32 / Same % Wrap * Stride;
@@ -62,7 +65,8 @@ __global__ void load_matrix(int steps, float* sink) {
   for (int step = 0; step < steps; ++step) {
     unsigned x, y, z, w;
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];"
-                 : "=r"(x), "=r"(y), "=r"(z), "=r"(w) : "r"(address));
+                 : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                 : "r"(address));
     address ^= x | w;
   }
   keep(address, sink);

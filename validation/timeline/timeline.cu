@@ -1,5 +1,6 @@
-// Whole sequences of launches and copies, timed with CUDA events. Run with no argument on a GPU, it prints the
-// median time of each sequence in microseconds. Given a sequence's name, it runs that once, to be simulated.
+// Whole sequences of launches and copies, timed with CUDA events. Run with no argument on a GPU, it prints
+// the median time of each sequence in microseconds. Given a sequence's name, it runs that once, to be
+// simulated.
 #include <algorithm>
 #include <cstring>
 #include <functional>
@@ -70,7 +71,10 @@ const Sequence kSequences[] = {
      [](Bench& b) {
        for (int i = 0; i < 50; ++i) b.spin_often(1, 2048, 1), cuda_check(cudaStreamSynchronize(b.streams[0]));
      }},
-    {"small_copies", [](Bench& b) { for (int i = 0; i < 50; ++i) b.copy(b.device, b.pinned, 4096); }},
+    {"small_copies",
+     [](Bench& b) {
+       for (int i = 0; i < 50; ++i) b.copy(b.device, b.pinned, 4096);
+     }},
     {"pinned", [](Bench& b) { b.copy(b.device, b.pinned, kBytes); }},
     {"pageable", [](Bench& b) { b.copy(b.device, b.pageable.data(), kBytes); }},
     {"one_stream", [](Bench& b) { b.spin_often(8, 32768, 1); }},
@@ -80,7 +84,8 @@ const Sequence kSequences[] = {
     {"round_trip_overlapped", [](Bench& b) { b.round_trip(b.pinned, kStreams); }},
     {"warm_l2",
      [](Bench& b) {
-       for (int i = 0; i < 20; ++i) scale<<<4096, 256, 0, b.streams[0]>>>(reinterpret_cast<float4*>(b.device));
+       for (int i = 0; i < 20; ++i)
+         scale<<<4096, 256, 0, b.streams[0]>>>(reinterpret_cast<float4*>(b.device));
      }},
 };
 

@@ -1,0 +1,1 @@
+warpsim_library(engine LINKS Threads::Threads)

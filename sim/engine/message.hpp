@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/engine/time.hpp"
+
+namespace warpsim::engine {
+
+using UnitId = std::uint16_t;
+
+enum class MessageKind : std::uint8_t {
+  // Requests for a line. Each is answered by a Reply or, for a Write or Reduce, by an Acknowledge.
+  Read,
+  ReadAtHome,  // sees other SMs' writes, so no copy may serve it
+  Write,       // `value` marks the words written
+  Atomic,
+  Reduce,
+  Reply,
+  Acknowledge,
+  // A location that warps wait at. Watch is answered by WatchEnded once it has had `value` signals.
+  Signal,
+  Watch,
+  WatchEnded,
+  // Between the block scheduler and the rest. `token` is the command's number.
+  StartBlock,     // `value` is the block
+  BlockEnded,     // its resources are free
+  BlocksDrained,  // the writes of `value` blocks have all landed
+  Collect,        // the kernel has ended: hand in its counters
+};
+
+/// All that passes between units. Its answer keeps the address, token and kernel of a request.
+struct Message {
+  Time at = 0;  // of arrival
+  std::uint64_t address = 0;
+  std::uint32_t token = 0;  // the requester's own
+  std::uint32_t value = 0;
+  UnitId reply_to = 0;  // in a reply from DRAM, the channel
+  UnitId sm = 0;        // that the request came from
+  MessageKind kind = MessageKind::Read;
+  std::uint8_t sectors = 0;  // a mask
+  std::uint8_t kernel = 0;   // among those that run at once
+  std::uint8_t merge = 0;    // the GPC port's own
+};
+
+}  // namespace warpsim::engine

@@ -1,0 +1,117 @@
+#include "sim/gpu/block_scheduler.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace warpsim::gpu {
+
+using engine::kNever;
+using engine::MessageKind;
+using engine::Time;
+
+BlockScheduler::BlockScheduler(const config::Config& config, const memory::Topology& topology,
+                               const trace::TraceReader& trace, Batch batch, sm::RunningKernels& running)
+    : topology_(topology),
+      trace_(trace),
+      batch_(batch),
+      running_(running),
+      streams_(batch.commands, config),
+      placement_(config.sm),
+      launch_interval_(engine::period_of(config.clocks.sm * config.launch.blocks_per_cycle)),
+      durations_(batch.commands.size()) {}
+
+std::optional<BlockScheduler::Progress> BlockScheduler::progress() const {
+  return active_.empty() ? std::nullopt : std::optional(active_.front().progress);
+}
+
+Time BlockScheduler::run_until(Time end) {
+  for (;;) {
+    Active* placeable = next_to_place();
+    const Time block_at = placeable == nullptr ? kNever : std::max(now_, next_launch_at_);
+    const Time own = std::min(block_at, streams_.next_event());
+    if (std::min(own, inbox().next_arrival()) >= end) return own;
+
+    now_ = std::min(own, inbox().next_arrival());
+    if (inbox().next_arrival() == now_) {
+      receive(inbox().take());
+    } else if (streams_.next_event() == now_) {
+      while (const auto command = streams_.take_launch(now_)) waiting_.push_back(*command);
+    } else {
+      start_block(*placeable, now_);
+    }
+    for (; !waiting_.empty() && active_.size() < metrics::kMaxConcurrentKernels; waiting_.pop_front()) {
+      start_kernel(waiting_.front(), now_);
+    }
+  }
+}
+
+BlockScheduler::Active* BlockScheduler::next_to_place() {
+  const auto first =
+      std::ranges::find_if(active_, [](const Active& k) { return k.progress.started < k.progress.blocks; });
+  return first != active_.end() && first->claim.total_room != 0 ? &*first : nullptr;
+}
+
+void BlockScheduler::start_block(Active& kernel, Time now) {
+  next_launch_at_ = now + launch_interval_;
+  send(memory::Topology::sm(placement_.place(kernel.claim)),
+       {.at = now + topology_.scheduler_to_sm,
+        .token = kernel.progress.command,
+        .value = static_cast<std::uint32_t>(kernel.progress.started++),
+        .kind = MessageKind::StartBlock});
+}
+
+void BlockScheduler::receive(const engine::Message& message) {
+  const auto kernel =
+      std::ranges::find(active_, message.token, [](const Active& k) { return k.progress.command; });
+  if (message.kind == MessageKind::BlockEnded) {
+    ++kernel->progress.ended;
+    placement_.release(kernel->claim, message.sm);
+  } else if ((kernel->drained += message.value) == kernel->progress.blocks) {
+    end_kernel(kernel, message.at);
+  }
+}
+
+void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
+  static std::atomic<std::uint64_t> launches_so_far;
+  const trace::Launch& launch = batch_.commands[command].launch;
+  const LaunchPlan& plan = batch_.plans[command];
+  std::uint8_t slot = 0;
+  while (std::ranges::count(active_, slot, &Active::slot) != 0) ++slot;
+  running_[command] = std::make_unique<sm::RunningKernel>(
+      sm::RunningKernel{.source = plan.kernel,
+                        .code = plan.code,
+                        .trace = trace_.open_launch(plan.trace_command),
+                        .serial = launches_so_far++,
+                        .code_number = launch.kernel,
+                        .command = command,
+                        .slot = slot,
+                        .threads = static_cast<unsigned>(launch.block.count()),
+                        .carveout = plan.occupancy.carveout,
+                        .period = engine::period_of(plan.sm_hertz)});
+
+  const auto less_urgent = std::ranges::find_if(active_, [&](const Active& other) {
+    return batch_.commands[other.progress.command].priority > batch_.commands[command].priority;
+  });
+  const Active kernel{.progress = {command, 0, 0, launch.grid.count()},
+                      .slot = slot,
+                      .started_at = now,
+                      .claim = {plan.occupancy, plan.kernel->barriers}};
+  placement_.enter(active_.insert(less_urgent, kernel)->claim);
+}
+
+void BlockScheduler::end_kernel(std::list<Active>::iterator kernel, Time now) {
+  const std::uint32_t command = kernel->progress.command;
+  for (engine::UnitId unit = 0; unit < id(); ++unit) {
+    send(unit, {.at = now + topology_.scheduler_to_sm,
+                .token = command,
+                .kind = MessageKind::Collect,
+                .kernel = kernel->slot});
+  }
+  durations_[command] = now - kernel->started_at;
+  placement_.withdraw(kernel->claim);
+  active_.erase(kernel);
+  running_[command].reset();
+  streams_.finish(command, now);
+}
+
+}  // namespace warpsim::gpu

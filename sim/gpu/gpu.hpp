@@ -1,0 +1,42 @@
+#pragma once
+
+#include <deque>
+
+#include "sim/gpu/block_scheduler.hpp"
+#include "sim/gpu/simulate.hpp"
+#include "sim/memory/dram_channel.hpp"
+#include "sim/memory/gpc_port.hpp"
+#include "sim/memory/l2_slice.hpp"
+
+namespace warpsim::gpu {
+
+/// The one place that wires units together. It starts with empty caches and runs one batch.
+class Gpu {
+ public:
+  Gpu(const config::Config& config, const trace::TraceReader& trace, Batch batch, const Options& options);
+
+  /// Throws InputError on a deadlock.
+  void run();
+
+  const metrics::Counters& counters(std::uint32_t command) const { return totals_[command]; }
+  engine::Time duration(std::uint32_t command) const { return scheduler_.duration(command); }
+  engine::Time total_time() const { return scheduler_.streams().last_end(); }
+
+ private:
+  void report_progress() const;
+  [[noreturn]] void report_deadlock() const;
+
+  Batch batch_;
+  const Options& options_;
+  memory::Topology topology_;
+  metrics::Totals totals_;
+  sm::RunningKernels running_;
+  engine::Engine engine_;
+  std::deque<sm::Sm> sms_;
+  std::deque<memory::GpcPort> gpc_ports_;
+  std::deque<memory::L2Slice> slices_;
+  std::deque<memory::DramChannel> channels_;
+  BlockScheduler scheduler_;
+};
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "sim/gpu/occupancy.hpp"
+#include "sim/sm/kernel_code.hpp"
+#include "sim/trace/program.hpp"
+
+namespace warpsim::gpu {
+
+/// A launch that has been checked against the config, before the first cycle.
+struct LaunchPlan {
+  std::uint32_t trace_command = 0;
+  unsigned number = 0;  // among the trace's launches, from 1
+  const trace::Kernel* kernel = nullptr;
+  std::shared_ptr<const sm::KernelCode> code;
+  Occupancy occupancy;
+  double sm_hertz = 0;
+};
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,55 @@
+#include "sim/gpu/placement.hpp"
+
+#include <algorithm>
+
+namespace warpsim::gpu {
+
+void Placement::enter(Claim& claim) {
+  claim.resident.assign(sm_.count, 0);
+  claim.room.assign(sm_.count, 0);
+  for (unsigned sm = 0; sm < sm_.count; ++sm) update_room(claim, sm);
+  claims_.push_back(&claim);
+}
+
+unsigned Placement::place(Claim& claim) {
+  const unsigned most = std::ranges::max(claim.room);
+  unsigned sm = next_sm_;
+  while (claim.room[sm] != most) sm = sm + 1 == sm_.count ? 0 : sm + 1;
+  next_sm_ = sm + 1 == sm_.count ? 0 : sm + 1;
+  if (used_[sm].blocks == 0) used_[sm].carveout = claim.occupancy.carveout;
+  change(claim, sm, 1);
+  return sm;
+}
+
+void Placement::change(Claim& claim, unsigned sm, int blocks) {
+  const Occupancy& needs = claim.occupancy;
+  const auto times = static_cast<std::uint64_t>(blocks);
+  Used& used = used_[sm];
+  used.blocks += times;
+  used.warps += times * needs.warps_per_block;
+  used.registers += times * needs.warps_per_block * needs.registers_per_warp;
+  used.barriers += times * claim.barriers;
+  used.shared += times * needs.shared_per_block;
+  claim.resident[sm] += blocks;
+  for (Claim* each : claims_) update_room(*each, sm);
+}
+
+void Placement::update_room(Claim& claim, unsigned sm) const {
+  const Occupancy& needs = claim.occupancy;
+  const Used& used = used_[sm];
+  std::uint64_t room = needs.blocks - claim.resident[sm];
+  if (used.blocks != claim.resident[sm] || (used.blocks != 0 && used.carveout != needs.carveout)) {
+    const auto fits = [](std::uint64_t capacity, std::uint64_t taken, std::uint64_t each) {
+      return each == 0 ? ~std::uint64_t{0} : (capacity - taken) / each;
+    };
+    room =
+        std::min({room, sm_.max_blocks - used.blocks, fits(sm_.max_warps, used.warps, needs.warps_per_block),
+                  fits(sm_.registers.count, used.registers, needs.warps_per_block * needs.registers_per_warp),
+                  fits(sm_.max_barriers, used.barriers, claim.barriers),
+                  fits(used.carveout, used.shared, needs.shared_per_block)});
+  }
+  claim.total_room += static_cast<unsigned>(room) - claim.room[sm];
+  claim.room[sm] = static_cast<unsigned>(room);
+}
+
+}  // namespace warpsim::gpu

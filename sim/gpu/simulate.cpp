@@ -1,0 +1,145 @@
+#include "sim/gpu/simulate.hpp"
+
+#include <algorithm>
+
+#include "sim/gpu/gpu.hpp"
+#include "sim/metrics/derive.hpp"
+#include "sim/support/error.hpp"
+
+namespace warpsim::gpu {
+namespace {
+
+class Simulation {
+ public:
+  Simulation(const trace::TraceReader& trace, const config::Config& config, const Options& options)
+      : trace_(trace), config_(config), options_(options), codes_(trace.kernels().size()) {}
+
+  metrics::RunResult run() {
+    plan();
+    if (options_.flush_caches) {
+      for (std::size_t i = 0; i < commands_.size(); ++i) run_batch({{&commands_[i], 1}, {&plans_[i], 1}});
+    } else {
+      run_batch({commands_, plans_});
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // Checks every launch first, so that one which cannot run is refused at once.
+  void plan() {
+    unsigned launches = 0;
+    for (std::uint32_t number = 0; number < trace_.commands().size(); ++number) {
+      const trace::Command& command = trace_.commands()[number];
+      const bool is_launch = command.kind == trace::CommandKind::Launch;
+      if (is_launch) ++launches;
+      if (is_launch &&
+          (!options_.wanted || options_.wanted(launches, trace_.kernels()[command.launch.kernel]))) {
+        plans_.push_back(plan_launch(command.launch, number, launches));
+        commands_.push_back(is_whole_program() ? command : trace::Command{.launch = command.launch});
+      } else if (is_whole_program()) {
+        plans_.emplace_back();
+        commands_.push_back(command);
+      }
+    }
+    if (launches == 0) throw InputError("the trace holds no kernel launch");
+    if (plans_.empty()) throw InputError("--kernel matches none of the trace's {} launches", launches);
+  }
+
+  bool is_whole_program() const { return !options_.flush_caches && !options_.wanted; }
+
+  LaunchPlan plan_launch(const trace::Launch& launch, std::uint32_t command, unsigned number) {
+    const trace::Kernel& kernel = trace_.kernels()[launch.kernel];
+    const BlockNeeds needs{static_cast<unsigned>(launch.block.count()), kernel.registers, kernel.barriers,
+                           std::uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes,
+                           launch.carveout_percent};
+    const Occupancy occupancy = require_fit(config_.sm, needs, kernel.name);
+    if (launch.cooperative && launch.grid.count() > std::uint64_t{occupancy.blocks} * config_.sm.count) {
+      throw InputError(
+          "kernel {} is cooperative, so its {} blocks must be resident at once, but this GPU holds {}",
+          kernel.name, launch.grid.count(), occupancy.blocks * config_.sm.count);
+    }
+    auto& code = codes_[launch.kernel];
+    if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
+    const double hertz = config_.clocks.sm * (code->lowers_clock ? config_.clocks.tensor_share : 1);
+    return {command, number, &kernel, code, occupancy, hertz};
+  }
+
+  void run_batch(Batch batch) {
+    Gpu gpu(config_, trace_, batch, options_);
+    gpu.run();
+    for (std::uint32_t i = 0; i < batch.commands.size(); ++i) {
+      if (batch.plans[i].kernel == nullptr) continue;
+      result_.kernels.push_back(
+          describe(batch.commands[i].launch, batch.plans[i], gpu.duration(i), gpu.counters(i)));
+    }
+    if (is_whole_program()) result_.program_seconds = engine::to_seconds(gpu.total_time());
+  }
+
+  metrics::KernelResult describe(const trace::Launch& launch, const LaunchPlan& plan, engine::Time duration,
+                                 const metrics::Counters& counters) const {
+    // The profiler reports the GPC that counted the most cycles, and an idle one keeps the full clock.
+    const bool fills_gpcs = launch.grid.count() >= std::min(config_.gpc.count, config_.sm.count);
+    const double hertz = fills_gpcs ? plan.sm_hertz : config_.clocks.sm;
+    const Occupancy& occupancy = plan.occupancy;
+    metrics::KernelResult result{
+        .launch = plan.number,
+        .name = plan.kernel->name,
+        .sass_hash = trace::sass_hash(*plan.kernel),
+        .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
+        .block = {launch.block.x, launch.block.y, launch.block.z},
+        .cycles = divide_up(duration, engine::period_of(hertz)) + config_.launch.overhead,
+        .overhead_cycles = config_.launch.overhead,
+        .occupancy_limiter = std::string(occupancy.limiter()),
+        .notes = notes(*plan.kernel)};
+    const auto blocks = static_cast<double>(launch.grid.count());
+    result.metrics = {
+        {"launch__grid_size", blocks},
+        {"launch__block_size", launch.block.count()},
+        {"launch__registers_per_thread", plan.kernel->registers},
+        {"launch__shared_mem_per_block_allocated", occupancy.shared_per_block},
+        {"launch__shared_mem_config_size", occupancy.carveout},
+        {"launch__occupancy_limit_blocks", occupancy.by_slots},
+        {"launch__occupancy_limit_warps", occupancy.by_warps},
+        {"launch__occupancy_limit_registers", occupancy.by_registers},
+        {"launch__occupancy_limit_shared_mem", occupancy.by_shared_memory},
+        {"launch__waves_per_multiprocessor", blocks / occupancy.blocks / config_.sm.count},
+        {"sm__maximum_warps_per_active_cycle_pct",
+         100.0 * occupancy.blocks * occupancy.warps_per_block / config_.sm.max_warps},
+    };
+    metrics::derive(counters, config_, hertz, result);
+    return result;
+  }
+
+  std::vector<std::string> notes(const trace::Kernel& kernel) const {
+    std::vector<std::string> notes;
+    if (kernel.derived_control)
+      notes.emplace_back("Its control codes are derived from its registers, not compiled.");
+    if (kernel.architecture != config_.architecture) {
+      notes.push_back(fmt::format("Its code is for sm_{}, and this GPU is sm_{}.", kernel.architecture,
+                                  config_.architecture));
+    }
+    const trace::Target& target = trace_.target();
+    if (target.sm_count != 0 && target.sm_count != config_.sm.count) {
+      notes.push_back(fmt::format("It was traced for {} SMs; trace it again if its grid depends on that.",
+                                  target.sm_count));
+    }
+    return notes;
+  }
+
+  const trace::TraceReader& trace_;
+  const config::Config& config_;
+  const Options& options_;
+  std::vector<std::shared_ptr<const sm::KernelCode>> codes_;
+  std::vector<trace::Command> commands_;
+  std::vector<LaunchPlan> plans_;
+  metrics::RunResult result_;
+};
+
+}  // namespace
+
+metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
+                            const Options& options) {
+  return Simulation(trace, config, options).run();
+}
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,44 @@
+// How the 32 addresses of a warp fall into lines and into banks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/memory/line.hpp"
+
+namespace warpsim::memory {
+
+/// Lane `i` of `lanes` touches `bytes` bytes at `base + offsets[i]`.
+struct WarpAccess {
+  std::uint32_t lanes;
+  std::uint64_t base;
+  const std::array<std::int64_t, 32>& offsets;
+  unsigned bytes;
+
+  std::uint64_t address(unsigned lane) const { return base + static_cast<std::uint64_t>(offsets[lane]); }
+};
+
+struct LineAccess {
+  std::uint64_t line = 0;
+  std::uint32_t words = 0;  // a mask
+};
+
+/// Appends the lines that an access touches. With `split_repeats`, as for atomics, lanes that hit one word go
+/// into separate requests.
+void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAccess>& lines);
+
+enum class BankUse : std::uint8_t {
+  Load,       // lanes share a word, and neighbours that all do so share a pass
+  Store,      // lanes share a word
+  Serialise,  // each lane takes its own turn at a word
+};
+
+struct BankPasses {
+  std::uint8_t actual = 0;
+  std::uint8_t least = 0;  // that this width needs without conflicts
+};
+
+BankPasses bank_passes(const WarpAccess& access, BankUse use, unsigned banks);
+
+}  // namespace warpsim::memory

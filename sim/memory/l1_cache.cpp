@@ -1,0 +1,91 @@
+#include "sim/memory/l1_cache.hpp"
+
+namespace warpsim::memory {
+
+L1Cache::L1Cache(const config::Config& config, const Topology& topology, engine::Unit& sm,
+                 metrics::Ledger& ledger)
+    : config_(config), topology_(topology), sm_(sm), ledger_(ledger) {}
+
+void L1Cache::configure(std::uint64_t carveout, Time period) {
+  cache_.resize((config_.l1.size - carveout) / kLineBytes, config_.l1.ways);
+  flit_time_ = engine::transfer_time(kSectorBytes, config_.crossbar.request_width, period);
+}
+
+L1Cache::Lookup L1Cache::read(const LineAccess& access, const Client& client) {
+  const std::uint8_t sectors = touched_sectors(access.words);
+  Cache::Line* line = find_or_allocate(access.line);
+  if (line == nullptr) {
+    read_through(MessageKind::Read, access, client);
+    return {0, true};
+  }
+  const std::uint8_t absent = sectors & ~line->valid;
+  const std::uint8_t missing = absent & ~line->pending;
+  if (missing != 0) {
+    line->pending |= missing;
+    ++reads_;
+    send({.address = access.line, .token = cache_.position(*line), .sectors = missing}, client);
+  }
+  if (absent != 0) cache_.wait(*line, absent, client.number);
+  // The hardware counts a sector that is already on its way as a hit.
+  return {sector_count(sectors & ~missing), absent != 0};
+}
+
+void L1Cache::read_through(MessageKind kind, const LineAccess& access, const Client& client) {
+  ++reads_;
+  send({.address = access.line,
+        .token = client.number | kUncached,
+        .value = access.words,
+        .kind = kind,
+        .sectors = touched_sectors(access.words)},
+       client);
+}
+
+unsigned L1Cache::write(MessageKind kind, const LineAccess& access, bool keep, const Client& client) {
+  const std::uint8_t sectors = touched_sectors(access.words);
+  ++writes_;
+  send({.address = access.line,
+        .token = writes_sent_++,
+        .value = access.words,
+        .kind = kind,
+        .sectors = sectors},
+       client);
+  Cache::Line* line = keep ? find_or_allocate(access.line) : nullptr;
+  if (line == nullptr) return 0;
+  const unsigned hits = sector_count(sectors & line->valid);
+  line->valid |= whole_sectors(access.words);
+  return hits;
+}
+
+void L1Cache::send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client) {
+  sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())),
+           {.at = std::max(client.now, request_port_.free_at()) + topology_.sm_to_gpc,
+            .address = address,
+            .token = client.number,
+            .value = count,
+            .sm = sm_.id(),
+            .kind = kind,
+            .kernel = client.kernel});
+}
+
+L1Cache::Cache::Line* L1Cache::find_or_allocate(std::uint64_t address) {
+  const std::uint32_t set = cache_.set_of(address);
+  Cache::Line* line = cache_.find(set, address);
+  if (line == nullptr) {
+    line = cache_.victim(set);
+    if (line == nullptr) return nullptr;
+    cache_.assign(*line, address);
+  }
+  cache_.touch(*line);
+  return line;
+}
+
+void L1Cache::send(Message request, const Client& client) {
+  const Time duration = request_flits(request) * flit_time_;
+  ledger_[client.kernel][metrics::Counter::SmRequestTime] += duration;
+  request.at = request_port_.reserve(client.now, duration) + topology_.sm_to_gpc;
+  request.sm = sm_.id();
+  request.kernel = client.kernel;
+  sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())), request);
+}
+
+}  // namespace warpsim::memory

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/config/config.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/memory/coalescer.hpp"
+#include "sim/memory/sectored_cache.hpp"
+#include "sim/memory/topology.hpp"
+#include "sim/metrics/counters.hpp"
+
+namespace warpsim::memory {
+
+/// An SM's data cache, which writes through, and its port to the crossbar. Its client knows each instruction
+/// by a number, and gets that back once for every request that had to wait.
+class L1Cache {
+ public:
+  /// Who asks, and when.
+  struct Client {
+    Time now;
+    std::uint32_t number;
+    std::uint8_t kernel;
+  };
+
+  struct Lookup {
+    unsigned hits;  // sectors
+    bool waits;
+  };
+
+  L1Cache(const config::Config& config, const Topology& topology, engine::Unit& sm, metrics::Ledger& ledger);
+
+  /// Empties the cache and gives it what `carveout` leaves. Nothing may be pending.
+  void configure(std::uint64_t carveout, Time period);
+  void invalidate() { cache_.invalidate(); }
+
+  bool can_read() const { return reads_ < config_.l1.max_misses; }
+  bool can_write() const { return writes_ < config_.l1.max_writes; }
+  unsigned writes_in_flight() const { return writes_; }
+  /// Writes are numbered as they are sent; an Acknowledge's token is that number.
+  std::uint32_t writes_sent() const { return writes_sent_; }
+
+  Lookup read(const LineAccess& access, const Client& client);
+  /// A Read, ReadAtHome or Atomic that passes the cache by. It always waits.
+  void read_through(MessageKind kind, const LineAccess& access, const Client& client);
+  /// A Write or Reduce. Returns the sectors that it hit; only with `keep` does the cache take them.
+  unsigned write(MessageKind kind, const LineAccess& access, bool keep, const Client& client);
+  /// A Signal or Watch, which follows the requests before it.
+  void send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client);
+
+  void acknowledge() { --writes_; }
+
+  /// Calls `serve` with the number of each client that a Reply finishes.
+  template <class Serve>
+  void fill(const Message& reply, Serve serve) {
+    --reads_;
+    if ((reply.token & kUncached) != 0) {
+      serve(reply.token & ~kUncached);
+    } else {
+      cache_.fill(cache_.at(reply.token), reply.sectors, serve);
+    }
+  }
+
+ private:
+  using Cache = SectoredCache<std::uint32_t>;
+  static constexpr std::uint32_t kUncached = 1U << 31;
+
+  Cache::Line* find_or_allocate(std::uint64_t line);
+  void send(Message request, const Client& client);
+
+  const config::Config& config_;
+  const Topology& topology_;
+  engine::Unit& sm_;
+  metrics::Ledger& ledger_;
+  Cache cache_;
+  engine::Port request_port_;
+  Time flit_time_ = 0;
+  unsigned reads_ = 0, writes_ = 0;
+  std::uint32_t writes_sent_ = 0;
+};
+
+}  // namespace warpsim::memory

@@ -1,0 +1,267 @@
+#include "sim/memory/l2_slice.hpp"
+
+namespace warpsim::memory {
+namespace {
+
+using metrics::Counter;
+
+// The token of a slice's own read is a line's position, or one of these.
+constexpr std::uint32_t kUncached = 1U << 31;
+constexpr std::uint32_t kDiscard = ~0U;
+
+bool is_atomic(const Message& request) {
+  return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce;
+}
+
+std::uint8_t widen(std::uint8_t sectors, std::uint64_t fill_size) {
+  if (fill_size == kSectorBytes || sectors == 0) return sectors;
+  if (fill_size == kLineBytes) return 0xf;
+  return sectors | (sectors & 0x5) << 1 | (sectors & 0xa) >> 1;
+}
+
+}  // namespace
+
+L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigned partition,
+                 metrics::Totals& totals)
+    : config_(config.l2),
+      topology_(topology),
+      partition_(partition),
+      sector_time_(engine::transfer_time(kSectorBytes, config.l2.slice_width, topology.l2_period)),
+      link_flit_time_(engine::transfer_time(std::uint64_t{kSectorBytes} * topology.slices_per_partition,
+                                            config.crossbar.partition_width, topology.l2_period)),
+      ledger_(totals) {
+  cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways);
+}
+
+Time L2Slice::run_until(Time end) {
+  while (inbox().next_arrival() < end) receive(inbox().take());
+  return kNever;
+}
+
+void L2Slice::receive(const Message& message) {
+  switch (message.kind) {
+    case MessageKind::Reply: fill(message); break;
+    case MessageKind::Acknowledge: --dram_writes_; break;
+    case MessageKind::Collect:
+      ledger_.hand_in(message.kernel, message.token);
+      if (message.kernel < sync_.size()) sync_[message.kernel].clear();
+      return;
+    default:
+      if (backlog_.empty() && has_room()) {
+        serve(message, message.at);
+      } else {
+        backlog_.push(message);
+      }
+      return;
+  }
+  while (!backlog_.empty() && has_room()) serve(backlog_.pop(), message.at);
+}
+
+void L2Slice::serve(const Message& request, Time now) {
+  if (request.kind == MessageKind::Signal || request.kind == MessageKind::Watch) {
+    serve_sync(request, std::max(now, port_.free_at()));
+    return;
+  }
+  const Place place = topology_.cache_place(request.address);
+  if (request.kind == MessageKind::Write) {
+    write(request, place, now);
+  } else if (request.kind == MessageKind::Read || place.home == partition_) {
+    read(request, place, now);
+  } else {
+    count(request, 0);
+    const Time duration = request_flits(request) * topology_.l2_period;
+    forward_home(request, place, occupy(now, duration, request.kernel));
+  }
+}
+
+void L2Slice::serve_sync(const Message& request, Time now) {
+  const Place place = topology_.cache_place(request.address / kLineBytes);
+  if (place.home != partition_) {
+    Message forwarded = request;
+    forwarded.at = std::max(now, link_.free_at()) + topology_.between_partitions;
+    send(topology_.slice(place.home, place.slice), forwarded);
+    return;
+  }
+  const auto end_watch = [&](Message watch) {
+    watch.kind = MessageKind::WatchEnded;
+    watch.at = now + topology_.through_slice + topology_.gpc_to_slice +
+               (is_from_own_gpc(watch) ? 0 : topology_.between_partitions);
+    send(watch.reply_to, watch);
+  };
+  if (request.kernel >= sync_.size()) sync_.resize(request.kernel + 1);
+  if (request.kind == MessageKind::Signal) {
+    sync_[request.kernel].signal(request.address, end_watch);
+  } else if (sync_[request.kernel].reached(request.address, request.value, request)) {
+    end_watch(request);
+  }
+}
+
+void L2Slice::read(const Message& request, const Place& place, Time now) {
+  Line* line = find_or_allocate(request, place, now);
+  const std::uint8_t present = line == nullptr ? 0 : line->valid;
+  const std::uint8_t coming = line == nullptr ? 0 : line->pending;
+  const std::uint8_t absent = request.sectors & ~present;
+  count(request, sector_count(request.sectors & (present | coming)));
+  if (absent == 0) {
+    answer(request, line, now);
+    return;
+  }
+
+  now = occupy(now, topology_.l2_period, request.kernel);
+  if (line != nullptr) cache_.wait(*line, absent, request);
+  if ((absent & ~coming) == 0) return;
+  const bool is_home = place.home == partition_;
+  const std::uint8_t missing =
+      widen(absent & ~coming, is_home ? config_.fill_size : kSectorBytes) & ~(present | coming);
+  if (line != nullptr) line->pending |= missing;
+  const Message fetch{.address = request.address,
+                      .token = line == nullptr ? uncached_.add(request) | kUncached : cache_.position(*line),
+                      .reply_to = id(),
+                      .sectors = missing,
+                      .kernel = request.kernel};
+  if (is_home) {
+    send_to_dram(fetch, now);
+  } else {
+    forward_home(fetch, place, now);
+  }
+}
+
+void L2Slice::write(const Message& request, const Place& place, Time now) {
+  now = occupy(now, data_time(request.sectors), request.kernel);
+  // The hardware counts a write as a hit, since it fetches nothing.
+  count(request, sector_count(request.sectors));
+  Line* line = find_or_allocate(request, place, now);
+  if (place.home != partition_) {
+    if (line != nullptr) line->valid |= whole_sectors(request.value);
+    forward_home(request, place, now);
+    return;
+  }
+  if (line != nullptr) mark_written(*line, request.value, request, now);
+  answer(request, line, now);
+}
+
+// Finishes a request whose data is here: in `line`, or in passing if that is null.
+void L2Slice::answer(const Message& request, Line* line, Time now) {
+  const bool writes = request.kind == MessageKind::Write || is_atomic(request);
+  if (is_atomic(request)) {
+    if (request.address == last_atomic_line_) {
+      now = std::max(now, last_atomic_time_ + config_.atomic_interval * topology_.l2_period);
+    }
+    now = last_atomic_time_ =
+        occupy(now, sector_count(request.sectors) * topology_.l2_period, request.kernel);
+    last_atomic_line_ = request.address;
+    if (line != nullptr) mark_written(*line, request.value, request, now);
+  } else if (!writes) {
+    now = occupy(now, data_time(request.sectors), request.kernel);
+  }
+  if (writes && line == nullptr) {
+    send_to_dram({.address = request.address,
+                  .kind = MessageKind::Write,
+                  .sectors = request.sectors,
+                  .kernel = request.kernel},
+                 now);
+  }
+
+  Message reply = request;
+  const bool has_data = !writes || request.kind == MessageKind::Atomic;
+  const bool to_gpc = topology_.is_gpc(request.reply_to);
+  reply.kind = has_data ? MessageKind::Reply : MessageKind::Acknowledge;
+  reply.at = now + topology_.through_slice;
+  if (!is_from_own_gpc(request)) {
+    const Time duration = has_data ? sector_count(request.sectors) * link_flit_time_ : 0;
+    reply.at = link_.reserve(now, duration) + topology_.through_slice + topology_.between_partitions;
+    // What goes straight to a far GPC still passes through the slice on its side.
+    if (to_gpc) reply.at += topology_.through_slice;
+  }
+  if (to_gpc) reply.at += topology_.gpc_to_slice;
+  send(request.reply_to, reply);
+}
+
+void L2Slice::fill(const Message& reply) {
+  if (topology_.is_channel(reply.reply_to)) --dram_reads_;
+  if (reply.token == kDiscard) return;
+  if ((reply.token & kUncached) != 0) {
+    uncached_.release(reply.token & ~kUncached);
+    answer(uncached_[reply.token & ~kUncached], nullptr, reply.at);
+    return;
+  }
+  Line& line = cache_.at(reply.token);
+  cache_.fill(line, reply.sectors, [&](const Message& request) { answer(request, &line, reply.at); });
+}
+
+void L2Slice::forward_home(Message request, const Place& place, Time now) {
+  // Requests without data have wires of their own.
+  const bool has_data = request.kind == MessageKind::Write || is_atomic(request);
+  if (has_data) now = link_.reserve(now, sector_count(request.sectors) * link_flit_time_);
+  request.at = now + topology_.between_partitions;
+  send(topology_.slice(place.home, place.slice), request);
+}
+
+L2Slice::Line* L2Slice::find_or_allocate(const Message& request, const Place& place, Time now) {
+  const std::uint32_t set = cache_.set_of(place.index);
+  Line* line = cache_.find(set, request.address);
+  if (line == nullptr) {
+    line = cache_.victim(set);
+    if (line == nullptr) return nullptr;
+    if (line->written_words != 0) write_back(*line, request.kernel, now);
+    cache_.assign(*line, request.address);
+  }
+  cache_.touch(*line);
+  return line;
+}
+
+void L2Slice::mark_written(Line& line, std::uint32_t words, const Message& cause, Time now) {
+  const bool was_clean = line.written_words == 0;
+  line.written_words |= words;
+  line.valid |= whole_sectors(line.written_words);
+  if (!was_clean) return;
+
+  unsigned dirty = 0;
+  Line* oldest = &line;
+  for (Line& other : cache_.lines(cache_.position(line) / config_.ways * config_.ways)) {
+    if (other.written_words == 0) continue;
+    ++dirty;
+    if (cache_.age(other) > cache_.age(*oldest)) oldest = &other;
+  }
+  if (dirty > config_.dirty_ways) write_back(*oldest, cause.kernel, now);
+}
+
+void L2Slice::write_back(Line& line, std::uint8_t kernel, Time now) {
+  const std::uint64_t address = cache_.address(line);
+  const std::uint8_t sectors = touched_sectors(line.written_words);
+  line.written_words = 0;
+  // DRAM stores whole sectors with their check bits, so a partly written one is read first.
+  if (const std::uint8_t partial = sectors & ~line.valid; partial != 0) {
+    send_to_dram({.address = address, .token = kDiscard, .sectors = partial, .kernel = kernel}, now);
+    line.valid |= partial;
+  }
+  send_to_dram({.address = address, .kind = MessageKind::Write, .sectors = sectors, .kernel = kernel}, now);
+}
+
+void L2Slice::send_to_dram(Message request, Time now) {
+  ++(request.kind == MessageKind::Write ? dram_writes_ : dram_reads_);
+  request.at = now + topology_.slice_to_channel;
+  request.reply_to = id();
+  send(topology_.channel(topology_.dram_place(request.address).channel), request);
+}
+
+Time L2Slice::occupy(Time now, Time duration, std::uint8_t kernel) {
+  ledger_[kernel][Counter::L2BusyTime] += duration;
+  return port_.reserve(now, duration);
+}
+
+bool L2Slice::is_from_own_gpc(const Message& request) const {
+  return topology_.is_gpc(request.reply_to) &&
+         topology_.partition_of_gpc(request.reply_to - topology_.gpc(0)) == partition_;
+}
+
+void L2Slice::count(const Message& request, unsigned hits) {
+  metrics::Counters& counters = ledger_[request.kernel];
+  const unsigned sectors = sector_count(request.sectors);
+  counters[Counter::L2Sectors] += sectors;
+  counters[Counter::L2Hits] += hits;
+  if (!is_from_own_gpc(request) || is_atomic(request)) return;
+  counters[request.kind == MessageKind::Write ? Counter::L2WriteSectors : Counter::L2ReadSectors] += sectors;
+}
+
+}  // namespace warpsim::memory

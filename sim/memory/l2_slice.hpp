@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/config/config.hpp"
+#include "sim/engine/containers.hpp"
+#include "sim/engine/engine.hpp"
+#include "sim/memory/sectored_cache.hpp"
+#include "sim/memory/sync_locations.hpp"
+#include "sim/memory/topology.hpp"
+#include "sim/metrics/counters.hpp"
+
+namespace warpsim::memory {
+
+/// One slice of L2. It writes back the lines whose home it is, and keeps clean copies of those of its twins
+/// in the other partitions. It takes no request while it has run out of room for misses or write-backs.
+class L2Slice : public engine::Unit {
+ public:
+  L2Slice(const config::Config& config, const Topology& topology, unsigned partition,
+          metrics::Totals& totals);
+
+ private:
+  using Cache = SectoredCache<Message>;
+  using Line = Cache::Line;
+  using Place = Topology::CachePlace;
+
+  Time run_until(Time end) override;
+  void receive(const Message& message);
+  bool has_room() const { return dram_reads_ < config_.max_misses && dram_writes_ < config_.max_writes; }
+
+  void serve(const Message& request, Time now);
+  void serve_sync(const Message& request, Time now);
+  void read(const Message& request, const Place& place, Time now);
+  void write(const Message& request, const Place& place, Time now);
+  void answer(const Message& request, Line* line, Time now);
+  void fill(const Message& reply);
+  void forward_home(Message request, const Place& place, Time now);
+
+  Line* find_or_allocate(const Message& request, const Place& place, Time now);
+  void mark_written(Line& line, std::uint32_t words, const Message& cause, Time now);
+  void write_back(Line& line, std::uint8_t kernel, Time now);
+  void send_to_dram(Message request, Time now);
+  Time occupy(Time now, Time duration, std::uint8_t kernel);
+  Time data_time(std::uint8_t sectors) const {
+    return std::max(topology_.l2_period, sector_count(sectors) * sector_time_);
+  }
+  bool is_from_own_gpc(const Message& request) const;
+  void count(const Message& request, unsigned hits);
+
+  const config::L2& config_;
+  const Topology& topology_;
+  unsigned partition_;
+  Time sector_time_, link_flit_time_;
+  Cache cache_;
+  engine::Port port_, link_;
+  std::uint64_t last_atomic_line_ = 0;
+  Time last_atomic_time_ = 0;
+  unsigned dram_reads_ = 0, dram_writes_ = 0;
+  engine::Fifo<Message> backlog_;
+  engine::Pool<Message> uncached_;            // requests whose set had no line to spare
+  std::vector<SyncLocations<Message>> sync_;  // by kernel
+  metrics::Ledger ledger_;
+};
+
+}  // namespace warpsim::memory

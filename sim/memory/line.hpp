@@ -1,0 +1,65 @@
+// Requests name a 128-byte line by its number, and its four 32-byte sectors by a mask.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/engine/message.hpp"
+
+namespace warpsim::memory {
+
+using engine::Cycle;
+using engine::kNever;
+using engine::Message;
+using engine::MessageKind;
+using engine::Time;
+using engine::UnitId;
+
+inline constexpr unsigned kLineBytes = 128;
+inline constexpr unsigned kSectorBytes = 32;
+inline constexpr unsigned kWordBytes = 4;
+
+constexpr unsigned sector_count(unsigned sectors) { return 0x4332322132212110ULL >> (4 * sectors) & 0xf; }
+
+/// The sectors that hold any of a line's 32 words.
+constexpr std::uint8_t touched_sectors(std::uint32_t words) {
+  return ((words & 0xff) != 0 ? 1 : 0) | ((words & 0xff00) != 0 ? 2 : 0) | ((words & 0xff0000) != 0 ? 4 : 0) |
+         ((words & 0xff000000) != 0 ? 8 : 0);
+}
+
+constexpr std::uint8_t whole_sectors(std::uint32_t words) { return touched_sectors(~words) ^ 0xf; }
+
+/// The 32-byte flits of a request on its way to L2.
+constexpr unsigned request_flits(const Message& request) {
+  const unsigned sectors = sector_count(request.sectors);
+  if (request.kind == MessageKind::Write) return sectors < 2 ? 2 : sectors;
+  return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce ? sectors : 1;
+}
+
+constexpr std::uint32_t scramble(std::uint64_t value) {
+  value *= 0x9e3779b97f4a7c15;
+  return static_cast<std::uint32_t>((value ^ value >> 29) * 0xbf58476d1ce4e5b9 >> 32);
+}
+
+/// Deals consecutive numbers out to any count of places, one to each in every round. Each round starts at a
+/// place of its own, so that no stride falls on only a few.
+class Interleave {
+ public:
+  struct Place {
+    std::uint32_t index;
+    std::uint64_t round;
+  };
+
+  explicit Interleave(std::uint32_t count) : count_(count) {}
+
+  Place operator()(std::uint64_t number) const {
+    const std::uint64_t round = number / count_;
+    const auto index =
+        static_cast<std::uint32_t>(number % count_ + (scramble(round + count_) * count_ >> 32));
+    return {static_cast<std::uint32_t>(index >= count_ ? index - count_ : index), round};
+  }
+
+ private:
+  std::uint64_t count_;
+};
+
+}  // namespace warpsim::memory

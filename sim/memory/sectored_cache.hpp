@@ -1,0 +1,129 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/engine/containers.hpp"
+#include "sim/memory/line.hpp"
+
+namespace warpsim::memory {
+
+/// The tags of a set-associative cache with LRU replacement, and the requests that wait for its fills.
+template <class Waiter>
+class SectoredCache {
+ public:
+  struct Line {
+    std::uint32_t last_use = 0;
+    std::uint32_t written_words = 0;
+    std::uint32_t last_waiter = kNobody;
+    std::uint8_t valid = 0, pending = 0;  // sectors
+  };
+
+  /// Also empties the cache. No fill may be pending.
+  void resize(std::uint64_t lines, unsigned ways) {
+    ways_ = ways;
+    sets_ = static_cast<std::uint32_t>(std::max<std::uint64_t>(1, lines / ways));
+    by_set_ = Interleave(sets_);
+    tags_.clear();
+  }
+
+  /// `index` numbers the lines that can reach this cache without gaps. The result is the set's first
+  /// position.
+  std::uint32_t set_of(std::uint64_t index) {
+    // Most units of a large GPU see no request from a small kernel.
+    if (tags_.empty()) {
+      tags_.assign(std::size_t{sets_} * ways_, kNoTag);
+      lines_.assign(tags_.size(), {});
+    }
+    return by_set_(index).index * ways_;
+  }
+
+  Line* find(std::uint32_t set, std::uint64_t address) {
+    for (std::uint32_t position = set; position < set + ways_; ++position) {
+      if (tags_[position] == address) return &lines_[position];
+    }
+    return nullptr;
+  }
+
+  /// The least recently used line that awaits no fill; null if there is none.
+  Line* victim(std::uint32_t set) {
+    Line* oldest = nullptr;
+    std::uint32_t greatest_age = 0;
+    for (Line& line : lines(set)) {
+      const std::uint32_t line_age = line.pending != 0 ? 0 : age(line);
+      oldest = line_age > greatest_age ? &line : oldest;
+      greatest_age = std::max(greatest_age, line_age);
+    }
+    return oldest;
+  }
+
+  void assign(Line& line, std::uint64_t address) {
+    tags_[position(line)] = address;
+    line = {};
+  }
+
+  void touch(Line& line) { line.last_use = ++uses_; }
+  std::uint32_t age(const Line& line) const { return uses_ - line.last_use + 1; }
+  std::span<Line> lines(std::uint32_t set) { return {lines_.data() + set, ways_}; }
+  std::uint64_t address(const Line& line) const { return tags_[position(line)]; }
+  std::uint32_t position(const Line& line) const { return static_cast<std::uint32_t>(&line - lines_.data()); }
+  Line& at(std::uint32_t position) { return lines_[position]; }
+
+  /// Forgets all data. Pending fills still reach their waiters.
+  void invalidate() {
+    for (Line& line : lines_) line.valid = 0;
+  }
+
+  void wait(Line& line, std::uint8_t sectors, const Waiter& waiter) {
+    append(line, waiters_.add({waiter, kNobody, sectors}));
+  }
+
+  /// Calls `serve`, oldest first, with each waiter whose sectors have now all come.
+  template <class Serve>
+  void fill(Line& line, std::uint8_t sectors, Serve serve) {
+    line.valid |= sectors;
+    line.pending &= ~sectors;
+    const std::uint32_t last = line.last_waiter;
+    if (last == kNobody) return;
+    line.last_waiter = kNobody;
+    for (std::uint32_t next = waiters_[last].next, node = kNobody; node != last;) {
+      node = next;
+      next = waiters_[node].next;
+      if ((waiters_[node].sectors & line.pending) != 0) {
+        append(line, node);
+      } else {
+        waiters_.release(node);
+        serve(waiters_[node].waiter);
+      }
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t kNobody = ~0U;
+  static constexpr std::uint64_t kNoTag = ~std::uint64_t{0};
+
+  /// A line's waiters form a ring, so that the last one leads to the first.
+  struct Node {
+    Waiter waiter;
+    std::uint32_t next;
+    std::uint8_t sectors;
+  };
+
+  void append(Line& line, std::uint32_t node) {
+    waiters_[node].next = line.last_waiter == kNobody ? node : waiters_[line.last_waiter].next;
+    if (line.last_waiter != kNobody) waiters_[line.last_waiter].next = node;
+    line.last_waiter = node;
+  }
+
+  unsigned ways_ = 1;
+  std::uint32_t sets_ = 1;
+  std::uint32_t uses_ = 0;
+  Interleave by_set_{1};
+  std::vector<std::uint64_t> tags_;
+  std::vector<Line> lines_;
+  engine::Pool<Node> waiters_;
+};
+
+}  // namespace warpsim::memory

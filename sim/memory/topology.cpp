@@ -1,0 +1,30 @@
+#include "sim/memory/topology.hpp"
+
+#include <algorithm>
+
+namespace warpsim::memory {
+
+Topology::Topology(const config::Config& config)
+    : sms(config.sm.count),
+      gpcs(std::min(config.gpc.count, sms)),
+      partitions(config.l2.partitions),
+      slices_per_partition(config.l2.slices / partitions),
+      channels(config.dram.channels),
+      sm_period(engine::period_of(config.clocks.sm)),
+      l2_period(engine::period_of(config.clocks.l2)),
+      sm_to_gpc(config.gpc.latency * l2_period),
+      gpc_to_slice(config.crossbar.latency * l2_period),
+      through_slice(config.l2.latency * l2_period),
+      between_partitions(config.crossbar.partition_latency * l2_period),
+      slice_to_channel(engine::from_seconds(config.dram.latency / 2)),
+      scheduler_to_sm(config.launch.block_latency * sm_period),
+      by_partition_(partitions),
+      by_slice_(slices_per_partition),
+      by_channel_(channels),
+      channel_shift_(std::countr_zero(config.dram.interleave / kLineBytes)) {}
+
+Time Topology::look_ahead() const {
+  return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm});
+}
+
+}  // namespace warpsim::memory

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <bit>
+
+#include "sim/config/config.hpp"
+#include "sim/memory/line.hpp"
+
+namespace warpsim::memory {
+
+/// The units' numbers, which unit holds each address, and how far apart they are.
+class Topology {
+ public:
+  struct CachePlace {
+    unsigned home;        // the partition that owns the line; others may hold a copy
+    unsigned slice;       // within any partition
+    std::uint64_t index;  // dense among the lines of that slice
+  };
+
+  struct DramPlace {
+    unsigned channel;
+    std::uint64_t line;  // within the channel
+  };
+
+  explicit Topology(const config::Config& config);
+
+  // Units are added to the engine in this order, and the block scheduler last.
+  static UnitId sm(unsigned number) { return static_cast<UnitId>(number); }
+  UnitId gpc(unsigned number) const { return static_cast<UnitId>(sms + number); }
+  UnitId slice(unsigned partition, unsigned number) const {
+    return static_cast<UnitId>(sms + gpcs + partition * slices_per_partition + number);
+  }
+  UnitId channel(unsigned number) const { return static_cast<UnitId>(slice(partitions, 0) + number); }
+  UnitId block_scheduler() const { return channel(channels); }
+
+  unsigned gpc_of_sm(unsigned number) const { return number % gpcs; }
+  unsigned partition_of_gpc(unsigned number) const { return number % partitions; }
+  bool is_gpc(UnitId unit) const { return unit >= sms && unit < sms + gpcs; }
+  bool is_channel(UnitId unit) const { return unit >= channel(0); }
+
+  CachePlace cache_place(std::uint64_t line) const {
+    const Interleave::Place partition = by_partition_(line / kLinesInPartition);
+    const Interleave::Place slice = by_slice_(line / kLinesInSlice);
+    return {partition.index, slice.index, slice.round * kLinesInSlice + line % kLinesInSlice};
+  }
+
+  DramPlace dram_place(std::uint64_t line) const {
+    const Interleave::Place place = by_channel_(line >> channel_shift_);
+    return {place.index, place.round << channel_shift_ | (line & ((1U << channel_shift_) - 1))};
+  }
+
+  /// The least time that any message takes.
+  Time look_ahead() const;
+
+  unsigned sms, gpcs, partitions, slices_per_partition, channels;
+  Time sm_period, l2_period;
+  Time sm_to_gpc, gpc_to_slice, through_slice, between_partitions, slice_to_channel, scheduler_to_sm;
+
+ private:
+  // On Hopper the partition changes every 4 KiB and the slice every 256 bytes (Wang et al.).
+  static constexpr unsigned kLinesInPartition = 32;
+  static constexpr unsigned kLinesInSlice = 2;
+
+  Interleave by_partition_, by_slice_, by_channel_;
+  unsigned channel_shift_;
+};
+
+}  // namespace warpsim::memory

@@ -1,0 +1,152 @@
+#include "sim/metrics/derive.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/engine/time.hpp"
+
+namespace warpsim::metrics {
+namespace {
+
+constexpr double kSectorBytes = 32;
+
+class Derivation {
+ public:
+  Derivation(const Counters& counters, const config::Config& config, double sm_hertz, KernelResult& result)
+      : counters_(counters),
+        config_(config),
+        result_(result),
+        cycles_(static_cast<double>(result.cycles)),
+        seconds_(cycles_ / sm_hertz) {}
+
+  void add_time() {
+    set("gpc__cycles_elapsed.max", cycles_);
+    set("gpu__time_duration.sum", seconds_ * 1e9);
+    set("gpc__cycles_elapsed.avg.per_second", cycles_ / seconds_);
+    set("sm__cycles_active.avg", get(Counter::SmActiveCycles) / config_.sm.count);
+  }
+
+  void add_issue() {
+    const double instructions = get(Counter::Instructions);
+    const double sm_active = get(Counter::SmActiveCycles);
+    const double sub_core_active = get(Counter::SubCoreActiveCycles);
+    const double resident = get(Counter::WarpResidentCycles);
+    set("smsp__inst_executed.sum", instructions);
+    set("smsp__thread_inst_executed.sum", get(Counter::ActiveLanes));
+    set("smsp__thread_inst_executed_pred_on.sum", get(Counter::ExecutedLanes));
+    ratio("smsp__thread_inst_executed_per_inst_executed.ratio", get(Counter::ActiveLanes), instructions);
+    ratio("smsp__thread_inst_executed_pred_on_per_inst_executed.ratio", get(Counter::ExecutedLanes),
+          instructions);
+    ratio("sm__inst_executed.avg.per_cycle_active", instructions, sm_active);
+    ratio("sm__inst_executed.avg.per_cycle_elapsed", instructions, cycles_ * config_.sm.count);
+    percent("smsp__issue_active.avg.pct_of_peak_sustained_active", instructions, sub_core_active);
+    set("smsp__warps_active.sum", resident);
+    ratio("smsp__warps_active.avg.per_cycle_active", resident, sub_core_active);
+    percent("sm__warps_active.avg.pct_of_peak_sustained_active", resident, sm_active * config_.sm.max_warps);
+    ratio("smsp__average_warp_latency_per_inst_issued.ratio", resident, instructions);
+    for (std::size_t i = 0; i < kStalls.size(); ++i) {
+      result_.warp_cycles[std::string(kStalls[i].name)] = counters_.warp_cycles[i];
+      ratio(fmt::format("smsp__average_warps_issue_stalled_{}_per_issue_active.ratio", kStalls[i].name),
+            static_cast<double>(counters_.warp_cycles[i]), instructions);
+    }
+    use("the issue slots", instructions, cycles_ * sub_cores());
+  }
+
+  void add_pipes() {
+    struct Row {
+      PipeGroup pipe;
+      std::string_view metric, resource;
+    };
+    constexpr Row kRows[] = {
+        {PipeGroup::Fma, "sm__pipe_fma_cycles_active", "the FP32 pipe"},
+        {PipeGroup::Alu, "sm__pipe_alu_cycles_active", "the integer pipe"},
+        {PipeGroup::Fp16, "sm__inst_executed_pipe_fp16", "the FP16 pipe"},
+        {PipeGroup::Fp64, "sm__pipe_fp64_cycles_active", "the FP64 pipe"},
+        {PipeGroup::Xu, "sm__inst_executed_pipe_xu", "the special function pipe"},
+        {PipeGroup::Uniform, "sm__inst_executed_pipe_uniform", "the uniform pipe"},
+        {PipeGroup::Adu, "sm__inst_executed_pipe_adu", "the pipe for barriers and constants"},
+        {PipeGroup::Lsu, "sm__inst_executed_pipe_lsu", "the load/store pipe"},
+        {PipeGroup::Tensor, "sm__pipe_tensor_cycles_active", "the Tensor Cores"},
+    };
+    const double active = get(Counter::SmActiveCycles) * config_.sm.scheduler.count;
+    for (const Row& row : kRows) {
+      auto busy = static_cast<double>(counters_[row.pipe]);
+      if (row.pipe == PipeGroup::Lsu) busy *= config_.sm.scheduler.count * config_.sm.load_store.interval;
+      if (row.pipe == PipeGroup::Fp16) busy /= 2;  // with HFMA2.MMA there are two
+      percent(fmt::format("{}.avg.pct_of_peak_sustained_active", row.metric), busy, active);
+      use(row.resource, busy, cycles_ * sub_cores());
+    }
+  }
+
+  void add_l1() {
+    const std::string global = "l1tex__t_{}_pipe_lsu_mem_global_op_{}.sum";
+    const auto name = [&](std::string_view what, std::string_view operation) {
+      return fmt::format(fmt::runtime(global), what, operation);
+    };
+    set(name("requests", "ld"), get(Counter::GlobalLoadRequests));
+    set(name("sectors", "ld"), get(Counter::GlobalLoadSectors));
+    set(name("sectors", "ld_lookup_hit"), get(Counter::GlobalLoadHits));
+    set(name("requests", "st"), get(Counter::GlobalStoreRequests));
+    set(name("sectors", "st"), get(Counter::GlobalStoreSectors));
+    percent("l1tex__t_sector_hit_rate.pct", get(Counter::L1Hits), get(Counter::L1Sectors));
+    set("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum", get(Counter::SharedLoadPasses));
+    set("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_st.sum", get(Counter::SharedStorePasses));
+    set("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum", get(Counter::SharedLoadConflicts));
+    set("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum", get(Counter::SharedStoreConflicts));
+    use("L1 and shared memory bandwidth", get(Counter::L1BusyCycles), cycles_ * config_.sm.count);
+  }
+
+  void add_l2_and_dram() {
+    const double time = seconds_ * engine::kTimePerSecond;
+    const double gpcs = std::min(config_.gpc.count, config_.sm.count);
+    use("the SMs' ports to the crossbar", get(Counter::SmRequestTime), time * config_.sm.count);
+    use("the crossbar", std::max(get(Counter::GpcRequestTime), get(Counter::GpcReplyTime)), time * gpcs);
+    use("L2 bandwidth", get(Counter::L2BusyTime), time * config_.l2.slices);
+    set("lts__t_sectors.sum", get(Counter::L2Sectors));
+    set("lts__t_sectors_srcunit_tex_op_read.sum", get(Counter::L2ReadSectors));
+    set("lts__t_sectors_srcunit_tex_op_write.sum", get(Counter::L2WriteSectors));
+    percent("lts__t_sector_hit_rate.pct", get(Counter::L2Hits), get(Counter::L2Sectors));
+
+    const double bytes = (get(Counter::DramReadSectors) + get(Counter::DramWriteSectors)) * kSectorBytes;
+    const double peak = seconds_ * config_.dram_bandwidth();
+    set("dram__bytes_read.sum", get(Counter::DramReadSectors) * kSectorBytes);
+    set("dram__bytes_write.sum", get(Counter::DramWriteSectors) * kSectorBytes);
+    set("dram__bytes.sum.per_second", bytes / seconds_);
+    percent("gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed", bytes, peak);
+    use("DRAM bandwidth", bytes, peak);
+  }
+
+ private:
+  double get(Counter counter) const { return static_cast<double>(counters_[counter]); }
+  double sub_cores() const { return config_.sm.count * config_.sm.scheduler.count; }
+  void set(const std::string& name, double value) { result_.metrics[name] = value; }
+  void ratio(const std::string& name, double part, double whole) {
+    if (whole > 0) set(name, part / whole);
+  }
+  void percent(const std::string& name, double part, double whole) { ratio(name, 100 * part, whole); }
+
+  void use(std::string_view resource, double busy, double capacity) {
+    const double working = cycles_ - static_cast<double>(result_.overhead_cycles);
+    result_.resources.push_back({std::string(resource), busy / capacity * cycles_ / working});
+  }
+
+  const Counters& counters_;
+  const config::Config& config_;
+  KernelResult& result_;
+  double cycles_, seconds_;
+};
+
+}  // namespace
+
+void derive(const Counters& counters, const config::Config& config, double sm_hertz, KernelResult& result) {
+  Derivation derivation(counters, config, sm_hertz, result);
+  derivation.add_time();
+  derivation.add_issue();
+  derivation.add_pipes();
+  derivation.add_l1();
+  derivation.add_l2_and_dram();
+  std::ranges::stable_sort(result.resources, std::greater{}, &ResourceUse::share);
+}
+
+}  // namespace warpsim::metrics

@@ -1,0 +1,1 @@
+warpsim_library(report USES trace metrics)

@@ -1,0 +1,58 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "sim/config/parameters.hpp"
+#include "sim/report/limiter.hpp"
+#include "sim/report/report.hpp"
+
+namespace warpsim::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Counts are printed without a fraction.
+Json number(double value) {
+  return value == std::floor(value) && std::abs(value) < 9e15 ? Json(static_cast<std::int64_t>(value))
+                                                              : Json(value);
+}
+
+Json config_json(config::Config config) {
+  Json result;
+  for (const config::Parameter& parameter : config::parameters(config)) {
+    const Json value = std::visit([](const auto* field) { return Json(*field); }, parameter.field);
+    result[parameter.key] = value.is_number_float() ? number(value.get<double>()) : value;
+  }
+  return result;
+}
+
+Json kernel_json(const metrics::KernelResult& kernel, const config::Config& config) {
+  Json metrics;
+  for (const auto& [name, value] : kernel.metrics) metrics[name] = number(value);
+  return {{"launch", kernel.launch},
+          {"name", kernel.name},
+          {"sass_hash", kernel.sass_hash},
+          {"grid", kernel.grid},
+          {"block", kernel.block},
+          {"cycles", kernel.cycles},
+          {"overhead_cycles", kernel.overhead_cycles},
+          {"limiter", limiter(kernel, config)},
+          {"occupancy_limiter", kernel.occupancy_limiter},
+          {"notes", kernel.notes},
+          {"warp_cycles", kernel.warp_cycles},
+          {"metrics", metrics}};
+}
+
+}  // namespace
+
+std::string json(const metrics::RunResult& run, const config::Config& config, const HostCost& host) {
+  Json result{{"format_version", kJsonFormatVersion}, {"gpu", config.name}, {"config", config_json(config)}};
+  for (const metrics::KernelResult& kernel : run.kernels)
+    result["kernels"].push_back(kernel_json(kernel, config));
+  if (run.program_seconds) result["program_seconds"] = *run.program_seconds;
+  result["host"] = {{"trace_seconds", host.trace_seconds},
+                    {"replay_seconds", host.replay_seconds},
+                    {"threads", host.threads}};
+  return result.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace warpsim::report

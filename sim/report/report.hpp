@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "sim/config/config.hpp"
+#include "sim/metrics/result.hpp"
+
+namespace warpsim::report {
+
+inline constexpr unsigned kJsonFormatVersion = 1;
+
+/// What a run cost on this machine: the only part of a report that changes from run to run.
+struct HostCost {
+  double trace_seconds = 0;
+  double replay_seconds = 0;
+  unsigned threads = 1;
+};
+
+std::string text(const metrics::RunResult& run, const config::Config& config, const HostCost& host);
+std::string json(const metrics::RunResult& run, const config::Config& config, const HostCost& host);
+/// A row for each kernel, and a column for each metric.
+std::string csv(const metrics::RunResult& run);
+
+}  // namespace warpsim::report

@@ -1,0 +1,135 @@
+#include "sim/support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/report/limiter.hpp"
+#include "sim/report/report.hpp"
+
+namespace warpsim::report {
+namespace {
+
+enum class Show : std::uint8_t { Count, Ratio, Percent, Bytes, Nanoseconds };
+
+struct Row {
+  std::string_view label, metric;
+  Show show;
+  bool only_if_used = false;
+};
+
+// clang-format off
+constexpr Row kTime[] = {
+    {"Cycles", "gpc__cycles_elapsed.max", Show::Count},
+    {"Time", "gpu__time_duration.sum", Show::Nanoseconds},
+    {"Warp instructions", "smsp__inst_executed.sum", Show::Count},
+    {"IPC of an active SM", "sm__inst_executed.avg.per_cycle_active", Show::Ratio},
+    {"Active lanes", "smsp__thread_inst_executed_per_inst_executed.ratio", Show::Ratio},
+    {"Theoretical occupancy", "sm__maximum_warps_per_active_cycle_pct", Show::Percent},
+    {"Achieved occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active", Show::Percent},
+    {"Waves", "launch__waves_per_multiprocessor", Show::Ratio},
+};
+constexpr Row kPipes[] = {
+    {"Issue slots", "smsp__issue_active.avg.pct_of_peak_sustained_active", Show::Percent},
+    {"FP32 and multiply", "sm__pipe_fma_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"Integer", "sm__pipe_alu_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"FP16", "sm__inst_executed_pipe_fp16.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"FP64", "sm__pipe_fp64_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"Special function", "sm__inst_executed_pipe_xu.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"Uniform", "sm__inst_executed_pipe_uniform.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"Load/store", "sm__inst_executed_pipe_lsu.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"Tensor Cores", "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
+};
+constexpr Row kMemory[] = {
+    {"Global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", Show::Count},
+    {"Global store sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", Show::Count},
+    {"L1 hit rate", "l1tex__t_sector_hit_rate.pct", Show::Percent},
+    {"Shared load conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum", Show::Count},
+    {"Shared store conflicts", "l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum", Show::Count},
+    {"L2 sectors", "lts__t_sectors.sum", Show::Count},
+    {"L2 hit rate", "lts__t_sector_hit_rate.pct", Show::Percent},
+    {"DRAM read", "dram__bytes_read.sum", Show::Bytes},
+    {"DRAM written", "dram__bytes_write.sum", Show::Bytes},
+    {"DRAM bandwidth", "gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed", Show::Percent},
+};
+// clang-format on
+
+std::string grouped(double value) {
+  std::string digits = fmt::format("{:.0f}", value);
+  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string shown(double value, Show show) {
+  switch (show) {
+    case Show::Count: return grouped(value);
+    case Show::Ratio: return fmt::format("{:.2f}", value);
+    case Show::Percent: return fmt::format("{:.1f}%", value);
+    case Show::Bytes:
+      return value < 1e6 ? fmt::format("{:.1f} kB", value / 1e3) : fmt::format("{:.2f} MB", value / 1e6);
+    case Show::Nanoseconds: break;
+  }
+  return value < 1e6 ? fmt::format("{:.2f} us", value / 1e3) : fmt::format("{:.3f} ms", value / 1e6);
+}
+
+std::string rows(std::span<const Row> rows, const metrics::KernelResult& kernel) {
+  std::string text = "\n";
+  for (const Row& row : rows) {
+    const auto metric = kernel.metrics.find(row.metric);
+    if (metric == kernel.metrics.end() || (row.only_if_used && metric->second == 0)) continue;
+    text += fmt::format("  {:<23}{:>13}  {}\n", row.label, shown(metric->second, row.show), row.metric);
+  }
+  return text;
+}
+
+std::string stalls(const metrics::KernelResult& kernel) {
+  constexpr double kBarWidth = 40;
+  std::vector<std::pair<std::string, std::uint64_t>> reasons(kernel.warp_cycles.begin(),
+                                                             kernel.warp_cycles.end());
+  std::ranges::stable_sort(reasons, std::greater{}, [](const auto& reason) { return reason.second; });
+  const double total = kernel.metrics.at("smsp__warps_active.sum");
+  std::string text = fmt::format("\n  {:<23}{:>13}  smsp__warps_active.sum, by stall reason:\n",
+                                 "Warp cycles", grouped(total));
+  for (const auto& [name, count] : reasons) {
+    if (count == 0) break;
+    const auto cycles = static_cast<double>(count);
+    const std::string bar(static_cast<std::size_t>(cycles / total * kBarWidth), '#');
+    text += fmt::format("    {:<21}{:>13}  {:5.1f}%{}{}\n", name, grouped(cycles), 100 * cycles / total,
+                        bar.empty() ? "" : " ", bar);
+  }
+  return text;
+}
+
+std::string kernel_text(const metrics::KernelResult& kernel, const config::Config& config) {
+  std::string text = fmt::format("Launch {}: {}\n", kernel.launch, printable(kernel.name));
+  text += fmt::format("  Grid {}, block {}, {} registers; occupancy is bound by {}.\n",
+                      fmt::join(kernel.grid, "x"), fmt::join(kernel.block, "x"),
+                      kernel.metrics.at("launch__registers_per_thread"), kernel.occupancy_limiter);
+  text += fmt::format("  {}\n", limiter(kernel, config));
+  for (const std::string& note : kernel.notes) text += fmt::format("  Note: {}\n", note);
+  return text + rows(kTime, kernel) + rows(kPipes, kernel) + stalls(kernel) + rows(kMemory, kernel) + "\n";
+}
+
+}  // namespace
+
+std::string text(const metrics::RunResult& run, const config::Config& config, const HostCost& host) {
+  std::string text;
+  double cycles = 0, instructions = 0;
+  for (const metrics::KernelResult& kernel : run.kernels) {
+    text += kernel_text(kernel, config);
+    cycles += static_cast<double>(kernel.cycles);
+    instructions += kernel.metrics.at("smsp__inst_executed.sum");
+  }
+  text += fmt::format("{} launch{} on {}: {} cycles, with a fixed cost of {} in each.\n", run.kernels.size(),
+                      run.kernels.size() == 1 ? "" : "es", printable(config.name), grouped(cycles),
+                      grouped(config.launch.overhead));
+  if (run.program_seconds) {
+    text += fmt::format("The whole program takes {} on the GPU, with launch gaps and copies.\n",
+                        shown(*run.program_seconds * 1e9, Show::Nanoseconds));
+  }
+  if (host.trace_seconds > 0) text += fmt::format("Traced in {:.2f} s. ", host.trace_seconds);
+  return text + fmt::format("Replayed in {:.2f} s, {:.1f} million warp instructions a second.\n",
+                            host.replay_seconds, instructions / host.replay_seconds / 1e6);
+}
+
+}  // namespace warpsim::report

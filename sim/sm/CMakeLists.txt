@@ -1,0 +1,1 @@
+warpsim_library(sm USES trace memory)

@@ -1,0 +1,56 @@
+#include "sim/sm/barriers.hpp"
+
+namespace warpsim::sm {
+
+void Barriers::arrive(Warp& warp, isa::LaneMask lanes, std::uint32_t argument, bool waits, Cycle at,
+                      Cycle now) {
+  warp.lanes_at_barrier |= lanes;
+  warp.barrier = argument % warp.block->barriers.size();
+  warp.waits_at_barrier = waits;
+  warp.block->barriers[warp.barrier].expected = divide_up(argument >> 4, isa::kWarpSize);
+  arrive_if_whole(warp, at, now);
+}
+
+void Barriers::exit(Warp& warp, isa::LaneMask lanes, Cycle now) {
+  warp.live_lanes &= ~lanes;
+  arrive_if_whole(warp, now, now);
+}
+
+void Barriers::finish(Warp& warp, Cycle now) {
+  Block& block = *warp.block;
+  // A warp whose last instruction is a barrier counts until that lets it go.
+  if (warp.held && warp.blocked_on == metrics::Stall::Barrier) return;
+  --block.running_warps;
+  for (const unsigned number : SetBits(block.barriers_in_use))
+    release_if_full(block.barriers[number], block, now);
+}
+
+void Barriers::arrive_if_whole(Warp& warp, Cycle at, Cycle now) {
+  if (warp.lanes_at_barrier == 0 || (warp.live_lanes & ~warp.lanes_at_barrier) != 0) return;
+  warp.lanes_at_barrier = 0;
+  warp.block->barriers_in_use |= bit(warp.barrier);
+  NamedBarrier& barrier = warp.block->barriers[warp.barrier];
+  ++barrier.arrived;
+  barrier.last_arrival = std::max(barrier.last_arrival, at);
+  if (warp.waits_at_barrier) {
+    WarpTable::hold(warp, metrics::Stall::Barrier);
+    barrier.waiting.push_back(&warp);
+  }
+  release_if_full(barrier, *warp.block, now);
+}
+
+void Barriers::release_if_full(NamedBarrier& barrier, const Block& block, Cycle now) {
+  if (barrier.arrived == 0 ||
+      barrier.arrived < (barrier.expected != 0 ? barrier.expected : block.running_warps))
+    return;
+  barrier.arrived = 0;
+  const Cycle at = std::max(barrier.last_arrival, now) + latency_;
+  for (Warp* warp : barrier.waiting) table_.resume(*warp, at, now);
+  for (std::size_t left = barrier.waiting.size(); left > 0 && !barrier.waiting.empty(); --left) {
+    Warp& warp = *barrier.waiting.back();
+    barrier.waiting.pop_back();
+    if (warp.next == nullptr) finish(warp, now);
+  }
+}
+
+}  // namespace warpsim::sm

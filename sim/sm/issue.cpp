@@ -1,0 +1,140 @@
+// What happens in an SM when a warp issues an instruction.
+#include <algorithm>
+
+#include "sim/sm/sm.hpp"
+
+namespace warpsim::sm {
+namespace {
+
+using metrics::Counter;
+using metrics::Stall;
+
+// MATCH goes round once for each distinct value.
+constexpr Cycle kMatchRoundLatency = 11;
+
+}  // namespace
+
+void Sm::run_sub_cores(Cycle now) {
+  for (SubCore& core : table_.sub_cores()) {
+    if (core.scheduler.wake() > now && !step_every_cycle_) continue;
+    const unsigned slot = core.scheduler.select(now);
+    if (slot != Scheduler::kNoSlot) issue(core, *core.warps[slot], now);
+    core.scheduler.plan(now);
+  }
+}
+
+inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  metrics::Counters& counters = *warp.counters;
+  if (now > warp.booked_until) {
+    core.scheduler.book_ready_cycles(now - warp.booked_until, instruction.throttle, now, counters);
+  }
+  warp.cursor.read(instruction.payload, detail_);
+  ++counters[Counter::Instructions];
+  counters[Counter::ActiveLanes] += std::popcount(warp.cursor.active());
+  counters[Counter::ExecutedLanes] += std::popcount(detail_.executed);
+  ++counters[Stall::Selected];
+  counters[Stall::Wait] += instruction.stall - 1;
+  warp.booked_until = now + instruction.stall;
+
+  if (instruction.action >= Action::Load) {
+    ++counters[metrics::PipeGroup::Lsu];
+    load_store_.accept(warp, detail_, now);
+  } else {
+    execute(core, warp, now);
+  }
+  if (!table_.advance(warp, now)) barriers_.finish(warp, now);
+  table_.prepare(warp, now);
+}
+
+inline void Sm::execute(SubCore& core, Warp& warp, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  if (instruction.fixed_latency) {
+    const Cycle overrun = core.registers.read(instruction, warp.slot, now);
+    if (overrun != 0) core.scheduler.hold_dispatch(now, now + 1 + overrun);
+  }
+  const Cycle start = instruction.action == Action::Compute
+                          ? occupy_pipe(core, warp, instruction.interval, now)
+                          : execute_special(core, warp, now);
+  // A stall count is safe only from the cycle in which the pipe takes the instruction.
+  if (instruction.fixed_latency && start > now)
+    WarpTable::stall(warp, instruction.throttle, start + instruction.stall);
+  if (instruction.write_counter != isa::kNoCounter) {
+    WarpTable::raise(warp, instruction.write_counter, false);
+    table_.lower(warp, instruction.write_counter, start + instruction.latency, now);
+  }
+  if (instruction.read_counter != isa::kNoCounter) {
+    const Cycle reading = std::min<Cycle>(config_.sm.load_store.source_latency, instruction.latency);
+    WarpTable::raise(warp, instruction.read_counter, false);
+    table_.lower(warp, instruction.read_counter, start + reading, now);
+  }
+}
+
+// Returns the cycle in which the pipe takes the instruction.
+inline Cycle Sm::occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  const Gate gate = instruction.gate;
+  engine::Port& pipe = instruction.shared_pipe ? shared_pipes_[gate] : core.pipes[gate];
+  Cycle start = pipe.reserve(now, duration);
+  if (gate == gate_of(isa::Pipe::Multiply)) {
+    // Multiplication runs on FP32 lanes, and on all of them where the two pipes are as wide.
+    constexpr Gate kFp32 = gate_of(isa::Pipe::Fp32);
+    const Cycle share = fp32_interval_ >= instruction.interval ? duration : fp32_interval_;
+    start = std::max(start, core.pipes[kFp32].reserve(start, share));
+    core.scheduler.close(kFp32, now, start + share);
+    (*warp.counters)[instruction.group] += share;
+  } else {
+    (*warp.counters)[instruction.group] +=
+        instruction.shared_pipe ? duration * config_.sm.scheduler.count : duration;
+  }
+  const Cycle reopens = start + duration - std::min<Cycle>(start + duration, instruction.queue_cycles);
+  core.scheduler.close(gate, now, reopens);
+  if (gate == gate_of(isa::Pipe::Fp32) && duration > 1)
+    core.scheduler.close(gate_of(isa::Pipe::Multiply), now, reopens);
+  return start;
+}
+
+// Returns the cycle from which the instruction's latency counts.
+Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  if (instruction.action == Action::LoadConstant) return load_constant(core, warp, now);
+  const std::uint32_t argument = warp.cursor.argument().value_or(instruction.argument);
+  if (instruction.action == Action::Match) {
+    const Cycle rounds = std::clamp(argument, 1U, isa::kWarpSize);
+    return occupy_pipe(core, warp, instruction.interval * rounds, now) + (rounds - 1) * kMatchRoundLatency;
+  }
+
+  const Cycle start = occupy_pipe(core, warp, instruction.interval, now);
+  if (detail_.executed == 0) return start;
+  if (instruction.action == Action::Exit) {
+    barriers_.exit(warp, detail_.executed, now);
+  } else if (instruction.action == Action::Sleep) {
+    WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
+  } else {
+    barriers_.arrive(warp, detail_.executed, argument, instruction.action == Action::Barrier, start, now);
+  }
+  return start;
+}
+
+// The cache serves one address at a time.
+Cycle Sm::load_constant(SubCore& core, Warp& warp, Cycle now) {
+  std::array<std::uint64_t, isa::kWarpSize> addresses;
+  auto* end = addresses.begin();
+  for (const trace::AccessView& access : detail_.accesses().first(std::min(detail_.access_count, 1U))) {
+    *end++ = access.base;
+    for (const unsigned lane : SetBits(access.shape->lanes)) {
+      if (access.shape->offsets[lane] == 0 || std::find(addresses.begin(), end, access.address(lane)) != end)
+        continue;
+      *end++ = access.address(lane);
+    }
+  }
+  const Cycle rounds = std::max<Cycle>(1, end - addresses.begin());
+  const Cycle start = occupy_pipe(core, warp, warp.next->interval * rounds, now);
+  Cycle ready = start;
+  for (const std::uint64_t address : std::span(addresses.begin(), end)) {
+    ready = std::max(ready, table_.constants().load_ready_at(*warp.block->kernel, address, start));
+  }
+  return ready + (rounds - 1) * config_.sm.constant.replay_latency;
+}
+
+}  // namespace warpsim::sm

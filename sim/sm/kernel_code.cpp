@@ -1,0 +1,201 @@
+#include "sim/sm/kernel_code.hpp"
+
+#include <algorithm>
+
+#include "sim/isa/dependence.hpp"
+#include "sim/support/bits.hpp"
+#include "sim/trace/step.hpp"
+
+namespace warpsim::sm {
+namespace {
+
+using isa::Opcode;
+using isa::Pipe;
+using metrics::PipeGroup;
+using metrics::Stall;
+
+constexpr unsigned kLongYield = 45;  // a stall count of 0 with yield (Huerta et al.)
+constexpr unsigned kReduxPassLatency = 12;
+
+struct PipeModel {
+  unsigned lanes, latency, queue;
+  PipeGroup group;
+};
+
+PipeModel model_of(Pipe pipe, const config::Sm& sm) {
+  const config::Pipes& pipes = sm.pipes;
+  const auto of = [](const config::Pipe& one, PipeGroup group) {
+    return PipeModel{one.lanes, one.latency, one.queue, group};
+  };
+  const unsigned every_cycle = isa::kWarpSize * sm.scheduler.count;
+  switch (pipe) {
+    case Pipe::Fp32: return of(pipes.fp32, PipeGroup::Fma);
+    case Pipe::Multiply: return of(pipes.multiply, PipeGroup::Fma);
+    case Pipe::Integer: return of(pipes.integer, PipeGroup::Alu);
+    case Pipe::Fp16:
+    case Pipe::Fp16Matrix: return of(pipes.fp16, PipeGroup::Fp16);
+    case Pipe::Fp64: return of(pipes.fp64, PipeGroup::Fp64);
+    case Pipe::Special: return of(pipes.special, PipeGroup::Xu);
+    case Pipe::Uniform: return of(pipes.uniform, PipeGroup::Uniform);
+    case Pipe::Branch: return of(pipes.branch, PipeGroup::Cbu);
+    case Pipe::Control: return of(pipes.control, PipeGroup::Adu);
+    case Pipe::Constant:
+      return {pipes.control.lanes, sm.constant.latency, pipes.control.queue, PipeGroup::Adu};
+    case Pipe::Tensor: return {every_cycle, pipes.tensor.latency, pipes.tensor.queue, PipeGroup::Tensor};
+    case Pipe::LoadStore: return {every_cycle, 0, 0, PipeGroup::Lsu};
+    case Pipe::None: break;
+  }
+  return {every_cycle, 1, 0, PipeGroup::None};
+}
+
+bool is_shared(Pipe pipe, const config::Sm& sm) {
+  return pipe == Pipe::Control || pipe == Pipe::Constant || model_of(pipe, sm).lanes < sm.scheduler.count;
+}
+
+isa::PipeSpeeds speeds_of(const config::Sm& sm) {
+  isa::PipeSpeeds speeds;
+  for (unsigned number = 0; number < isa::kPipes; ++number) {
+    const auto pipe = static_cast<Pipe>(number);
+    const PipeModel model = model_of(pipe, sm);
+    const unsigned users = is_shared(pipe, sm) ? 1 : sm.scheduler.count;
+    speeds[pipe] = {model.latency, divide_up(isa::kWarpSize * users, model.lanes)};
+  }
+  const config::TensorPipe& tensor = sm.pipes.tensor;
+  speeds.matrix_multiplies = {tensor.fp16, tensor.fp16_to_fp32, tensor.tf32, tensor.int8, tensor.fp64};
+  for (unsigned& rate : speeds.matrix_multiplies) rate = divide_up(rate, sm.scheduler.count);
+  return speeds;
+}
+
+Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
+  switch (instruction.opcode) {
+    case Opcode::MATCH: return Action::Match;
+    case Opcode::LDC: return Action::LoadConstant;
+    case Opcode::BAR: return instruction.has("ARV") ? Action::ArriveAtBarrier : Action::Barrier;
+    case Opcode::EXIT: return Action::Exit;
+    case Opcode::NANOSLEEP: return Action::Sleep;
+    case Opcode::UBLKCP: return Action::BulkCopy;
+    case Opcode::LDGDEPBAR:
+    case Opcode::UTMACMDFLUSH:
+    case Opcode::ARRIVES: return Action::CommitCopies;
+    case Opcode::MEMBAR: return instruction.has("CTA") ? Action::BlockFence : Action::Fence;
+    case Opcode::CCTL: return instruction.has("IVALL") ? Action::InvalidateL1 : Action::Shuffle;
+    default: break;
+  }
+  switch (usage.access) {
+    case isa::AccessKind::Load: return Action::Load;
+    case isa::AccessKind::Store: return Action::Store;
+    case isa::AccessKind::Atomic: return Action::Atomic;
+    case isa::AccessKind::Reduction: return Action::Reduce;
+    case isa::AccessKind::Copy: return Action::Copy;
+    case isa::AccessKind::None: break;
+  }
+  return usage.pipe == Pipe::LoadStore ? Action::Shuffle : Action::Compute;
+}
+
+bool stays_in_sm(Opcode opcode, Action action) {
+  constexpr Opcode kShared[] = {Opcode::LDS,  Opcode::LDSM,  Opcode::STS,
+                                Opcode::STSM, Opcode::ATOMS, Opcode::SYNCS};
+  return action == Action::Shuffle || std::ranges::count(kShared, opcode) != 0;
+}
+
+void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
+                   DecodedInstruction& decoded) {
+  const bool in_sm = stays_in_sm(instruction.opcode, decoded.action);
+  decoded.gate = in_sm ? kSharedQueueGate : kGlobalQueueGate;
+  decoded.throttle = in_sm ? Stall::MioThrottle : Stall::LgThrottle;
+  decoded.access_bytes = static_cast<std::uint8_t>(usage.access_bytes);
+  decoded.moves_matrices = instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM;
+  const auto results = std::ranges::count_if(usage.writes, [](isa::RegisterId id) { return id < isa::kRZ; });
+  decoded.register_count = static_cast<std::uint8_t>(std::max<long>({1, results, usage.slots[1].count}));
+  decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
+  decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
+                     instruction.has("BYPASS") || decoded.action == Action::BulkCopy;
+  decoded.merges_lanes = instruction.has("POPC");
+}
+
+void decode_operands(const isa::Instruction& instruction, DecodedInstruction& decoded) {
+  const auto number = [&](std::size_t index) {
+    return index < instruction.operands.size() ? static_cast<std::uint32_t>(instruction.operands[index].value)
+                                               : 0;
+  };
+  if (instruction.opcode == Opcode::BAR)
+    decoded.argument = trace::barrier_argument(number(0) % 16, number(1));
+  if (instruction.opcode == Opcode::NANOSLEEP) decoded.argument = number(0);
+  if (instruction.opcode == Opcode::MATCH) decoded.argument = 1;
+  if (instruction.opcode == Opcode::UBLKCP) decoded.argument = 16;
+  if (instruction.opcode != Opcode::DEPBAR) return;
+  for (const isa::Operand& operand : instruction.operands) {
+    if (operand.kind == isa::OperandKind::CounterSet) decoded.wait_mask |= operand.value;
+    if (operand.kind != isa::OperandKind::Counter) continue;
+    decoded.limit = static_cast<std::uint8_t>(number(1));
+    if (decoded.limit == 0) {
+      decoded.wait_mask |= bit(operand.index);
+    } else {
+      decoded.limited_counter = operand.index;
+    }
+  }
+}
+
+DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Usage& usage,
+                              const isa::ControlCode& control, const isa::PipeSpeeds& speeds,
+                              const config::Sm& sm) {
+  const PipeModel model = model_of(usage.pipe, sm);
+  const isa::Pace pace = speeds.pace(usage);
+  const auto narrow = [](unsigned cycles) { return static_cast<std::uint16_t>(std::min(cycles, 0xffffU)); };
+  DecodedInstruction decoded{.action = action_of(instruction, usage),
+                             .gate = gate_of(usage.pipe),
+                             .group = model.group,
+                             .interval = narrow(pace.interval),
+                             .latency = narrow(pace.latency),
+                             .write_counter = control.write_counter,
+                             .read_counter = control.read_counter,
+                             .wait_mask = control.wait_mask,
+                             .fixed_latency = usage.timing == isa::Timing::Fixed,
+                             .shared_pipe = is_shared(usage.pipe, sm),
+                             .constant = usage.constant.value_or(kNoConstant)};
+  decoded.queue_cycles = narrow(model.queue * pace.interval * (decoded.shared_pipe ? sm.scheduler.count : 1));
+  if (model.group == PipeGroup::Xu || model.group == PipeGroup::Adu) decoded.throttle = Stall::MioThrottle;
+  if (instruction.opcode == Opcode::REDUX) decoded.latency += kReduxPassLatency;
+  if (usage.pipe == Pipe::LoadStore) decode_memory(instruction, usage, decoded);
+  decode_operands(instruction, decoded);
+  for (unsigned slot = 0; slot < isa::kSourceSlots; ++slot) {
+    const isa::SourceSlot& source = usage.slots[slot];
+    decoded.sources[slot] = {source.first, source.count,
+                             static_cast<std::uint8_t>(source.first % sm.registers.banks),
+                             source.reuse && sm.registers.reuse_cache};
+  }
+  return decoded;
+}
+
+}  // namespace
+
+KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
+  const std::vector<isa::Instruction> code = trace::parse_code(kernel);
+  const std::vector<trace::Payload> payloads = trace::payloads(code);
+  std::vector<isa::Usage> usages = isa::usages(code);
+  std::vector<unsigned> stalls;
+  for (std::size_t pc = 0; pc < code.size(); ++pc) {
+    const isa::ControlCode& control = kernel.code[pc].control;
+    // The compiler guards some pipes with counters on one architecture and with stall counts on another.
+    if (control.write_counter != isa::kNoCounter) usages[pc].timing = isa::Timing::Variable;
+    stalls.push_back(control.stall == 0 && control.yield ? kLongYield : std::max<unsigned>(control.stall, 1));
+  }
+  std::vector<isa::Jump> jumps = isa::branch_jumps(code);
+  jumps.insert(jumps.end(), kernel.jumps.begin(), kernel.jumps.end());
+  const isa::PipeSpeeds speeds = speeds_of(config.sm);
+  stalls = isa::retime(code, usages, jumps, stalls, isa::assumed_speeds(kernel.architecture), speeds);
+
+  KernelCode result;
+  for (std::size_t pc = 0; pc < code.size(); ++pc) {
+    const isa::ControlCode& control = kernel.code[pc].control;
+    DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
+    decoded.payload = payloads[pc];
+    decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
+    if (decoded.limited_counter != isa::kNoCounter) result.limited_counters |= bit(decoded.limited_counter);
+    result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
+    result.instructions.push_back(decoded);
+  }
+  return result;
+}
+
+}  // namespace warpsim::sm

@@ -1,0 +1,87 @@
+// Everything about an instruction that does not change from one issue to the next, worked out once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/config/config.hpp"
+#include "sim/isa/usage.hpp"
+#include "sim/metrics/counters.hpp"
+#include "sim/trace/encoding.hpp"
+#include "sim/trace/program.hpp"
+
+namespace warpsim::sm {
+
+/// What an instruction needs open in order to issue: one gate for each pipe, and these.
+using Gate = std::uint8_t;
+constexpr Gate gate_of(isa::Pipe pipe) { return static_cast<Gate>(pipe); }
+inline constexpr Gate kSharedQueueGate = gate_of(isa::Pipe::LoadStore);
+inline constexpr Gate kGlobalQueueGate = isa::kPipes;
+inline constexpr unsigned kGates = kGlobalQueueGate + 1;
+
+enum class Action : std::uint8_t {
+  Compute,
+  Match,
+  LoadConstant,
+  Barrier,
+  ArriveAtBarrier,
+  Exit,
+  Sleep,
+  // The rest go to the load/store unit.
+  Load,
+  Store,
+  Atomic,
+  Reduce,
+  Copy,
+  BulkCopy,
+  CommitCopies,
+  Shuffle,
+  BlockFence,
+  Fence,
+  InvalidateL1,
+};
+
+constexpr bool is_copy(Action action) { return action >= Action::Copy && action <= Action::CommitCopies; }
+
+inline constexpr std::uint32_t kNoConstant = ~0U;
+
+/// A register operand, as the banks and the reuse cache see it.
+struct SourceRead {
+  std::uint8_t first = 0, count = 0;
+  std::uint8_t bank = 0;  // of the first
+  bool keep = false;
+};
+
+struct alignas(64) DecodedInstruction {
+  trace::Payload payload;
+  Action action = Action::Compute;
+  Gate gate = 0;
+  metrics::PipeGroup group = metrics::PipeGroup::None;
+  metrics::Stall throttle = metrics::Stall::MathPipeThrottle;  // what waiting at the gate counts as
+  std::uint16_t stall = 1, interval = 1, latency = 0;
+  std::uint16_t queue_cycles = 0;  // of work that may wait ahead of it in the pipe
+  std::uint8_t write_counter = isa::kNoCounter, read_counter = isa::kNoCounter, wait_mask = 0;
+  std::uint8_t limited_counter = isa::kNoCounter, limit = 0;  // DEPBAR waits until this one is at most that
+  std::uint8_t access_bytes = 0;
+  std::uint8_t register_count = 0;  // that a memory instruction moves for each lane
+  bool fixed_latency = true;
+  bool shared_pipe = false;  // one for the whole SM
+  bool skips_l1 = false;
+  bool reads_at_home = false;
+  bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one
+  bool moves_matrices = false;
+  std::uint32_t constant = kNoConstant;
+  std::uint32_t argument = 0;  // unless the trace gives one
+  std::array<SourceRead, isa::kSourceSlots> sources;
+};
+
+struct KernelCode {
+  std::vector<DecodedInstruction> instructions;
+  std::uint8_t limited_counters = 0;  // those whose exact value some DEPBAR needs
+  bool lowers_clock = false;
+};
+
+KernelCode decode(const trace::Kernel& kernel, const config::Config& config);
+
+}  // namespace warpsim::sm

@@ -1,0 +1,105 @@
+// What a memory instruction asks of the load/store unit: passes over the banks, and lines.
+#include "sim/sm/access_cost.hpp"
+#include "sim/sm/load_store_unit.hpp"
+
+namespace warpsim::sm {
+namespace {
+
+using memory::BankUse;
+using metrics::Counter;
+
+// Each resident warp's local memory starts at a line of its own, above any that a program can allocate.
+constexpr std::uint64_t kFirstLocalLine = std::uint64_t{1} << 52;
+constexpr std::uint64_t kLocalLinesPerWarp = (1 << 22) + 1056;
+constexpr std::uint32_t kMaxBulkBytes = 1 << 24;
+
+BankUse bank_use(const DecodedInstruction& instruction, trace::Space space) {
+  if (instruction.action == Action::Atomic || instruction.action == Action::Reduce) {
+    return instruction.merges_lanes ? BankUse::Store : BankUse::Serialise;
+  }
+  const bool reads = instruction.action == Action::Load ||
+                     (instruction.action == Action::Copy && space != trace::Space::Shared);
+  return reads && !instruction.moves_matrices ? BankUse::Load : BankUse::Store;
+}
+
+}  // namespace
+
+void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& detail) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  operation.writes = instruction.action == Action::Store || instruction.action == Action::Reduce;
+  if (instruction.action == Action::BulkCopy) return add_bulk(operation, detail);
+  for (const trace::AccessView& access : detail.accesses()) {
+    if (access.space == trace::Space::Global) {
+      add_global(operation, access);
+    } else if (access.space == trace::Space::Local) {
+      const std::size_t before = operation.lines.size();
+      const std::uint64_t first =
+          kFirstLocalLine + (first_local_warp_ + operation.warp->number) * kLocalLinesPerWarp;
+      add_local_lines(access, instruction.access_bytes, first, operation.lines);
+      operation.passes += divide_up<std::uint32_t>(operation.lines.size() - before, config_.l1.tag_banks);
+      operation.passes = std::max<std::uint32_t>(operation.passes, instruction.register_count);
+    } else {
+      add_shared(operation, access);
+    }
+  }
+}
+
+void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& access) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  const memory::BankPasses passes =
+      access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
+                  bank_use(instruction, access.space), config_.sm.shared.banks)
+          .passes;
+  operation.is_shared = true;
+  // A copy's data goes from the L1 to shared memory in one pass over the banks that they have in common.
+  operation.passes = instruction.action == Action::Copy
+                         ? std::max<std::uint32_t>(operation.passes, passes.actual)
+                         : operation.passes + passes.actual;
+  const bool loads = instruction.action == Action::Load;
+  if (!loads && instruction.action != Action::Store) return;
+  metrics::Counters& counters = *operation.warp->counters;
+  counters[loads ? Counter::SharedLoadPasses : Counter::SharedStorePasses] += passes.actual;
+  counters[loads ? Counter::SharedLoadConflicts : Counter::SharedStoreConflicts] +=
+      passes.actual - passes.least;
+}
+
+void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& access) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  const AccessCost& cost = access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
+                                       bank_use(instruction, access.space), config_.sm.shared.banks);
+  for (const memory::LineAccess& line : cost.lines) {
+    operation.lines.push_back({line.line + access.base / memory::kLineBytes, line.words});
+  }
+  operation.is_global = true;
+  const auto lines = static_cast<std::uint32_t>(cost.lines.size());
+  operation.passes += std::max<std::uint32_t>(cost.passes.actual, divide_up(lines, config_.l1.tag_banks));
+
+  metrics::Counters& counters = *operation.warp->counters;
+  if (instruction.action == Action::Load || instruction.action == Action::Copy) {
+    ++counters[Counter::GlobalLoadRequests];
+    counters[Counter::GlobalLoadSectors] += cost.sectors;
+  } else if (instruction.action == Action::Store) {
+    ++counters[Counter::GlobalStoreRequests];
+    counters[Counter::GlobalStoreSectors] += cost.sectors;
+  }
+}
+
+void LoadStoreUnit::add_bulk(Operation& operation, const trace::StepDetail& detail) {
+  const std::uint32_t bytes =
+      std::min(operation.warp->cursor.argument().value_or(operation.instruction->argument), kMaxBulkBytes);
+  for (const trace::AccessView& access : detail.accesses()) {
+    if (access.space != trace::Space::Global) continue;
+    operation.writes = &access != detail.accesses().data();
+    for (std::uint64_t at = access.base, end = access.base + bytes; at < end;) {
+      const std::uint64_t line = at / memory::kLineBytes;
+      const std::uint64_t stop = std::min(end, (line + 1) * memory::kLineBytes);
+      const std::uint64_t words = bit(divide_up(stop - at, memory::kWordBytes)) - 1;
+      operation.lines.push_back(
+          {line, static_cast<std::uint32_t>(words << (at % memory::kLineBytes / memory::kWordBytes))});
+      at = stop;
+    }
+  }
+  operation.passes = static_cast<std::uint32_t>(operation.lines.size());
+}
+
+}  // namespace warpsim::sm

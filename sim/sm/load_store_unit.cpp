@@ -1,0 +1,209 @@
+#include "sim/sm/load_store_unit.hpp"
+
+namespace warpsim::sm {
+namespace {
+
+using engine::MessageKind;
+using metrics::Counter;
+
+}  // namespace
+
+LoadStoreUnit::LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
+                             engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger)
+    : config_(config),
+      table_(table),
+      sm_(sm),
+      clock_(clock),
+      l1_(config, topology, sm, ledger),
+      queues_(config.sm.scheduler.count) {}
+
+void LoadStoreUnit::configure(std::uint64_t carveout) {
+  l1_.configure(carveout, clock_.period());
+  reply_sector_time_ =
+      engine::transfer_time(memory::kSectorBytes, config_.crossbar.reply_width, clock_.period());
+  first_local_warp_ = std::uint64_t{sm_.id()} * config_.sm.max_warps;
+}
+
+void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  const std::uint32_t number = operations_.acquire();
+  Operation& operation = operations_[number];
+  operation.warp = &warp;
+  operation.instruction = &instruction;
+  operation.passes = operation.next_line = operation.waits = 0;
+  operation.unfinished = 1;
+  operation.is_global = operation.is_shared = false;
+  operation.is_skipped = detail.executed == 0;
+  operation.lines.clear();
+  operation.sync.clear();
+  for (const trace::SyncEvent& event : warp.cursor.sync_events()) operation.sync.push_back(event);
+  describe(operation, detail);
+
+  const bool is_global = instruction.gate == kGlobalQueueGate;
+  ++warp.operations;
+  WarpTable::raise(warp, instruction.write_counter, is_global);
+  WarpTable::raise(warp, instruction.read_counter, is_global);
+  if (is_copy(instruction.action)) warp.copies.push(number);
+  if (instruction.action == Action::Fence || instruction.action == Action::BlockFence) {
+    WarpTable::hold(warp, metrics::Stall::Membar);
+  }
+
+  SubCoreQueues& queues = queues_[warp.sub_core];
+  engine::Fifo<Queued>& queue = is_global ? queues.global : queues.shared;
+  queue.push({now, number});
+  ++queued_;
+  if (queue.size() >= (is_global ? config_.sm.load_store.global_queue : config_.sm.load_store.queue)) {
+    table_.sub_cores()[warp.sub_core].scheduler.close(instruction.gate, now, kNever);
+  }
+  if (!is_global || stalled_ == kNone)
+    wake_ = std::min(wake_, std::max({now + 1, pipeline_free_at_, queues.free_at}));
+}
+
+void LoadStoreUnit::receive(const engine::Message& message, Cycle now) {
+  if (message.kind == MessageKind::Acknowledge) return acknowledge(message, now);
+  if (message.kind == MessageKind::WatchEnded) return end_wait(message.token, now);
+  const Time start =
+      reply_port_.reserve(message.at, memory::sector_count(message.sectors) * reply_sector_time_);
+  const Cycle at = start == message.at ? now : clock_.cycle_at(start);
+  arrivals_.push({at, message});
+  wake_ = std::min(wake_, at);
+}
+
+void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
+  l1_.acknowledge();
+  --writes_by_kernel_[message.kernel];
+  if (stalled_ != kNone) wake_ = now;
+  std::erase_if(fences_, [&](Fence& fence) {
+    const bool is_earlier = static_cast<std::int32_t>(message.token - fence.first_later_write) < 0;
+    if (!is_earlier || --fence.writes_left > 0) return false;
+    finish_part(fence.operation, now + 1, now);
+    return true;
+  });
+}
+
+void LoadStoreUnit::step(Cycle now) {
+  while (!arrivals_.empty() && arrivals_.front().at <= now) {
+    l1_.fill(arrivals_.pop().reply,
+             [&](std::uint32_t number) { finish_part(number, now + config_.l1.latency, now); });
+  }
+  if (stalled_ != kNone && send_lines(stalled_, now)) stalled_ = kNone;
+  if (queued_ != 0 && pipeline_free_at_ <= now) start_oldest(now);
+  plan(now);
+}
+
+void LoadStoreUnit::start_oldest(Cycle now) {
+  engine::Fifo<Queued>* oldest = nullptr;
+  Cycle issued_at = now;
+  const auto consider = [&](engine::Fifo<Queued>& queue) {
+    if (queue.empty() || queue.front().issued_at >= issued_at) return;
+    issued_at = queue.front().issued_at;
+    oldest = &queue;
+  };
+  for (SubCoreQueues& queues : queues_) {
+    if (queues.free_at > now) continue;
+    consider(queues.shared);
+    if (stalled_ == kNone) consider(queues.global);
+  }
+  if (oldest == nullptr) return;
+  --queued_;
+  start(oldest->pop().operation, now);
+}
+
+void LoadStoreUnit::plan(Cycle now) {
+  Cycle free_at = kNever;
+  for (std::size_t i = 0; queued_ != 0 && i < queues_.size(); ++i) {
+    const SubCoreQueues& queues = queues_[i];
+    const bool has_work = !queues.shared.empty() || (stalled_ == kNone && !queues.global.empty());
+    free_at = std::min(free_at, has_work ? queues.free_at : kNever);
+  }
+  wake_ = std::min(std::max({free_at, pipeline_free_at_, now + 1}),
+                   arrivals_.empty() ? kNever : arrivals_.front().at);
+}
+
+void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
+  const config::LoadStore& unit = config_.sm.load_store;
+  Operation& operation = operations_[number];
+  const DecodedInstruction& instruction = *operation.instruction;
+  Warp& warp = *operation.warp;
+  table_.sub_cores()[warp.sub_core].scheduler.open(instruction.gate, now);
+
+  const unsigned passes = std::max(operation.passes, 1U);
+  const unsigned busy = std::max(passes, unit.interval);
+  pipeline_free_at_ = now + busy;
+  (*warp.counters)[Counter::L1BusyCycles] += busy;
+  const unsigned registers = operation.is_skipped ? 0 : instruction.register_count;
+  const auto transfer = divide_up<unsigned>(registers * memory::kLineBytes, unit.return_width);
+  queues_[warp.sub_core].free_at = now + std::max(unit.address_interval, transfer);
+
+  // Latencies count from issue, which was a cycle ago at the latest.
+  const bool leaves_sm =
+      instruction.gate == kGlobalQueueGate && !(operation.is_shared && operation.lines.empty());
+  const unsigned latency = instruction.action == Action::Shuffle ? unit.shuffle_latency
+                           : leaves_sm                           ? config_.l1.latency
+                                                                 : config_.sm.shared.latency;
+  const unsigned unpacking = instruction.moves_matrices ? 0 : instruction.register_count - 1;
+  operation.done_at = now - 1 + latency + (passes - 1) * config_.sm.shared.conflict_latency + unpacking;
+  if (instruction.gate == kSharedQueueGate) {
+    operation.done_at = warp.shared_done_at = std::max(operation.done_at, warp.shared_done_at);
+  }
+  const unsigned reading = operation.writes ? transfer : 0;
+  table_.lower(warp, instruction.read_counter, now - 1 + unit.source_latency + reading, now);
+
+  if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
+  if (instruction.action == Action::Fence && !operation.is_skipped) {
+    operation.done_at = now - 1 + config_.l1.fence_latency;
+    if (l1_.writes_in_flight() != 0) {
+      ++operation.unfinished;
+      fences_.push_back({number, l1_.writes_sent(), l1_.writes_in_flight()});
+    }
+  }
+  if (!send_lines(number, now)) stalled_ = number;
+}
+
+// False if the L1 ran out of room first.
+bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
+  Operation& operation = operations_[number];
+  const DecodedInstruction& instruction = *operation.instruction;
+  metrics::Counters& counters = *operation.warp->counters;
+  for (; operation.next_line < operation.lines.size(); ++operation.next_line) {
+    if (!(operation.writes ? l1_.can_write() : l1_.can_read())) return false;
+    const memory::LineAccess& line = operation.lines[operation.next_line];
+    const memory::L1Cache::Client from = client(number, now);
+    counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
+    if (operation.writes) {
+      const bool reduces = instruction.action == Action::Reduce;
+      ++writes_by_kernel_[from.kernel];
+      counters[Counter::L1Hits] += l1_.write(reduces ? MessageKind::Reduce : MessageKind::Write, line,
+                                             !reduces && !instruction.skips_l1, from);
+    } else {
+      read_line(operation, line, from);
+    }
+  }
+  if (!operation.sync.empty()) begin_waits(number, now);
+  finish_part(number, now + 1, now);
+  return true;
+}
+
+void LoadStoreUnit::read_line(Operation& operation, const memory::LineAccess& line,
+                              const memory::L1Cache::Client& client) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  if (instruction.action == Action::Atomic || instruction.skips_l1) {
+    l1_.read_through(instruction.action == Action::Atomic ? MessageKind::Atomic
+                     : instruction.reads_at_home          ? MessageKind::ReadAtHome
+                                                          : MessageKind::Read,
+                     line, client);
+    ++operation.unfinished;
+    return;
+  }
+  const memory::L1Cache::Lookup lookup = l1_.read(line, client);
+  operation.unfinished += lookup.waits ? 1 : 0;
+  metrics::Counters& counters = *operation.warp->counters;
+  counters[Counter::L1Hits] += lookup.hits;
+  if (operation.is_global) counters[Counter::GlobalLoadHits] += lookup.hits;
+}
+
+memory::L1Cache::Client LoadStoreUnit::client(std::uint32_t number, Cycle now) const {
+  return {clock_.time_of(now), number, operations_[number].warp->block->kernel->slot};
+}
+
+}  // namespace warpsim::sm

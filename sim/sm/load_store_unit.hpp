@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/engine/containers.hpp"
+#include "sim/memory/l1_cache.hpp"
+#include "sim/sm/warp_table.hpp"
+
+namespace warpsim::sm {
+
+/// Takes memory instructions from each sub-core's two queues, oldest first, through one pipeline that shared
+/// memory and the L1 have in common. Instructions for global memory stall while the L1 has no room for more
+/// requests; the others pass them.
+class LoadStoreUnit {
+ public:
+  LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
+                engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger);
+
+  /// For a new kernel on an idle SM, whose clock is already set.
+  void configure(std::uint64_t carveout);
+
+  /// The warp issues its next instruction, which is one for this unit.
+  void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
+  /// A Reply, Acknowledge or WatchEnded.
+  void receive(const engine::Message& message, Cycle now);
+
+  Cycle wake() const { return wake_; }
+  void step(Cycle now);
+  bool has_writes_in_flight(unsigned kernel) const { return writes_by_kernel_[kernel] != 0; }
+
+ private:
+  static constexpr std::uint32_t kNone = ~0U;
+
+  struct Operation {
+    Warp* warp = nullptr;
+    const DecodedInstruction* instruction = nullptr;
+    Cycle done_at = 0;
+    std::uint32_t passes = 0;      // through the pipeline
+    std::uint32_t next_line = 0;   // to send
+    std::uint32_t unfinished = 0;  // replies and waits, and one more until all lines are sent
+    std::uint32_t waits = 0;
+    bool writes = false, is_global = false, is_shared = false;
+    bool is_skipped = false;  // its guard held in no lane
+    std::vector<memory::LineAccess> lines;
+    std::vector<trace::SyncEvent> sync;
+  };
+
+  struct Queued {
+    Cycle issued_at;
+    std::uint32_t operation;
+  };
+
+  struct SubCoreQueues {
+    engine::Fifo<Queued> shared, global;
+    Cycle free_at = 0;
+  };
+
+  struct Arrival {
+    Cycle at;
+    engine::Message reply;
+  };
+
+  struct Fence {
+    std::uint32_t operation, first_later_write, writes_left;
+  };
+
+  // sim/sm/load_store_requests.cpp: what an instruction asks for.
+  void describe(Operation& operation, const trace::StepDetail& detail);
+  void add_shared(Operation& operation, const trace::AccessView& access);
+  void add_global(Operation& operation, const trace::AccessView& access);
+  void add_bulk(Operation& operation, const trace::StepDetail& detail);
+
+  void start_oldest(Cycle now);
+  void start(std::uint32_t number, Cycle now);
+  bool send_lines(std::uint32_t number, Cycle now);
+  void read_line(Operation& operation, const memory::LineAccess& line, const memory::L1Cache::Client& client);
+  void plan(Cycle now);
+  void acknowledge(const engine::Message& message, Cycle now);
+  memory::L1Cache::Client client(std::uint32_t number, Cycle now) const;
+
+  // sim/sm/load_store_completion.cpp: waits, signals and results.
+  void begin_waits(std::uint32_t number, Cycle now);
+  void end_wait(std::uint32_t number, Cycle now);
+  void signal(std::uint32_t number, Cycle now);
+  void finish_part(std::uint32_t number, Cycle at, Cycle now);
+  void retire_copies(Warp& warp, Cycle now);
+  void complete(std::uint32_t number, Cycle now);
+
+  const config::Config& config_;
+  WarpTable& table_;
+  engine::Unit& sm_;
+  const engine::Clock& clock_;
+  memory::L1Cache l1_;
+  std::uint64_t first_local_warp_ = 0;
+
+  Cycle wake_ = kNever;
+  Cycle pipeline_free_at_ = 0;
+  std::uint32_t stalled_ = kNone;  // has lines left that the L1 cannot take yet
+  unsigned queued_ = 0;
+  std::vector<SubCoreQueues> queues_;
+  engine::Pool<Operation> operations_;
+  engine::Port reply_port_;
+  Time reply_sector_time_ = 0;
+  engine::Fifo<Arrival> arrivals_;
+  std::vector<Fence> fences_;
+  std::array<std::uint32_t, metrics::kMaxConcurrentKernels> writes_by_kernel_{};
+};
+
+}  // namespace warpsim::sm

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "sim/engine/time.hpp"
+
+namespace warpsim::sm {
+
+/// A four-way LRU cache whose misses have a known latency, so each line just holds when it is ready.
+class ReadOnlyCache {
+ public:
+  explicit ReadOnlyCache(std::uint64_t lines)
+      : sets_(static_cast<std::uint32_t>(std::max<std::uint64_t>(1, lines / kWays))) {}
+
+  /// When `line` is ready. If it is absent, `miss()` says when.
+  template <class Miss>
+  engine::Cycle ready_at(std::uint64_t line, Miss miss) {
+    if (entries_.empty()) entries_.resize(std::size_t{sets_} * kWays);
+    // The most recently used entry of a set stands first.
+    Entry* set = &entries_[static_cast<std::uint32_t>(line) % sets_ * kWays];
+    if (set[0].line == line) return set[0].ready_at;
+    unsigned way = 1;
+    while (way < kWays - 1 && set[way].line != line) ++way;
+    const Entry entry = set[way].line == line ? set[way] : Entry{line, miss()};
+    for (; way > 0; --way) set[way] = set[way - 1];
+    set[0] = entry;
+    return entry.ready_at;
+  }
+
+ private:
+  static constexpr unsigned kWays = 4;
+
+  struct Entry {
+    std::uint64_t line = ~std::uint64_t{0};
+    engine::Cycle ready_at = 0;
+  };
+
+  std::uint32_t sets_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace warpsim::sm

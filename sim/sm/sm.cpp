@@ -1,0 +1,157 @@
+#include "sim/sm/sm.hpp"
+
+#include <fmt/core.h>
+
+namespace warpsim::sm {
+namespace {
+
+using engine::MessageKind;
+
+// From an SM to idle DRAM and back.
+Cycle memory_latency(const memory::Topology& topology) {
+  const Time far = topology.partitions > 1 ? topology.between_partitions : 0;
+  return (2 * (topology.sm_to_gpc + topology.gpc_to_slice + topology.slice_to_channel) +
+          topology.through_slice + far) /
+         topology.sm_period;
+}
+
+}  // namespace
+
+Sm::Sm(const config::Config& config, const memory::Topology& topology, const RunningKernels& kernels,
+       metrics::Totals& totals, bool step_every_cycle)
+    : config_(config),
+      topology_(topology),
+      kernels_(kernels),
+      step_every_cycle_(step_every_cycle),
+      clock_(topology.sm_period),
+      ledger_(totals),
+      table_(config.sm, memory_latency(topology)),
+      barriers_(table_, config.sm.barrier_latency),
+      load_store_(config, topology, table_, *this, clock_, ledger_),
+      fp32_interval_(divide_up(isa::kWarpSize * config.sm.scheduler.count, config.sm.pipes.fp32.lanes)) {}
+
+Time Sm::run_until(Time end) {
+  const Time arrival = inbox().next_arrival();
+  message_cycle_ = arrival == kNever ? kNever : clock_.cycle_at(arrival);
+  for (;;) {
+    const Cycle next = next_cycle();
+    const Cycle now = step_every_cycle_ ? first_unvisited_ : std::max(next, first_unvisited_);
+    if (now >= kNever || clock_.time_of(now) >= end) {
+      return next >= kNever ? kNever : clock_.time_of(std::max(next, first_unvisited_));
+    }
+    run_cycle(now);
+    first_unvisited_ = now + 1;
+  }
+}
+
+Cycle Sm::next_cycle() const {
+  return std::min({message_cycle_, table_.next_event(), load_store_.wake(), table_.next_issue()});
+}
+
+void Sm::run_cycle(Cycle now) {
+  if (message_cycle_ <= now) {
+    const Time time = clock_.time_of(now);
+    while (inbox().next_arrival() <= time) receive(inbox().take(), now);
+    message_cycle_ = inbox().next_arrival() == kNever ? kNever : clock_.cycle_at(inbox().next_arrival());
+  }
+  while (table_.next_event() <= now) {
+    if (Warp* leaving = table_.handle_event(now)) remove(*leaving, now);
+  }
+  if (load_store_.wake() <= now || step_every_cycle_) load_store_.step(now);
+  run_sub_cores(now);
+}
+
+void Sm::receive(const engine::Message& message, Cycle now) {
+  if (message.kind == MessageKind::StartBlock) {
+    start_block(*kernels_[message.token], message.value, now);
+  } else if (message.kind == MessageKind::Collect) {
+    ledger_.hand_in(message.kernel, message.token);
+  } else {
+    load_store_.receive(message, now);
+    if (message.kind == MessageKind::Acknowledge) report_drained(now);
+  }
+}
+
+void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle now) {
+  const bool is_idle = free_blocks_.size() == blocks_.size();
+  const bool is_new = std::exchange(last_kernel_, kernel.serial) != kernel.serial;
+  if (is_idle) active_since_ = now;
+  if (is_idle && is_new) {
+    clock_.retune(now, kernel.period);
+    load_store_.configure(kernel.carveout);
+  }
+
+  if (free_blocks_.empty()) free_blocks_.push_back(&blocks_.emplace_back());
+  Block& block = *free_blocks_.back();
+  free_blocks_.pop_back();
+  block.kernel = &kernel;
+  block.number = number;
+  const unsigned warps = block.running_warps = block.resident_warps =
+      divide_up(kernel.threads, isa::kWarpSize);
+  for (unsigned index = 0; index < warps; ++index) {
+    const Cycle start = warp_launches_.reserve(now, config_.sm.warp_launch_interval);
+    if (table_.admit(block, index, ledger_[kernel.slot], start, now).next == nullptr) --block.running_warps;
+  }
+}
+
+void Sm::remove(Warp& warp, Cycle now) {
+  Block& block = *warp.block;
+  if (--block.resident_warps != 0) return;
+  for (const unsigned number : SetBits(std::exchange(block.barriers_in_use, 0)))
+    block.barriers[number].arrived = 0;
+  block.sync.clear();
+  free_blocks_.push_back(&block);
+  if (free_blocks_.size() == blocks_.size())
+    (*warp.counters)[metrics::Counter::SmActiveCycles] += now - active_since_;
+
+  const RunningKernel& kernel = *block.kernel;
+  tell_scheduler(MessageKind::BlockEnded, kernel.command, block.number, now);
+  auto undrained = std::ranges::find(undrained_, kernel.command, &Undrained::command);
+  if (undrained == undrained_.end())
+    undrained = undrained_.insert(undrained, {kernel.slot, kernel.command, 0});
+  ++undrained->blocks;
+  report_drained(now);
+}
+
+void Sm::report_drained(Cycle now) {
+  std::erase_if(undrained_, [&](const Undrained& undrained) {
+    if (load_store_.has_writes_in_flight(undrained.kernel)) return false;
+    tell_scheduler(MessageKind::BlocksDrained, undrained.command, undrained.blocks, now);
+    return true;
+  });
+}
+
+void Sm::tell_scheduler(MessageKind kind, std::uint32_t command, std::uint32_t value, Cycle now) {
+  send(topology_.block_scheduler(), {.at = clock_.time_of(now) + topology_.scheduler_to_sm,
+                                     .token = command,
+                                     .value = value,
+                                     .sm = id(),
+                                     .kind = kind});
+}
+
+std::vector<std::string> Sm::describe_stuck_warps() const {
+  std::vector<std::string> descriptions;
+  for (const Warp& warp : table_.warps()) {
+    if (warp.state == WarpState::Free) continue;
+    const trace::Kernel& source = *warp.block->kernel->source;
+    const trace::SyncEvent& wait = warp.last_wait;
+    std::string text = fmt::format("block {} warp {} waits ", warp.block->number, warp.index_in_block);
+    if (warp.held) {
+      const NamedBarrier& barrier = warp.block->barriers[warp.barrier];
+      text += fmt::format("at barrier {}, which {} of {} warps have reached", warp.barrier, barrier.arrived,
+                          barrier.expected != 0 ? barrier.expected : warp.block->running_warps);
+    } else {
+      text += fmt::format("for signal {} at {} address {:#x}", wait.count,
+                          wait.space == trace::Space::Shared ? "shared" : "global", wait.address);
+    }
+    if (warp.next != nullptr) {
+      const trace::CodeLine& line = source.code[warp.cursor.pc()];
+      text += fmt::format(", before '{}'", line.sass);
+      if (line.line != 0) text += fmt::format(" ({}:{})", source.files[line.file], line.line);
+    }
+    descriptions.push_back(text);
+  }
+  return descriptions;
+}
+
+}  // namespace warpsim::sm

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/engine/engine.hpp"
+#include "sim/sm/barriers.hpp"
+#include "sim/sm/load_store_unit.hpp"
+#include "sim/sm/warp_table.hpp"
+
+namespace warpsim::sm {
+
+/// The launches that are running, by command.
+using RunningKernels = std::vector<std::unique_ptr<RunningKernel>>;
+
+/// A streaming multiprocessor. It visits only the cycles in which a message arrives or some part wakes.
+class Sm : public engine::Unit {
+ public:
+  Sm(const config::Config& config, const memory::Topology& topology, const RunningKernels& kernels,
+     metrics::Totals& totals, bool step_every_cycle);
+
+  /// What each warp that is still resident waits for, once nothing can happen any more.
+  std::vector<std::string> describe_stuck_warps() const;
+
+ private:
+  /// A kernel's blocks that have left, but whose writes may still be on their way.
+  struct Undrained {
+    std::uint8_t kernel;
+    std::uint32_t command, blocks;
+  };
+
+  Time run_until(Time end) override;
+  void run_cycle(Cycle now);
+  Cycle next_cycle() const;
+  void receive(const engine::Message& message, Cycle now);
+  void start_block(const RunningKernel& kernel, std::uint32_t number, Cycle now);
+  void remove(Warp& warp, Cycle now);
+  void report_drained(Cycle now);
+  void tell_scheduler(engine::MessageKind kind, std::uint32_t command, std::uint32_t value, Cycle now);
+
+  // sim/sm/issue.cpp
+  void run_sub_cores(Cycle now);
+  void issue(SubCore& core, Warp& warp, Cycle now);
+  void execute(SubCore& core, Warp& warp, Cycle now);
+  Cycle occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle now);
+  Cycle execute_special(SubCore& core, Warp& warp, Cycle now);
+  Cycle load_constant(SubCore& core, Warp& warp, Cycle now);
+
+  const config::Config& config_;
+  const memory::Topology& topology_;
+  const RunningKernels& kernels_;
+  const bool step_every_cycle_;
+  engine::Clock clock_;
+  Cycle first_unvisited_ = 0;
+  Cycle message_cycle_ = kNever;  // of the next message in the inbox
+  metrics::Ledger ledger_;
+  WarpTable table_;
+  Barriers barriers_;
+  LoadStoreUnit load_store_;
+  std::array<engine::Port, isa::kPipes> shared_pipes_{};
+  Cycle fp32_interval_;
+  trace::StepDetail detail_;
+
+  std::deque<Block> blocks_;
+  std::vector<Block*> free_blocks_;
+  engine::Port warp_launches_;
+  Cycle active_since_ = 0;
+  std::uint64_t last_kernel_ = ~std::uint64_t{0};
+  std::vector<Undrained> undrained_;
+};
+
+}  // namespace warpsim::sm

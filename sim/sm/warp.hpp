@@ -1,0 +1,95 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "sim/engine/containers.hpp"
+#include "sim/engine/time.hpp"
+#include "sim/memory/sync_locations.hpp"
+#include "sim/metrics/counters.hpp"
+#include "sim/sm/kernel_code.hpp"
+#include "sim/trace/warp_cursor.hpp"
+
+namespace warpsim::sm {
+
+using engine::Cycle;
+using engine::kNever;
+using engine::Time;
+
+/// A launch while it runs. The block scheduler makes it; SMs only read it.
+struct RunningKernel {
+  const trace::Kernel* source = nullptr;
+  std::shared_ptr<const KernelCode> code;
+  std::unique_ptr<trace::LaunchTrace> trace;
+  std::uint64_t serial = 0;  // no other launch in this process has it
+  std::uint32_t code_number = 0;
+  std::uint32_t command = 0;
+  std::uint8_t slot = 0;  // among the kernels that run at once
+  unsigned threads = 0;
+  std::uint64_t carveout = 0;
+  Time period = 0;  // of the SM clock
+};
+
+struct Warp;
+
+struct NamedBarrier {
+  unsigned arrived = 0;   // warps
+  unsigned expected = 0;  // 0 for all that still run
+  Cycle last_arrival = 0;
+  std::vector<Warp*> waiting;
+};
+
+struct Block {
+  const RunningKernel* kernel = nullptr;
+  std::uint32_t number = 0;
+  unsigned running_warps = 0;   // with instructions left
+  unsigned resident_warps = 0;  // draining ones too
+  std::uint16_t barriers_in_use = 0;
+  std::array<NamedBarrier, 16> barriers;
+  memory::SyncLocations<std::uint32_t> sync;
+};
+
+enum class WarpState : std::uint8_t {
+  Free,
+  Scheduled,  // ready, or stalled until a known cycle
+  Blocked,    // stalled until another unit says when
+  Finished,
+};
+
+/// One row of the warp table. Fields that every issue touches come first.
+struct alignas(64) Warp {
+  const DecodedInstruction* code = nullptr;
+  const DecodedInstruction* next = nullptr;  // null after the last instruction
+  metrics::Counters* counters = nullptr;
+  Cycle booked_until = 0;  // every earlier cycle has its stall reason
+  std::uint32_t fetched_line = 0;
+  std::uint16_t number = 0;  // in the SM
+  std::uint8_t sub_core = 0, slot = 0;
+  WarpState state = WarpState::Free;
+  metrics::Stall blocked_on = metrics::Stall::Wait;
+  bool held = false;  // by a barrier or a fence, whatever the next instruction is
+  std::uint8_t limited_counters = 0;
+  std::uint8_t busy_counters = 0;  // raised, with no release time yet
+  std::uint8_t long_counters = 0;  // last raised by an access to global memory
+  std::array<std::uint32_t, isa::kDependenceCounters> counts{};
+  std::array<Cycle, isa::kDependenceCounters> released_at{};
+  trace::WarpCursor cursor;
+
+  Block* block = nullptr;
+  unsigned index_in_block = 0;
+  isa::LaneMask live_lanes = 0;
+  isa::LaneMask lanes_at_barrier = 0;
+  unsigned barrier = 0;  // that those lanes are at
+  bool waits_at_barrier = false;
+  unsigned operations = 0;  // in the load/store unit
+  Cycle started_at = 0;
+  Cycle operations_done_at = 0;
+  Cycle shared_done_at = 0;  // shared memory answers a warp in order
+  Cycle copies_done_at = 0;
+  engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first
+  trace::SyncEvent last_wait;          // to explain a deadlock
+};
+
+}  // namespace warpsim::sm
