@@ -69,6 +69,7 @@ TEST_CASE("a trace holds one process") {
 
 TEST_CASE("a program's own failure is reported") {
   check_case("exit", kProgramFailed, {"exited with status 7"});
+  check_case("exit_from_callback", kProgramFailed, {"exited with status 8"});
   check_case("quick_exit", kProgramFailed, {"_exit"});
   check_case("crash", kProgramFailed, {});
   check_error(Shell().trace({program("faults.cu"), "crash"}), kProgramFailed, {"signal 9"});

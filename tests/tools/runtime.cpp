@@ -48,7 +48,7 @@ std::vector<Numbers> order_of(const Commands& commands) {
 TEST_CASE("calls succeed and fail as they do on a GPU") {
   const std::string cases =
       GENERATE("properties errors reset", "allocation copies pitched symbols host_memory pools",
-               "attributes bad_launches launch_forms", "streams events callbacks threads",
+               "attributes bad_launches launch_forms", "streams events callbacks callback_with_lock threads",
                "capture bad_captures explicit_graph graph_update graph_memory");
   Words command{program("api/main.cu")};
   for (const std::string_view name : split(cases, " ")) command.emplace_back(name);
@@ -129,4 +129,12 @@ TEST_CASE("a graph's branches may overlap, but its launches may not") {
   CHECK(commands[3].graph_launch == 1);
   CHECK(commands[4].graph_launch == 2);
   CHECK(commands[8].graph_launch == 0);
+}
+
+TEST_CASE("a graph can be drawn") {
+  const Shell shell;
+  check_success(shell.trace({program("ordering.cu"), "diamond"}));
+  const std::string drawing = read_file(shell.file("graph.dot"), 1 << 20);
+  CHECK_THAT(drawing, mentions("3 [label=\"nothing()\"]"));
+  CHECK_THAT(drawing, mentions("2 -> 3"));
 }

@@ -1,12 +1,22 @@
 #include "tools/runtime/api.hpp"
 
+#include <mutex>
+
+#include "tools/runtime/host_functions.hpp"
 #include "tools/runtime/report.hpp"
 
 namespace warpsim::runtime {
 
-std::recursive_mutex& api_mutex() {
-  static std::recursive_mutex mutex;
-  return mutex;
+namespace {
+
+std::recursive_mutex
+    api_mutex;  // recursive, for a destructor that makes a call after the others are shut out
+
+}  // namespace
+
+void shut_out_other_threads() {
+  // No work runs during a host function, and the thread that waits for it holds the lock.
+  if (!is_in_host_function()) api_mutex.lock();
 }
 
 cudaError_t& last_error() {
@@ -15,7 +25,8 @@ cudaError_t& last_error() {
 }
 
 cudaError_t api(const std::function<void()>& body) {
-  const std::lock_guard lock(api_mutex());
+  if (is_in_host_function()) return last_error() = cudaErrorNotPermitted;
+  const std::lock_guard lock(api_mutex);
   try {
     body();
     return cudaSuccess;

@@ -2,19 +2,18 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 
 #include "tools/runtime/cuda.hpp"
 
 namespace warpsim::runtime {
 
-/// Calls take turns. It is recursive because one call may be written in terms of another.
-std::recursive_mutex& api_mutex();
+/// For the thread that ends the program: after this, calls from other threads never start.
+void shut_out_other_threads();
 
 /// The calling thread's, as cudaGetLastError reports it.
 cudaError_t& last_error();
 
-/// Runs a call's `body` under the lock. A CudaError becomes the result; any other error ends the program.
+/// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
 cudaError_t api(const std::function<void()>& body);
 
 }  // namespace warpsim::runtime

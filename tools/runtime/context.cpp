@@ -7,6 +7,7 @@
 #include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "tools/runtime/api.hpp"
+#include "tools/runtime/host_functions.hpp"
 #include "tools/runtime/kernel_output.hpp"
 #include "tools/runtime/report.hpp"
 #include "tools/tracing/toolkit.hpp"
@@ -20,7 +21,7 @@ bool is_forked = false;
 // The loader runs this after the program's own destructors, which may still use the GPU.
 [[gnu::destructor]] void finish_trace() {
   if (instance == nullptr || !instance->has_launched || !owns_process_folder()) return;
-  api_mutex().lock();  // for good: a thread that is still running must add nothing
+  shut_out_other_threads();
   flush_kernel_output();
   try {
     instance->timeline.writer().finish();
@@ -42,11 +43,13 @@ Context::Context(config::Config config)
       timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count}) {}
 
 void Context::host_waits_for(const Milestone& milestone) {
+  finish_host_function();
   timeline.host_waits_for(milestone);
   flush_kernel_output();
 }
 
 void Context::host_waits_for_all() {
+  finish_host_function();
   timeline.host_waits_for_all();
   flush_kernel_output();
 }

@@ -6,7 +6,7 @@
 #include "tools/runtime/context.hpp"
 #include "tools/runtime/event.hpp"
 #include "tools/runtime/graph_memory.hpp"
-#include "tools/runtime/kernel_output.hpp"
+#include "tools/runtime/host_functions.hpp"
 #include "tools/runtime/kernels.hpp"
 #include "tools/runtime/transfers.hpp"
 
@@ -24,8 +24,7 @@ struct Execute {
   Milestone operator()(const ChildWork& work) const { return execute(*work.graph, placement, start); }
 
   Milestone operator()(const HostWork& work) const {
-    flush_kernel_output();
-    work.fn(work.userData);
+    start_host_function([work] { work.fn(work.userData); });
     return start;
   }
 
@@ -58,6 +57,8 @@ struct Execute {
 }  // namespace
 
 Milestone execute(const Work& work, const trace::Command& placement, const Milestone& start) {
+  const bool only_orders = std::holds_alternative<RecordWork>(work) || std::holds_alternative<WaitWork>(work);
+  if (!only_orders) finish_host_function();
   return std::visit(Execute{placement, start}, work);
 }
 

@@ -157,7 +157,7 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   Context& gpu = context();
   Function& function = gpu.modules.function(work.function);
   if (!std::exchange(gpu.has_launched, true)) {
-    process_folder().leave(Note::Launched, printable(program_invocation_name));
+    process_folder().leave(Note::Launched, printable(program_invocation_short_name));
   }
   trace::TraceWriter& writer = gpu.timeline.writer();
   if (!function.traced_as) function.traced_as = writer.add_kernel(gpu.device.kernel(function.id));

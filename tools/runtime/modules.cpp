@@ -38,10 +38,12 @@ const Modules::Module& Modules::load(const Symbol& user) {
 }
 
 Function& Modules::function(const void* host_address) {
-  if (const auto found = functions_.find(host_address); found != functions_.end()) return found->second;
   const auto symbol = registry().functions.find(host_address);
   require(symbol != registry().functions.end(),
           host_address == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+  // A library may have been unloaded, and another loaded at its address.
+  const auto known = functions_.find(host_address);
+  if (known != functions_.end() && known->second.fatbin == symbol->second.fatbin) return known->second;
 
   const Module& module = load(symbol->second);
   const auto id = device_.find_function(module.id, symbol->second.name);
@@ -51,6 +53,7 @@ Function& Modules::function(const void* host_address) {
   const emulator::FunctionInfo& info = device_.info(*id);
   const std::uint64_t limit = std::min(kDefaultSharedLimit, gpu_.sm.shared.max_per_block());
   return functions_[host_address] = {
+             .fatbin = symbol->second.fatbin,
              .id = *id,
              .info = info,
              .virtual_architecture = module.virtual_architecture,

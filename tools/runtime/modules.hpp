@@ -23,6 +23,7 @@ inline cudaFuncCache checked(cudaFuncCache preference) {
 
 /// A kernel, with the attributes that the program has set on it.
 struct Function {
+  const Fatbin* fatbin = nullptr;
   emulator::FunctionId id = 0;
   emulator::FunctionInfo info;
   unsigned virtual_architecture = 0;

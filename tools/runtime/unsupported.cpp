@@ -49,7 +49,7 @@ std::string explain_driver_call(std::string_view call, const std::string& caller
 }
 
 [[noreturn]] void refuse(std::string_view message) {
-  api_mutex().lock();
+  shut_out_other_threads();
   stop(Note::Refusal, message);
 }
 

@@ -65,13 +65,16 @@ ProcessFolder traced_process(const std::string& program, const ProcessResult& re
   return launchers.front();
 }
 
-void copy_into(const fs::path& source, OutputFile& destination) {
+/// A copy, since the workspace may be on another file system.
+void deliver(const fs::path& source, const fs::path& trace) {
+  OutputFile destination(trace);
   std::ifstream input(source, std::ios::binary);
   std::array<char, 1 << 16> buffer;
   while (input.read(buffer.data(), buffer.size()).gcount() > 0) {
     destination.write({buffer.data(), static_cast<std::size_t>(input.gcount())});
   }
   if (!input.eof()) throw InputError("{}: cannot read the trace back", source.string());
+  destination.commit();
 }
 
 }  // namespace
@@ -81,7 +84,7 @@ TraceCost trace_program(const std::vector<std::string>& command, const config::C
   // Whatever is missing is found before the program runs, which may take long.
   const Preload preload;
   for (const char* tool : {"nvdisasm", "cuobjdump"}) find_tool(tool);
-  OutputFile destination(trace);
+  if (!fs::is_fifo(trace)) const OutputFile can_be_written(trace);
 
   const TemporaryDirectory folder;
   const Workspace workspace(folder.path());
@@ -94,9 +97,9 @@ TraceCost trace_program(const std::vector<std::string>& command, const config::C
 #endif
   const ProcessResult result = run_process(command, process);
 
-  const ProcessFolder traced = traced_process(command.front(), result, workspace.processes());
-  copy_into(traced.trace_file(), destination);
-  destination.commit();
+  const ProcessFolder traced =
+      traced_process(fs::path(command.front()).filename(), result, workspace.processes());
+  deliver(traced.trace_file(), trace);
   return {.kernel_seconds = std::stod(traced.read(Note::KernelSeconds).value_or("0"))};
 }
 

@@ -43,6 +43,11 @@ void fork_and_exit() {
   waitpid(child, nullptr, 0);
 }
 
+void exit_from_callback() {
+  cudaLaunchHostFunc(nullptr, [](void*) { std::exit(8); }, nullptr);
+  cudaDeviceSynchronize();
+}
+
 int main(int argc, char** argv) {
   return run_cases({{"launch", launch},
                     {"launch_wide", [] { append<<<1, 1024>>>(zeros(), 1); }},
@@ -52,6 +57,7 @@ int main(int argc, char** argv) {
                     {"too_large_noticed", launch_too_large},
                     {"print", [] { greet<<<1, 1>>>(), std::puts("from the host"); }},
                     {"exit", [] { std::exit(7); }},
+                    {"exit_from_callback", exit_from_callback},
                     {"quick_exit", [] { _exit(0); }},
                     {"crash", [] { std::raise(SIGKILL); }},
                     {"fork", fork_and_exit},

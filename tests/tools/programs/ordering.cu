@@ -52,6 +52,7 @@ void diamond() {
   follow(right, left);
   launch(left);
   ok(cudaStreamEndCapture(left, &graph));
+  ok(cudaGraphDebugDotPrint(graph, "graph.dot", 0));
   ok(cudaGraphInstantiate(&executable, graph));
   ok(cudaGraphLaunch(executable, left));
   ok(cudaGraphLaunch(executable, right));

@@ -83,8 +83,8 @@ cudaError_t cudaFree(void* pointer) {
   return api([&] {
     if (pointer == nullptr) return;
     forbid_during_capture();
-    free_device_memory(to_address(pointer));
     context().host_waits_for_all();
+    free_device_memory(to_address(pointer));
   });
 }
 

@@ -1,9 +1,11 @@
 // Whole graphs: their shape, and instantiating, updating and launching them.
 #include <algorithm>
+#include <fstream>
 #include <unordered_map>
 
 #include "tools/runtime/api.hpp"
 #include "tools/runtime/graph.hpp"
+#include "tools/runtime/graph_drawing.hpp"
 #include "tools/runtime/stream.hpp"
 
 using namespace warpsim::runtime;
@@ -163,6 +165,13 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
     for (size_t index = 0; index < count; ++index) {
       require(std::erase(node_of(graph, to, index).dependencies, &node_of(graph, from, index)) != 0);
     }
+  });
+}
+
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned /*detail*/) {
+  return api([&] {
+    const std::string text = to_dot(Graph::from(graph));
+    require(static_cast<bool>(std::ofstream(&deref(path)) << text << std::flush), cudaErrorOperatingSystem);
   });
 }
 

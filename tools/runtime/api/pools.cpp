@@ -5,7 +5,7 @@
 
 #include "tools/runtime/api.hpp"
 #include "tools/runtime/context.hpp"
-#include "tools/runtime/graph_memory.hpp"
+#include "tools/runtime/node_work.hpp"
 #include "tools/runtime/stream.hpp"
 
 using namespace warpsim::runtime;
@@ -49,26 +49,24 @@ std::uint64_t read_attribute(Pool& pool, cudaMemPoolAttr attribute) {
   return context().memory.pool_bytes(pool.handle());
 }
 
+void allocate(void** pointer, size_t size, Pool& pool, Stream& stream) {
+  deref(pointer) = nullptr;
+  if (stream.is_capturing() && size != 0) {
+    stream.submit(make_allocate_node(size, *pointer));
+  } else {
+    *pointer = context().memory.allocate(size, pool.kind, 0, pool.handle());
+    pool.most_used = std::max(pool.most_used, context().memory.pool_bytes(pool.handle()));
+  }
+}
+
 }  // namespace
 
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t handle, cudaStream_t stream) {
-  return api([&] {
-    Pool& pool = Pool::from(handle);
-    deref(pointer) = nullptr;
-    if (Stream::named(stream).is_capturing() && size != 0) {
-      const auto memory = std::make_shared<GraphMemory>(size);
-      Stream::named(stream).submit(AllocateWork{memory});
-      *pointer = memory->pointer();
-    } else {
-      *pointer = context().memory.allocate(size, pool.kind, 0, handle);
-      pool.most_used = std::max(pool.most_used, context().memory.pool_bytes(handle));
-    }
-  });
+cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+  return api([&] { allocate(pointer, size, Pool::from(pool), Stream::named(stream)); });
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
-  const std::lock_guard lock(api_mutex());
-  return cudaMallocFromPoolAsync(pointer, size, current_pool(), stream);
+  return api([&] { allocate(pointer, size, Pool::from(current_pool()), Stream::named(stream)); });
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {

@@ -16,8 +16,9 @@ Fatbin& fatbin(void** handle) { return *reinterpret_cast<Fatbin*>(handle); }
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-  const std::lock_guard lock(api_mutex());
-  return reinterpret_cast<void**>(&registry().fatbins.emplace_back(Fatbin{.wrapper = wrapper}));
+  Fatbin* added = nullptr;
+  api([&] { added = &registry().fatbins.emplace_back(Fatbin{.wrapper = wrapper}); });
+  return reinterpret_cast<void**>(added);
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}

@@ -1,5 +1,6 @@
 // Streams, and capturing their work into graphs.
 #include "tools/runtime/api.hpp"
+#include "tools/runtime/host_functions.hpp"
 #include "tools/runtime/stream.hpp"
 
 using namespace warpsim::runtime;
@@ -69,7 +70,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
     Stream& stream = Stream::named(handle);
     stream.forbid_capture();
     stream.submit(EmptyWork{});
-    callback(handle, cudaSuccess, data);
+    start_host_function([=] { callback(handle, cudaSuccess, data); });
   });
 }
 

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
                     {"streams", streams},
                     {"events", events},
                     {"callbacks", callbacks},
+                    {"callback_with_lock", callback_with_lock},
                     {"threads", threads},
                     {"capture", capture},
                     {"bad_captures", bad_captures},

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 #include "../cases.cuh"
@@ -56,6 +59,20 @@ inline void callbacks() {
       stream, [](cudaStream_t, cudaError_t, void* data) { append_nine(data); }, number, 0));
   ok(cudaStreamSynchronize(stream));
   expect(*number == 1929);
+}
+
+inline void callback_with_lock() {
+  static std::mutex mutex;
+  static std::condition_variable changed;
+  static bool has_run = false;
+  const auto notify = [](void*) {
+    const std::lock_guard lock(mutex);
+    has_run = true;
+    changed.notify_one();
+  };
+  std::unique_lock lock(mutex);
+  ok(cudaLaunchHostFunc(new_stream(), notify, nullptr));
+  expect(changed.wait_for(lock, std::chrono::seconds(30), [] { return has_run; }));
 }
 
 inline void threads() {

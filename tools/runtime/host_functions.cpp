@@ -1,0 +1,43 @@
+#include "tools/runtime/host_functions.hpp"
+
+#include <chrono>
+#include <future>
+
+#include "tools/runtime/kernel_output.hpp"
+#include "tools/runtime/report.hpp"
+
+namespace warpsim::runtime {
+namespace {
+
+constexpr std::chrono::seconds kSuspiciouslyLong{10};
+
+thread_local bool is_host_function_thread = false;
+
+std::future<void>& running() {
+  static auto& function = *new std::future<void>;  // never destroyed, which would wait for it
+  return function;
+}
+
+}  // namespace
+
+void start_host_function(std::function<void()> function) {
+  finish_host_function();
+  flush_kernel_output();
+  running() = std::async(std::launch::async, [function = std::move(function)] {
+    is_host_function_thread = true;
+    function();
+  });
+}
+
+void finish_host_function() {
+  if (!running().valid()) return;
+  if (running().wait_for(kSuspiciouslyLong) == std::future_status::timeout) {
+    warn_once(
+        "a host function has not returned; if it waits until later work has been submitted, it never will");
+  }
+  running().get();
+}
+
+bool is_in_host_function() { return is_host_function_thread; }
+
+}  // namespace warpsim::runtime

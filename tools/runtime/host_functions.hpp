@@ -1,0 +1,14 @@
+// Host functions and stream callbacks. As in CUDA they run on a thread of their own, since one may need a
+// lock that its submitter holds. Work that is submitted later waits for it, whatever its stream.
+#pragma once
+
+#include <functional>
+
+namespace warpsim::runtime {
+
+void start_host_function(std::function<void()> function);
+void finish_host_function();
+/// Whether the calling thread is running one.
+bool is_in_host_function();
+
+}  // namespace warpsim::runtime
