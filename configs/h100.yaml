@@ -12,7 +12,7 @@ sm:
   max_warps: {value: 64, from: "specification"}
   max_blocks: {value: 32, from: "specification"}
   max_barriers: {value: 64, from: "specification: cuda_occupancy.h"}
-  barrier_latency: {value: 12, from: "microbenchmark: control, barriers"}
+  barrier_latency: {value: 14, from: "microbenchmark: control, barriers"}
   warp_launch_interval: {value: 2, from: "microbenchmark: launch, empty"}
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
@@ -26,7 +26,7 @@ sm:
     reuse_cache: {value: true, from: "publication: Huerta et al."}
   fetch:
     buffer: {value: 3, from: "publication: Huerta et al."}
-    refill_latency: {value: 4, from: "microbenchmark: control, loop"}
+    refill_latency: {value: 3, from: "microbenchmark: control, loop"}
     l0:
       size: {value: 4 KiB, from: "microbenchmark: control, long_code (less than 8 KiB)"}
       miss_latency: {value: 14, from: "assumption"}
@@ -84,11 +84,11 @@ sm:
       queue: {value: 0, from: "assumption"}
   load_store:
     queue: {value: 8, from: "publication: cicuvc"}
-    global_queue: {value: 8, from: "assumption"}
+    global_queue: {value: 16, from: "microbenchmark: caches, l2_read"}
     address_interval: {value: 2, from: "assumption"}
     interval: {value: 1, from: "publication: RRZE gpu-benches"}
     source_latency: {value: 10, from: "publication: Huerta et al."}
-    shuffle_latency: {value: 25, from: "microbenchmark: pipes, Shuffle"}
+    shuffle_latency: {value: 26, from: "microbenchmark: pipes, Shuffle"}
     return_width: {value: 64 B, from: "microbenchmark: shared, load_rate"}
   shared:
     carveouts:
@@ -101,10 +101,10 @@ sm:
     conflict_latency: {value: 2, from: "microbenchmark: shared, load_latency"}
   constant:
     size: {value: 2 KiB, from: "publication: Wang et al."}
-    latency: {value: 30, from: "microbenchmark: control, constant_chase"}
+    latency: {value: 28, from: "microbenchmark: control, constant_chase"}
     replay_latency: {value: 11, from: "microbenchmark: control, constant_chase"}
     backing_size: {value: 64 KiB, from: "assumption"}
-    miss_latency: {value: 77, from: "microbenchmark: control, constant_chase"}
+    miss_latency: {value: 71, from: "microbenchmark: control, constant_chase"}
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
   ways: {value: 16, from: "assumption"}
@@ -116,8 +116,8 @@ l1:
 gpc:
   count: {value: 8, from: "specification"}
   latency: {value: 46, from: "assumption: half of the way to L2"}
-  request_width: {value: 320 B, from: "microbenchmark: caches, l2_write"}
-  reply_width: {value: 640 B, from: "microbenchmark: caches, l2_read"}
+  request_width: {value: 296 B, from: "microbenchmark: caches, l2_write"}
+  reply_width: {value: 580 B, from: "microbenchmark: caches, l2_read"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
 crossbar:
   latency: {value: 46, from: "microbenchmark: caches, chase"}
@@ -133,6 +133,7 @@ l2:
   ways: {value: 16, from: "publication: Wang et al."}
   dirty_ways: {value: 7, from: "microbenchmark: dram, stream"}
   latency: {value: 22, from: "assumption"}
+  partial_ways: {value: 2, from: "microbenchmark: dram, scatter; caches, l2_write"}
   fill_size: {value: 64 B, from: "microbenchmark: dram, scatter"}
   max_misses: {value: 256, from: "assumption"}
   max_writes: {value: 128, from: "assumption"}
@@ -146,19 +147,21 @@ dram:
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
-  latency: {value: 115 ns, from: "microbenchmark: dram, cold_chase"}
+  latency: {value: 128 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}
   precharge: {value: 14 ns, from: "assumption"}
+  row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
   row_cycle: {value: 45 ns, from: "assumption"}
   activate_interval: {value: 2.5 ns, from: "microbenchmark: dram, scatter"}
+  efficiency: {value: 0.955, from: "microbenchmark: dram, stream"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
   refresh_interval: {value: 3900 ns, from: "assumption"}
-  refresh: {value: 160 ns, from: "microbenchmark: dram, stream"}
+  refresh: {value: 300 ns, from: "microbenchmark: dram, stream under light load"}
 launch:
-  overhead: {value: 3750, from: "microbenchmark: launch, empty"}
+  overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}
-  block_latency: {value: 120, from: "microbenchmark: launch, tiny"}
+  block_latency: {value: 135, from: "microbenchmark: launch, tiny"}
   stream_gap: {value: 2 us, from: "assumption"}
   graph_gap: {value: 1 us, from: "assumption"}
 host:

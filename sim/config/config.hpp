@@ -112,7 +112,8 @@ struct Crossbar {
 
 struct L2 {
   Bytes size = 0, slice_width = 0, fill_size = 0;
-  Count partitions = 0, slices = 0, ways = 0, dirty_ways = 0, max_misses = 0, max_writes = 0;
+  Count partitions = 0, slices = 0, ways = 0, dirty_ways = 0, partial_ways = 0, max_misses = 0,
+        max_writes = 0;
   Cycles latency = 0, atomic_interval = 0;
 };
 
@@ -120,7 +121,8 @@ struct Dram {
   Bytes size = 0, channel_width = 0, row_size = 0, interleave = 0;
   Count channels = 0, banks = 0, queue = 0, write_batch = 0;
   Seconds latency = 0, activate = 0, precharge = 0, row_cycle = 0, activate_interval = 0;
-  Seconds read_to_write = 0, write_to_read = 0, refresh_interval = 0, refresh = 0;
+  double efficiency = 0;
+  Seconds row_timeout = 0, read_to_write = 0, write_to_read = 0, refresh_interval = 0, refresh = 0;
 };
 
 struct Launch {

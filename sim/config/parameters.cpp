@@ -34,7 +34,7 @@ void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
   add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
   add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
-  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
+  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a branch, taken or not, after its stall count");
   add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
   add(list, "sm.pipes.tensor.", {
     {"fp16", &p.tensor.fp16, Number, 64, 1 << 20, "Dense mma.sync FMAs in each cycle and SM: FP16 into FP16; FP8 has twice this"},
@@ -125,6 +125,7 @@ void add_caches(List& list, Config& c) {
     {"l2.slice_width", &c.l2.slice_width, Size, 1, 4096, "Data that a slice moves in each L2 cycle"},
     {"l2.ways", &c.l2.ways, Number, 1, 64, "Associativity"},
     {"l2.dirty_ways", &c.l2.dirty_ways, Number, 0, 64, "A set with more dirty lines than this writes the oldest back"},
+    {"l2.partial_ways", &c.l2.partial_ways, Number, 0, 64, "The same for lines with a partly written sector, which is read from DRAM first"},
     {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Through a slice, in L2 cycles"},
     {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM: 32, 64 or 128 bytes"},
     {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
@@ -146,12 +147,14 @@ void add_dram(List& list, Dram& d) {
     {"latency", &d.latency, Time, 2 * kNs, 10 * kUs, "From a slice to an open row and back"},
     {"activate", &d.activate, Time, 0, kUs, "Opening a row (tRCD)"},
     {"precharge", &d.precharge, Time, 0, kUs, "Closing a row (tRP)"},
+    {"row_timeout", &d.row_timeout, Time, 0, 1000 * kUs, "A row that no request wants closes after this"},
     {"row_cycle", &d.row_cycle, Time, 0, kUs, "Between two activations of one bank (tRC)"},
     {"activate_interval", &d.activate_interval, Time, 0, kUs, "Between two activations in one channel (tRRD)"},
+    {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus that data can have, after maintenance and gaps between bank groups"},
     {"read_to_write", &d.read_to_write, Time, 0, kUs, "The bus idles this long before the first write after a read"},
     {"write_to_read", &d.write_to_read, Time, 0, kUs, "The bus idles this long before the first read after a write"},
-    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one channel (tREFI)"},
-    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks the channel (tRFC)"},
+    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one bank (tREFI)"},
+    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks its bank; the banks take turns"},
   });
 }
 // clang-format on

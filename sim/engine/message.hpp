@@ -39,7 +39,7 @@ struct Message {
   MessageKind kind = MessageKind::Read;
   std::uint8_t sectors = 0;  // a mask
   std::uint8_t kernel = 0;   // among those that run at once
-  std::uint8_t merge = 0;    // the GPC port's own
+  bool may_merge = false;    // of a Read: `value` is then the GPC port's own
 };
 
 }  // namespace warpsim::engine

@@ -11,10 +11,11 @@ DramChannel::DramChannel(const config::Config& config, const Topology& topology,
                          metrics::Totals& totals)
     : config_(config.dram),
       topology_(topology),
-      sector_time_(
-          from_seconds(kSectorBytes / (static_cast<double>(config_.channel_width) * config.clocks.dram))),
+      sector_time_(from_seconds(kSectorBytes / (static_cast<double>(config_.channel_width) *
+                                                config.clocks.dram * config_.efficiency))),
       activate_(from_seconds(config_.activate)),
       precharge_(from_seconds(config_.precharge)),
+      row_timeout_(from_seconds(config_.row_timeout)),
       row_cycle_(from_seconds(config_.row_cycle)),
       activate_interval_(from_seconds(config_.activate_interval)),
       refresh_interval_(from_seconds(config_.refresh_interval)),
@@ -22,7 +23,8 @@ DramChannel::DramChannel(const config::Config& config, const Topology& topology,
       row_shift_(std::countr_zero(config_.row_size / kLineBytes)),
       by_bank_(config_.banks),
       banks_(config_.banks),
-      next_refresh_(refresh_interval_ * (number + 1) / config_.channels),
+      refresh_stagger_(refresh_interval_ / config_.banks),
+      refresh_phase_(scramble(number) % refresh_interval_),
       ledger_(totals) {}
 
 Time DramChannel::run_until(Time end) {
@@ -40,7 +42,8 @@ Time DramChannel::run_until(Time end) {
 
 void DramChannel::accept(const Message& request) {
   const std::uint64_t row = topology_.dram_place(request.address).line >> row_shift_;
-  const Candidate candidate{request.at, row, by_bank_(row).index, requests_.add(request)};
+  const std::uint32_t bank = by_bank_(row).index;
+  const Candidate candidate{after_refresh(bank, request.at), row, bank, requests_.add(request)};
   Queue& queue = request.kind == MessageKind::Write ? writes_ : reads_;
   if (queue.visible.size() < config_.queue) {
     queue.visible.push_back(candidate);
@@ -53,7 +56,6 @@ void DramChannel::accept(const Message& request) {
 // Starts a transfer if one can start now, and returns when to look again.
 Time DramChannel::decide(Time now) {
   if (reads_.size() + writes_.size() == 0) return kNever;
-  refresh_until(now);
   choose_direction();
   if (bus_free_at_ > now) return bus_free_at_;
 
@@ -80,21 +82,25 @@ void DramChannel::choose_direction() {
   bus_free_at_ += from_seconds(writing_ ? config_.read_to_write : config_.write_to_read);
 }
 
+bool DramChannel::hits(const Candidate& candidate) const {
+  const Bank& bank = banks_[candidate.bank];
+  return bank.open_row == candidate.row && candidate.earliest <= bank.closes_at;
+}
+
 // The controller opens rows while the bus is busy, so an activation may lie in the past.
 Time DramChannel::activation_time(const Candidate& candidate) const {
-  return std::max({candidate.arrival + precharge_, banks_[candidate.bank].reopenable_at, next_activation_});
+  const Bank& bank = banks_[candidate.bank];
+  const Time precharged = std::min(candidate.earliest, bank.closes_at) + precharge_;
+  return std::max({candidate.earliest, precharged, bank.reopenable_at, next_activation_});
 }
 
 Time DramChannel::ready_time(const Candidate& candidate) const {
-  const Bank& bank = banks_[candidate.bank];
-  return bank.open_row == candidate.row ? bank.usable_at : activation_time(candidate) + activate_;
+  return hits(candidate) ? candidate.earliest : activation_time(candidate) + activate_;
 }
 
-void DramChannel::refresh_until(Time now) {
-  if (refresh_ == 0 || now < next_refresh_) return;
-  const Time latest = now - (now - next_refresh_) % refresh_interval_;
-  next_refresh_ = latest + refresh_interval_;
-  bus_free_at_ = std::max(bus_free_at_, latest) + refresh_;
+Time DramChannel::after_refresh(std::uint32_t bank, Time time) const {
+  const Time phase = (time + refresh_phase_ + bank * refresh_stagger_) % refresh_interval_;
+  return phase < refresh_ ? time + refresh_ - phase : time;
 }
 
 void DramChannel::transfer(Queue& queue, std::size_t position, Time now) {
@@ -104,15 +110,17 @@ void DramChannel::transfer(Queue& queue, std::size_t position, Time now) {
   batch_left_ -= std::min<std::size_t>(batch_left_, 1);
 
   Bank& bank = banks_[candidate.bank];
-  if (bank.open_row != candidate.row) {
+  if (!hits(candidate)) {
     const Time activation = std::max(activation_time(candidate), now - std::min(now, row_cycle_));
     next_activation_ = activation + activate_interval_;
-    bank = {candidate.row, activation + activate_, activation + row_cycle_};
+    bank.open_row = candidate.row;
+    bank.reopenable_at = activation + row_cycle_;
   }
   Message reply = requests_[candidate.request];
   requests_.release(candidate.request);
   const unsigned sectors = sector_count(reply.sectors);
   bus_free_at_ = now + sectors * sector_time_;
+  bank.closes_at = bus_free_at_ + row_timeout_;
   bank.reopenable_at = std::max(bank.reopenable_at, bus_free_at_ + precharge_);
   ledger_[reply.kernel][writing_ ? metrics::Counter::DramWriteSectors : metrics::Counter::DramReadSectors] +=
       sectors;

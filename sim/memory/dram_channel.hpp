@@ -20,12 +20,12 @@ class DramChannel : public engine::Unit {
  private:
   struct Bank {
     std::uint64_t open_row = ~std::uint64_t{0};
-    Time usable_at = 0;      // the open row
+    Time closes_at = 0;
     Time reopenable_at = 0;  // the earliest activation of another row
   };
 
   struct Candidate {
-    Time arrival;
+    Time earliest;  // its arrival, or the end of the refresh that it ran into
     std::uint64_t row;
     std::uint32_t bank, request;
   };
@@ -43,21 +43,24 @@ class DramChannel : public engine::Unit {
   void choose_direction();
   Time ready_time(const Candidate& candidate) const;
   Time activation_time(const Candidate& candidate) const;
-  void refresh_until(Time now);
+  bool hits(const Candidate& candidate) const;
+  Time after_refresh(std::uint32_t bank, Time time) const;
   void transfer(Queue& queue, std::size_t position, Time now);
 
   const config::Dram& config_;
   const Topology& topology_;
-  Time sector_time_, activate_, precharge_, row_cycle_, activate_interval_, refresh_interval_, refresh_;
+  Time sector_time_, activate_, precharge_, row_timeout_, row_cycle_, activate_interval_, refresh_interval_,
+      refresh_;
   unsigned row_shift_;
   Interleave by_bank_;
 
   std::vector<Bank> banks_;
+  Time refresh_stagger_, refresh_phase_;
   engine::Pool<Message> requests_;
   Queue reads_, writes_;
   bool writing_ = false;
   std::size_t batch_left_ = 0;  // requests before the other direction may have the bus
-  Time bus_free_at_ = 0, next_activation_ = 0, next_refresh_;
+  Time bus_free_at_ = 0, next_activation_ = 0;
   Time next_decision_ = kNever;
   metrics::Ledger ledger_;
 };

@@ -11,8 +11,9 @@ GpcPort::GpcPort(const config::Config& config, const Topology& topology, unsigne
       merged_reads_(config.gpc.merged_reads),
       request_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.request_width, topology.l2_period)),
       reply_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.reply_width, topology.l2_period)),
-      open_reads_(merged_reads_ > 1 ? kOpenReads : 0),
-      ledger_(totals) {}
+      ledger_(totals) {
+  latest_reads_.fill(kNoRead);
+}
 
 Time GpcPort::run_until(Time end) {
   while (inbox().next_arrival() < end) {
@@ -40,19 +41,22 @@ void GpcPort::forward_request(Message request) {
 }
 
 bool GpcPort::merge(Message& read) {
-  OpenRead& open = entry(read.address);
-  if (open.sectors == 0) {
-    open.address = read.address;
-    open.sectors = read.sectors;
-    open.count = 0;
-    read.merge = 1;
-    return false;
+  std::uint32_t& latest = latest_reads_[scramble(read.address) % latest_reads_.size()];
+  if (latest != kNoRead) {
+    OpenRead& open = open_reads_[latest];
+    if (open.address == read.address && open.sectors == read.sectors && open.count + 1U < merged_reads_) {
+      open.sms[open.count] = read.sm;
+      open.tokens[open.count++] = read.token;
+      return true;
+    }
   }
-  if (open.address != read.address || open.sectors != read.sectors || open.count + 1U == merged_reads_)
-    return false;
-  open.sms[open.count] = read.sm;
-  open.tokens[open.count++] = read.token;
-  return true;
+  latest = read.value = open_reads_.acquire();
+  OpenRead& open = open_reads_[latest];
+  open.address = read.address;
+  open.sectors = read.sectors;
+  open.count = 0;
+  read.may_merge = true;
+  return false;
 }
 
 void GpcPort::forward_reply(Message reply) {
@@ -60,8 +64,9 @@ void GpcPort::forward_reply(Message reply) {
   ledger_[reply.kernel][Counter::GpcReplyTime] += duration;
   reply.at = replies_.reserve(reply.at, duration) + topology_.sm_to_gpc;
   send(reply.sm, reply);
-  if (reply.merge == 0) return;
-  OpenRead& open = entry(reply.address);
+  if (!reply.may_merge) return;
+  OpenRead& open = open_reads_[reply.value];
+  open_reads_.release(reply.value);
   open.sectors = 0;
   for (unsigned i = 0; i < open.count; ++i) {
     reply.token = open.tokens[i];

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <vector>
 
 #include "sim/config/config.hpp"
 #include "sim/engine/containers.hpp"
@@ -30,16 +29,16 @@ class GpcPort : public engine::Unit {
   void forward_request(Message request);
   void forward_reply(Message reply);
   bool merge(Message& read);
-  OpenRead& entry(std::uint64_t line) { return open_reads_[scramble(line) % kOpenReads]; }
 
-  static constexpr unsigned kOpenReads = 2048;
+  static constexpr std::uint32_t kNoRead = ~0U;
 
   const Topology& topology_;
   unsigned partition_;
   unsigned merged_reads_;
   Time request_flit_time_, reply_flit_time_;
   engine::Port requests_, replies_;
-  std::vector<OpenRead> open_reads_;
+  engine::Pool<OpenRead> open_reads_;
+  std::array<std::uint32_t, 1024> latest_reads_{};  // by a hash of the line
   metrics::Ledger ledger_;
 };
 

@@ -216,14 +216,21 @@ void L2Slice::mark_written(Line& line, std::uint32_t words, const Message& cause
   line.valid |= whole_sectors(line.written_words);
   if (!was_clean) return;
 
-  unsigned dirty = 0;
-  Line* oldest = &line;
-  for (Line& other : cache_.lines(cache_.position(line) / config_.ways * config_.ways)) {
-    if (other.written_words == 0) continue;
-    ++dirty;
-    if (cache_.age(other) > cache_.age(*oldest)) oldest = &other;
-  }
-  if (dirty > config_.dirty_ways) write_back(*oldest, cause.kernel, now);
+  const auto limit = [&](unsigned ways, auto counts) {
+    unsigned found = 0;
+    Line* oldest = &line;
+    for (Line& other : cache_.lines(cache_.position(line) / config_.ways * config_.ways)) {
+      if (!counts(other)) continue;
+      ++found;
+      if (cache_.age(other) > cache_.age(*oldest)) oldest = &other;
+    }
+    if (found > ways) write_back(*oldest, cause.kernel, now);
+  };
+  const auto is_partial = [](const Line& one) {
+    return (touched_sectors(one.written_words) & ~one.valid) != 0;
+  };
+  if (is_partial(line)) limit(config_.partial_ways, is_partial);
+  limit(config_.dirty_ways, [](const Line& one) { return one.written_words != 0; });
 }
 
 void L2Slice::write_back(Line& line, std::uint8_t kernel, Time now) {

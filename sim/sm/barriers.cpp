@@ -1,6 +1,13 @@
 #include "sim/sm/barriers.hpp"
 
 namespace warpsim::sm {
+namespace {
+
+// BAR.SYNC.DEFER_BLOCKING stops its warp only after this long. The compiler fills the gap with arithmetic, or
+// gives it this stall count.
+constexpr Cycle kDeferredBlocking = 5;
+
+}  // namespace
 
 void Barriers::arrive(Warp& warp, isa::LaneMask lanes, std::uint32_t argument, bool waits, Cycle at,
                       Cycle now) {
@@ -19,7 +26,7 @@ void Barriers::exit(Warp& warp, isa::LaneMask lanes, Cycle now) {
 void Barriers::finish(Warp& warp, Cycle now) {
   Block& block = *warp.block;
   // A warp whose last instruction is a barrier counts until that lets it go.
-  if (warp.held && warp.blocked_on == metrics::Stall::Barrier) return;
+  if (warp.is_at_barrier()) return;
   --block.running_warps;
   for (const unsigned number : SetBits(block.barriers_in_use))
     release_if_full(block.barriers[number], block, now);
@@ -33,7 +40,7 @@ void Barriers::arrive_if_whole(Warp& warp, Cycle at, Cycle now) {
   ++barrier.arrived;
   barrier.last_arrival = std::max(barrier.last_arrival, at);
   if (warp.waits_at_barrier) {
-    WarpTable::hold(warp, metrics::Stall::Barrier);
+    WarpTable::hold(warp, metrics::Stall::Barrier, now + kDeferredBlocking);
     barrier.waiting.push_back(&warp);
   }
   release_if_full(barrier, *warp.block, now);

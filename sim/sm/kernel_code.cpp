@@ -1,6 +1,7 @@
 #include "sim/sm/kernel_code.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "sim/isa/dependence.hpp"
 #include "sim/support/bits.hpp"
@@ -15,7 +16,7 @@ using metrics::PipeGroup;
 using metrics::Stall;
 
 constexpr unsigned kLongYield = 45;  // a stall count of 0 with yield (Huerta et al.)
-constexpr unsigned kReduxPassLatency = 12;
+constexpr unsigned kReduxPassLatency = 14;
 
 struct PipeModel {
   unsigned lanes, latency, queue;
@@ -155,11 +156,16 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
                              .constant = usage.constant.value_or(kNoConstant)};
   decoded.queue_cycles = narrow(model.queue * pace.interval * (decoded.shared_pipe ? sm.scheduler.count : 1));
   if (model.group == PipeGroup::Xu || model.group == PipeGroup::Adu) decoded.throttle = Stall::MioThrottle;
+  constexpr Opcode kStayPut[] = {Opcode::BSSY, Opcode::BREAK, Opcode::BMOV, Opcode::YIELD, Opcode::NANOSLEEP};
+  decoded.may_jump = usage.pipe == Pipe::Branch && std::ranges::count(kStayPut, instruction.opcode) == 0;
   if (instruction.opcode == Opcode::REDUX) decoded.latency += kReduxPassLatency;
   if (usage.pipe == Pipe::LoadStore) decode_memory(instruction, usage, decoded);
   decode_operands(instruction, decoded);
   for (unsigned slot = 0; slot < isa::kSourceSlots; ++slot) {
     const isa::SourceSlot& source = usage.slots[slot];
+    // A register that fills two slots is read once.
+    const auto earlier = std::span(usage.slots).first(slot);
+    if (std::ranges::count(earlier, source.first, &isa::SourceSlot::first) != 0) continue;
     decoded.sources[slot] = {source.first, source.count,
                              static_cast<std::uint8_t>(source.first % sm.registers.banks),
                              source.reuse && sm.registers.reuse_cache};

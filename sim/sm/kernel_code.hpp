@@ -67,6 +67,7 @@ struct alignas(64) DecodedInstruction {
   std::uint8_t register_count = 0;  // that a memory instruction moves for each lane
   bool fixed_latency = true;
   bool shared_pipe = false;  // one for the whole SM
+  bool may_jump = false;
   bool skips_l1 = false;
   bool reads_at_home = false;
   bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one

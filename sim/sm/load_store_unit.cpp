@@ -45,7 +45,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   WarpTable::raise(warp, instruction.read_counter, is_global);
   if (is_copy(instruction.action)) warp.copies.push(number);
   if (instruction.action == Action::Fence || instruction.action == Action::BlockFence) {
-    WarpTable::hold(warp, metrics::Stall::Membar);
+    WarpTable::hold(warp, metrics::Stall::Membar, now);
   }
 
   SubCoreQueues& queues = queues_[warp.sub_core];

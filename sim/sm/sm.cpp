@@ -136,7 +136,7 @@ std::vector<std::string> Sm::describe_stuck_warps() const {
     const trace::Kernel& source = *warp.block->kernel->source;
     const trace::SyncEvent& wait = warp.last_wait;
     std::string text = fmt::format("block {} warp {} waits ", warp.block->number, warp.index_in_block);
-    if (warp.held) {
+    if (warp.is_at_barrier()) {
       const NamedBarrier& barrier = warp.block->barriers[warp.barrier];
       text += fmt::format("at barrier {}, which {} of {} warps have reached", warp.barrier, barrier.arrived,
                           barrier.expected != 0 ? barrier.expected : warp.block->running_warps);

@@ -84,12 +84,16 @@ struct alignas(64) Warp {
   unsigned barrier = 0;  // that those lanes are at
   bool waits_at_barrier = false;
   unsigned operations = 0;  // in the load/store unit
+  metrics::Stall held_for = metrics::Stall::Barrier;
+  Cycle held_from = 0, held_until = 0;
   Cycle started_at = 0;
   Cycle operations_done_at = 0;
   Cycle shared_done_at = 0;  // shared memory answers a warp in order
   Cycle copies_done_at = 0;
   engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first
   trace::SyncEvent last_wait;          // to explain a deadlock
+
+  bool is_at_barrier() const { return held && held_until == kNever && held_for == metrics::Stall::Barrier; }
 };
 
 }  // namespace warpsim::sm

@@ -67,24 +67,23 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   return warp;
 }
 
-void WarpTable::fetch(Warp& warp, bool follows_on, Cycle now) {
+void WarpTable::fetch(Warp& warp, bool follows_on, bool branched, Cycle now) {
   warp.fetched_line = warp.cursor.pc() / Fetch::kInstructionsPerLine;
-  const RunningKernel& kernel = *warp.block->kernel;
-  if (follows_on) {
-    // The buffer lets fetch ask for a line this much before the warp needs it.
-    const Cycle asked = now + 1 - std::min<Cycle>(now + 1, config_.fetch.buffer);
-    stall(warp, Stall::NoInstruction,
-          fetch_.line_ready_at(warp.sub_core, kernel, warp.fetched_line, true, asked));
-    return;
-  }
-  stall(warp, Stall::BranchResolving, warp.booked_until + config_.pipes.branch.latency);
+  // The buffer lets fetch run ahead of issue, but not past a branch.
+  const Cycle asked = branched ? warp.booked_until : now + 1 - std::min<Cycle>(now + 1, config_.fetch.buffer);
   const Cycle fetched =
-      fetch_.line_ready_at(warp.sub_core, kernel, warp.fetched_line, false, warp.booked_until);
-  stall(warp, Stall::NoInstruction, std::max(fetched, warp.booked_until) + config_.fetch.refill_latency);
+      fetch_.line_ready_at(warp.sub_core, *warp.block->kernel, warp.fetched_line, follows_on, asked);
+  stall(warp, Stall::NoInstruction,
+        branched ? std::max(fetched, asked) + config_.fetch.refill_latency : fetched);
 }
 
 void WarpTable::prepare_with_waits(Warp& warp, Cycle now) {
-  if (warp.held) return block(warp, warp.blocked_on);
+  if (warp.held &&
+      (warp.booked_until >= warp.held_from || warp.next == nullptr || warp.next->action != Action::Compute)) {
+    if (warp.held_until == kNever) return block(warp, warp.held_for);
+    stall(warp, warp.held_for, warp.held_until);
+    warp.held = false;
+  }
   if (warp.next == nullptr) return drain(warp);
 
   const DecodedInstruction& next = *warp.next;
@@ -112,8 +111,7 @@ void WarpTable::retry(Warp& warp, Cycle now) {
 }
 
 void WarpTable::resume(Warp& warp, Cycle at, Cycle now) {
-  warp.held = false;
-  stall(warp, warp.blocked_on, at);
+  warp.held_until = at;
   if (warp.state == WarpState::Blocked) retry(warp, now);
 }
 

@@ -49,8 +49,10 @@ class WarpTable {
     }
     const std::uint32_t pc = warp.cursor.pc();
     const bool follows_on = warp.code + pc == warp.next + 1;
+    const bool branched = !follows_on && warp.next->may_jump;
     warp.next = warp.code + pc;
-    if (!follows_on || pc / Fetch::kInstructionsPerLine != warp.fetched_line) fetch(warp, follows_on, now);
+    if (branched || pc / Fetch::kInstructionsPerLine != warp.fetched_line)
+      fetch(warp, follows_on, branched, now);
     return true;
   }
 
@@ -66,10 +68,12 @@ class WarpTable {
     }
   }
 
-  /// Keeps the warp from issuing until `resume`.
-  static void hold(Warp& warp, metrics::Stall reason) {
+  /// Keeps the warp from issuing until `resume`, but for arithmetic that is ready before `from`.
+  static void hold(Warp& warp, metrics::Stall reason, Cycle from) {
     warp.held = true;
-    warp.blocked_on = reason;
+    warp.held_for = reason;
+    warp.held_from = from;
+    warp.held_until = kNever;
   }
   void resume(Warp& warp, Cycle at, Cycle now);
 
@@ -125,7 +129,7 @@ class WarpTable {
     sub_cores_[warp.sub_core].scheduler.schedule(warp.slot, warp.next->gate, warp.booked_until, now);
   }
 
-  void fetch(Warp& warp, bool follows_on, Cycle now);
+  void fetch(Warp& warp, bool follows_on, bool branched, Cycle now);
   void prepare_with_waits(Warp& warp, Cycle now);
   void retry(Warp& warp, Cycle now);
   void drain(Warp& warp);
