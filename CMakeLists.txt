@@ -37,6 +37,7 @@ include(cmake/Library.cmake)
 include(cmake/Toolkit.cmake)
 add_subdirectory(sim)
 add_subdirectory(tools)
+add_subdirectory(validation)
 
 if(WARPSIM_TESTS)
   enable_testing()

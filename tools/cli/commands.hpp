@@ -30,5 +30,7 @@ struct GpuOptions {
 void add_run(CLI::App& app, Context& context);
 void add_trace(CLI::App& app, Context& context);
 void add_config(CLI::App& app, Context& context);
+void add_measure(CLI::App& app, Context& context);
+void add_validate(CLI::App& app, Context& context);
 
 }  // namespace warpsim::cli

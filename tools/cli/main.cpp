@@ -36,6 +36,8 @@ int run(int argc, char** argv) {
   add_run(app, context);
   add_trace(app, context);
   add_config(app, context);
+  add_measure(app, context);
+  add_validate(app, context);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {

@@ -25,7 +25,7 @@ __global__ void fft(const float2* in, float2* out) {
 }
 
 int main() {
-  const int batch = 3072;
+  const int batch = 1280;
   const auto in = Random().reals(2 * batch * kPoints, -1, 1);
   DeviceArray<float> device_in(in), out(in.size());
   fft<<<batch, kHalf>>>(device_in.as<float2>(), out.as<float2>());

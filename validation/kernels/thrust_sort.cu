@@ -14,7 +14,7 @@ struct ByMagnitude {
 };
 
 int main() {
-  const int n = 60'000, largest = 50'000;
+  const int n = 500'000, largest = 400'000;
   auto keys = Random().integers<int>(n, -largest, largest);
   DeviceArray<int> device_keys(keys), cumulative(largest + 1);
   int* first = device_keys;

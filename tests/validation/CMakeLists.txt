@@ -1,0 +1,39 @@
+warpsim_test(validation warpsim_validation)
+if(NOT WARPSIM_CUDA_INCLUDE)
+  return()
+endif()
+add_dependencies(test_validation warpsim)
+target_compile_definitions(test_validation PRIVATE WARPSIM_CAN_TRACE)
+
+# program_test(NAME quick|full argument...) runs warpsim. `ctest -LE full` leaves out the full ones.
+function(program_test name depth)
+  add_test(NAME ${name} COMMAND warpsim ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${depth} SKIP_REGULAR_EXPRESSION "no measurement belongs to the SASS")
+endfunction()
+
+# Sanitizers make simulation many times slower, so there only the sample stays quick.
+set(basic_depth quick)
+if(WARPSIM_SANITIZE)
+  set(basic_depth full)
+endif()
+
+set(validate validate --work ${PROJECT_BINARY_DIR}/validation-work)
+program_test(validate_h100 ${basic_depth} ${validate} --gpu h100 basic)
+program_test(validate_h200 ${basic_depth} ${validate} --gpu h200 basic)
+# These are here for their answers and counts. So few kernels cannot be held to the mean of the whole set.
+program_test(validate_sample quick ${validate} --gpu h100 --tolerance 30 tridiagonal spmv bytecode flash_attention
+             int8_linear grid_sync spin_lock cub_scan)
+
+# No such cards were measured, so on these a program only has to give the right answer and replay.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/validation/kernels/*.cu)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM program)
+  file(STRINGS ${source} is_basic REGEX "^// Family: basic$")
+  set(depth full)
+  if(is_basic)
+    set(depth ${basic_depth})
+  endif()
+  foreach(gpu a100 rtx4090)
+    program_test(${program}_${gpu} ${depth} run --gpu ${gpu} ${source})
+  endforeach()
+endforeach()

@@ -1,0 +1,92 @@
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "sim/support/error.hpp"
+#include "sim/support/text.hpp"
+#include "tools/cli/validation_options.hpp"
+#include "validation/accuracy/batch.hpp"
+#include "validation/accuracy/profiler.hpp"
+#include "validation/accuracy/report.hpp"
+#include "validation/accuracy/work_folder.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+using namespace validation;
+
+std::string describe(const Program& program, const MeasuredKernel& kernel) {
+  const auto [least, most] = std::ranges::minmax(kernel.cycles_by_run);
+  const auto& counts = kernel.instructions_by_run;
+  const bool undeclared = std::ranges::adjacent_find(counts, std::not_equal_to()) != counts.end() &&
+                          !program.polls_or_races(kernel.name);
+  return fmt::format("{:18} {:44} {:9} cycles, spread {:.1f}%{}\n", program.name, short_name(kernel.name),
+                     kernel.cycles, 100.0 * (most - least) / kernel.cycles,
+                     undeclared ? "; its instruction count varies: name it after '// Polls or races:'" : "");
+}
+
+struct MeasureCommand {
+  ValidationOptions options;
+  std::string gpu_name = "h100";
+  unsigned runs = 3, profilers = 1;
+
+  void run() const {
+    const config::Config gpu = config::load(gpu_name);
+    const std::vector<Program> programs = select_programs(options.programs);
+    const Profiler profiler(runs);
+    const WorkFolder work(options.work, gpu);
+
+    Conditions conditions = profiler.conditions(work.executable(empty_program()));
+    conditions.nvcc = work.nvcc_version();
+    conditions.profilers = profilers;
+    if (conditions.card != gpu.product) {
+      throw InputError("this card is an {}, but --gpu {} describes an {}; name a config with that product",
+                       conditions.card, gpu_name, gpu.product);
+    }
+    fmt::print("{}, driver {}: an empty kernel takes {} cycles\n", conditions.card, conditions.driver,
+               conditions.empty_kernel_cycles);
+
+    Batch batch(programs);
+    batch.run("compiling", options.jobs, [&](std::size_t i) { work.executable(programs[i]); });
+    batch.run("measuring", profilers, [&](std::size_t i) {
+      const std::filesystem::path file = measurement_path(programs[i], gpu.name, options.measured);
+      std::filesystem::create_directories(file.parent_path());
+      const Measurement measurement{conditions, profiler.measure(work.executable(programs[i]))};
+      write_measurement(file, measurement);
+      std::string text;
+      for (const MeasuredKernel& kernel : measurement.kernels) text += describe(programs[i], kernel);
+      fmt::print("{}", printable(text));
+      std::fflush(stdout);
+    });
+    batch.throw_if_failed();
+  }
+};
+
+}  // namespace
+
+void add_measure(CLI::App& app, Context& context) {
+  const auto measure = std::make_shared<MeasureCommand>();
+  CLI::App* command =
+      app.add_subcommand("measure", "Measure programs on a real GPU with ncu, for `validate`");
+  measure->options.add_to(*command);
+  command
+      ->add_option("--gpu", measure->gpu_name, "The preset or YAML file that describes this machine's card")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+  command->add_option("--runs", measure->runs, "Runs of which to take the median")
+      ->check(CLI::Range(3, 99))
+      ->capture_default_str();
+  command
+      ->add_option("--profilers", measure->profilers,
+                   "Programs to profile at once: sooner done, a little noisier")
+      ->check(CLI::Range(1, 64))
+      ->capture_default_str();
+  command->footer("Examples:\n  warpsim measure --gpu h200 basic\n  warpsim measure my_kernel.cu");
+  command->callback([measure, &context] {
+    if (!context.after_dashes.empty()) throw InputError("programs are measured without arguments");
+    measure->run();
+  });
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,139 @@
+#include "validation/accuracy/comparison.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "validation/accuracy/metric_names.hpp"
+
+namespace warpsim::validation {
+namespace {
+
+struct CountCheck {
+  const char* metric;
+  const char* words;
+  double tolerance;
+};
+
+constexpr CountCheck kCountChecks[] = {{kWarpInstructions, "warp instructions", 0},
+                                       {kThreadInstructions, "thread instructions", 0},
+                                       {kPredicatedOnInstructions, "predicated-on thread instructions", 0},
+                                       {kLoadSectors, "global load sectors", 0.01},
+                                       {kStoreSectors, "global store sectors", 0.01}};
+
+std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const metrics::Metrics& simulated) {
+  std::vector<std::string> wrong;
+  for (const CountCheck& check : kCountChecks) {
+    const auto real = measured.find(check.metric), ours = simulated.find(check.metric);
+    if (real == measured.end() || ours == simulated.end()) {
+      wrong.push_back(
+          fmt::format("{}: not {}", check.words, real == measured.end() ? "measured" : "simulated"));
+    } else if (std::abs(ours->second - real->second) > check.tolerance * real->second) {
+      wrong.push_back(
+          fmt::format("{}: {:.0f} measured, {:.0f} simulated", check.words, real->second, ours->second));
+    }
+  }
+  return wrong;
+}
+
+std::string other_launches(const std::vector<MeasuredKernel>& measured,
+                           const std::vector<metrics::KernelResult>& simulated) {
+  if (measured.size() != simulated.size()) {
+    return fmt::format("{} launches were measured, and it now makes {}", measured.size(), simulated.size());
+  }
+  const auto shape = [](const auto& kernel) {
+    return fmt::format("{} blocks of {}", fmt::join(kernel.grid, "x"), fmt::join(kernel.block, "x"));
+  };
+  for (std::size_t i = 0; i < measured.size(); ++i) {
+    if (shape(measured[i]) == shape(simulated[i])) continue;
+    return fmt::format("launch {} was measured with {}, and now has {}", i + 1, shape(measured[i]),
+                       shape(simulated[i]));
+  }
+  return "";
+}
+
+void include(Summary& summary, const KernelComparison& kernel, std::uint64_t empty_kernel_cycles) {
+  const double error = std::abs(kernel.error()), cycles = kernel.measured.cycles;
+  const double net_error = error * cycles / std::max(1.0, cycles - empty_kernel_cycles);
+  ++summary.kernels;
+  summary.mean += (error - summary.mean) / summary.kernels;
+  summary.mean_net_of_launch += (net_error - summary.mean_net_of_launch) / summary.kernels;
+  summary.worst = std::max(summary.worst, error);
+}
+
+}  // namespace
+
+double KernelComparison::error() const { return static_cast<double>(simulated.cycles) / measured.cycles - 1; }
+
+ProgramComparison compare(const Program& program, const Measurement& measurement,
+                          const std::vector<metrics::KernelResult>& simulated) {
+  ProgramComparison comparison{program, measurement.conditions,
+                               other_launches(measurement.kernels, simulated)};
+  if (!comparison.other_launches.empty()) return comparison;
+  for (std::size_t i = 0; i < simulated.size(); ++i) {
+    KernelComparison kernel{measurement.kernels[i], simulated[i], program.polls_or_races(simulated[i].name)};
+    if (kernel.same_sass() && !kernel.races) {
+      kernel.wrong_counts = wrong_counts(kernel.measured.metrics, kernel.simulated.metrics);
+    }
+    comparison.kernels.push_back(kernel);
+  }
+  return comparison;
+}
+
+std::vector<Summary> Validation::summaries() const {
+  std::vector<Summary> all;
+  for (const Suite suite : {Suite::Applications, Suite::Microbenchmarks}) {
+    Summary whole{suite};
+    std::map<std::string, Summary> families;
+    for (const ProgramComparison& comparison : programs) {
+      const std::string& family = comparison.program.family;
+      for (const KernelComparison& kernel : comparison.kernels) {
+        if (comparison.program.suite != suite || !kernel.judged()) continue;
+        Summary& part = families.try_emplace(family, Summary{suite, family}).first->second;
+        for (Summary* summary : {&part, &whole})
+          include(*summary, kernel, comparison.conditions.empty_kernel_cycles);
+      }
+    }
+    for (const auto& [name, family] : families) {
+      if (families.size() > 1) all.push_back(family);
+    }
+    if (whole.kernels > 0) all.push_back(whole);
+  }
+  return all;
+}
+
+std::vector<std::string> Validation::objections() const {
+  std::vector<std::string> miscounted, changed;
+  bool compared = false;
+  for (const ProgramComparison& comparison : programs) {
+    const auto& kernels = comparison.kernels;
+    if (std::ranges::any_of(kernels, [](const auto& kernel) { return !kernel.wrong_counts.empty(); })) {
+      miscounted.push_back(comparison.program.name);
+    }
+    // Another compiler is expected to make other code. With the same one, the program has changed.
+    const bool same = !kernels.empty() && std::ranges::all_of(kernels, &KernelComparison::same_sass);
+    if (!same && comparison.conditions.nvcc == nvcc) changed.push_back(comparison.program.name);
+    compared |= std::ranges::any_of(kernels, &KernelComparison::same_sass);
+  }
+
+  std::vector<std::string> reasons;
+  const auto name = [&](const char* reason, const std::vector<std::string>& names) {
+    if (!names.empty()) reasons.push_back(fmt::format("{}: {}", reason, fmt::join(names, ", ")));
+  };
+  name("could not be simulated", failed);
+  name("counts differ from the hardware's", miscounted);
+  name("not the code or launches that were measured", changed);
+  for (const Summary& summary : summaries()) {
+    if (!summary.family.empty() || summary.mean <= tolerance) continue;
+    reasons.push_back(fmt::format("{}: the mean error of {:.1f}% is above the tolerance of {:g}%",
+                                  to_string(summary.suite), 100 * summary.mean, 100 * tolerance));
+  }
+  if (!compared && reasons.empty()) {
+    reasons.push_back(fmt::format("no measurement belongs to the SASS that nvcc {} makes", nvcc));
+  }
+  return reasons;
+}
+
+}  // namespace warpsim::validation

@@ -1,0 +1,61 @@
+// Simulated kernels set beside measured ones, and the verdict on them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "sim/metrics/result.hpp"
+#include "validation/accuracy/measurement.hpp"
+#include "validation/accuracy/program.hpp"
+
+namespace warpsim::validation {
+
+/// Shorter kernels say more about the cost of a launch than about the model, so the means leave them out.
+inline constexpr std::uint64_t kShortestJudged = 10'000;
+
+struct KernelComparison {
+  MeasuredKernel measured;
+  metrics::KernelResult simulated;
+  bool races = false;
+  std::vector<std::string> wrong_counts;  // in words
+
+  bool same_sass() const { return measured.sass_hash == simulated.sass_hash; }
+  bool judged() const { return same_sass() && measured.cycles >= kShortestJudged; }
+  /// As a share of the measured cycles; positive where the simulation is slower.
+  double error() const;
+};
+
+struct ProgramComparison {
+  Program program;
+  Conditions conditions;
+  std::string
+      other_launches;  // how the launches differ from those measured; if they do, there are no kernels
+  std::vector<KernelComparison> kernels;
+};
+
+ProgramComparison compare(const Program& program, const Measurement& measurement,
+                          const std::vector<metrics::KernelResult>& simulated);
+
+/// The absolute errors of the judged kernels in a suite, or in one of its families.
+struct Summary {
+  Suite suite = Suite::Applications;
+  std::string family;  // empty for the whole suite
+  unsigned kernels = 0;
+  double mean = 0, worst = 0;
+  double mean_net_of_launch = 0;  // as shares of the measured cycles less an empty kernel's
+};
+
+struct Validation {
+  std::string gpu, nvcc;
+  double tolerance = 0;  // of each suite's mean
+  std::vector<ProgramComparison> programs;
+  std::vector<std::string> unmeasured, failed;  // programs that could not be compared
+
+  /// For each suite, its families and then the whole.
+  std::vector<Summary> summaries() const;
+  /// Why the validation fails; none if it passes.
+  std::vector<std::string> objections() const;
+};
+
+}  // namespace warpsim::validation

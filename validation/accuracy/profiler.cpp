@@ -1,0 +1,144 @@
+#include "validation/accuracy/profiler.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
+#include "tools/tracing/toolkit.hpp"
+#include "validation/accuracy/kernel_identity.hpp"
+#include "validation/accuracy/metric_names.hpp"
+#include "validation/accuracy/work_folder.hpp"
+
+namespace warpsim::validation {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxCsvBytes = 1 << 28;
+
+fs::path find_ncu() {
+  try {
+    return tracing::find_tool("ncu");
+  } catch (const InputError&) {
+    throw InputError(
+        "measuring needs a GPU and Nsight Compute, whose ncu is not on PATH or in /usr/local/cuda");
+  }
+}
+
+/// The programs use the toolkit's shared runtime, which the loader may not know of.
+std::string library_path() {
+  const fs::path toolkit = tracing::find_tool("nvcc").parent_path().parent_path();
+  const char* inherited = std::getenv("LD_LIBRARY_PATH");
+  const std::string ours = fmt::format("{0}/lib64:{0}/lib", toolkit.string());
+  return inherited != nullptr && *inherited != '\0' ? fmt::format("{}:{}", inherited, ours) : ours;
+}
+
+std::string driver_version() {
+  const ProcessResult result = run_process(
+      {"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"}, {.capture_output = true});
+  const auto lines = split(result.output, "\n");
+  if (!result.succeeded() || lines.empty())
+    throw InputError("nvidia-smi finds no GPU{}", last_words(result.output));
+  return std::string(lines.front());
+}
+
+std::uint64_t count_of(const ProfiledLaunch& launch, const char* metric) {
+  const auto found = launch.metrics.find(metric);
+  if (found == launch.metrics.end()) throw InputError("ncu gave no {} for {}", metric, launch.kernel);
+  return static_cast<std::uint64_t>(found->second);
+}
+
+/// ncu adds hundreds of columns to those asked for, and leaves out what the card does not have.
+void copy_metrics(const std::vector<std::string>& names, const ProfiledLaunch& from, MeasuredKernel& to) {
+  for (const std::string& name : names) {
+    if (const auto found = from.metrics.find(name); found != from.metrics.end()) to.metrics.insert(*found);
+  }
+}
+
+bool same_launch(const ProfiledLaunch& a, const ProfiledLaunch& b) {
+  return a.kernel == b.kernel && a.grid == b.grid && a.block == b.block;
+}
+
+}  // namespace
+
+Profiler::Profiler(unsigned runs) : ncu_(find_ncu()), runs_(runs) {
+  // In other locales ncu writes numbers in other ways.
+  process_.environment = {{"LD_LIBRARY_PATH", library_path()}, {"LC_ALL", "C"}};
+  process_.capture_output = process_.capture_errors = true;
+}
+
+Conditions Profiler::conditions(const fs::path& empty_executable) const {
+  const std::string driver = driver_version();
+  const std::vector<Profile> timings = time(empty_executable);
+  return {.card = timings.front().front().card,
+          .driver = driver,
+          .ncu = tool_version(ncu_, "Version "),
+          .date = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr))),
+          .empty_kernel_cycles = combine_runs(timings, timings.front()).front().cycles};
+}
+
+std::vector<MeasuredKernel> Profiler::measure(const fs::path& executable) const {
+  if (const ProcessResult plain = run_process({executable}, process_); !plain.succeeded()) {
+    throw ProgramError("it {}{}", plain.ending(), last_words(plain.output + plain.errors));
+  }
+  const std::vector<Profile> timings = time(executable);
+  std::vector<MeasuredKernel> kernels = combine_runs(timings, profile(executable, counter_metrics()));
+  identify_kernels(executable, kernels);
+  return kernels;
+}
+
+Profile Profiler::profile(const fs::path& executable, const std::vector<std::string>& metrics) const {
+  const TemporaryDirectory scratch;
+  const fs::path log = scratch.path() / "ncu.csv";
+  const ProcessResult result =
+      run_process({ncu_, "--clock-control=none", "--cache-control=all", "--csv", "--page=raw",
+                   "--print-units=base", "--print-kernel-base=mangled",
+                   fmt::format("--metrics={}", fmt::join(metrics, ",")), "--log-file", log, executable},
+                  process_);
+  const std::string text = fs::exists(log) ? read_file(log, kMaxCsvBytes) : "";
+  if (!result.succeeded()) {
+    const std::string messages = text.substr(0, text.find("\"ID\""));
+    throw InputError("ncu {}{}", result.ending(), last_words(result.output + result.errors + messages));
+  }
+  Profile launches = parse_ncu_csv(text);
+  if (launches.empty()) throw InputError("ncu saw no kernel{}", last_words(text));
+  return launches;
+}
+
+std::vector<Profile> Profiler::time(const fs::path& executable) const {
+  std::vector<Profile> timings(runs_);
+  for (Profile& run : timings) run = profile(executable, timing_metrics());
+  return timings;
+}
+
+std::vector<MeasuredKernel> combine_runs(const std::vector<Profile>& timings, const Profile& counters) {
+  for (const Profile& run : timings) {
+    if (!std::ranges::equal(run, counters, same_launch)) {
+      throw InputError("its launches differ from run to run, so they cannot be compared");
+    }
+  }
+  std::vector<MeasuredKernel> kernels;
+  for (std::size_t i = 0; i < counters.size(); ++i) {
+    MeasuredKernel kernel{.name = counters[i].kernel, .grid = counters[i].grid, .block = counters[i].block};
+    std::vector<const ProfiledLaunch*> runs;
+    for (const Profile& run : timings) {
+      runs.push_back(&run[i]);
+      kernel.cycles_by_run.push_back(count_of(run[i], kCycles));
+      kernel.instructions_by_run.push_back(count_of(run[i], kWarpInstructions));
+    }
+    std::ranges::sort(runs, {}, [](const ProfiledLaunch* run) { return count_of(*run, kCycles); });
+    const ProfiledLaunch& median = *runs[runs.size() / 2];
+    kernel.cycles = count_of(median, kCycles);
+    copy_metrics(timing_metrics(), median, kernel);
+    copy_metrics(counter_metrics(), counters[i], kernel);
+    kernels.push_back(kernel);
+  }
+  return kernels;
+}
+
+}  // namespace warpsim::validation

@@ -1,0 +1,38 @@
+// Measuring programs on a real GPU with Nsight Compute.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sim/support/process.hpp"
+#include "validation/accuracy/measurement.hpp"
+#include "validation/accuracy/ncu_csv.hpp"
+
+namespace warpsim::validation {
+
+class Profiler {
+ public:
+  /// Throws InputError if ncu is not installed.
+  explicit Profiler(unsigned runs);
+
+  /// The card, its driver, ncu's version, the date, and the cycles of the kernel in `empty_executable`.
+  Conditions conditions(const std::filesystem::path& empty_executable) const;
+
+  /// Runs a program plainly, which must succeed, then `runs` times for its cycles and once for its counters.
+  std::vector<MeasuredKernel> measure(const std::filesystem::path& executable) const;
+
+ private:
+  Profile profile(const std::filesystem::path& executable, const std::vector<std::string>& metrics) const;
+  std::vector<Profile> time(const std::filesystem::path& executable) const;
+
+  std::filesystem::path ncu_;
+  ProcessOptions process_;
+  unsigned runs_;
+};
+
+/// Each launch with the time and clocks of its median run, and its counters; named as ncu named it, and
+/// without a hash. Throws InputError unless every run made the same launches.
+std::vector<MeasuredKernel> combine_runs(const std::vector<Profile>& timings, const Profile& counters);
+
+}  // namespace warpsim::validation

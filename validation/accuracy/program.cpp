@@ -1,0 +1,104 @@
+#include "validation/accuracy/program.hpp"
+
+#include <algorithm>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::validation {
+namespace {
+namespace fs = std::filesystem;
+
+fs::path our(std::string_view name) { return fs::path(WARPSIM_VALIDATION_DIR) / name; }
+
+bool lies_in(const fs::path& source, std::string_view folder) {
+  std::error_code ignored;
+  return fs::equivalent(source.parent_path(), our(folder), ignored);
+}
+
+std::vector<Program> our_programs() {
+  std::vector<Program> programs;
+  for (const char* folder : {"kernels", "microbench"}) {
+    if (!fs::is_directory(our(folder))) continue;
+    for (const fs::path& file : fs::directory_iterator(our(folder))) {
+      if (file.extension() == ".cu") programs.push_back(read_program(file));
+    }
+  }
+  std::ranges::sort(programs, {}, [](const Program& p) { return std::tie(p.suite, p.family, p.name); });
+  return programs;
+}
+
+std::vector<Program> programs_called(const std::string& word, const std::vector<Program>& ours) {
+  std::vector<Program> found;
+  std::vector<std::string> known;
+  for (Program program : word.ends_with(".cu") ? std::vector{read_program(word)} : ours) {
+    known.insert(known.end(), {program.name, program.family, std::string(to_string(program.suite))});
+    program.asked_by_name = word.ends_with(".cu") || word == program.name;
+    if (program.asked_by_name || word == program.family || word == to_string(program.suite)) {
+      found.push_back(program);
+    }
+  }
+  if (found.empty()) {
+    throw InputError("'{}' is not a validation program, a family, a suite or a .cu file{}", word,
+                     suggestion(word, known));
+  }
+  return found;
+}
+
+}  // namespace
+
+std::string_view to_string(Suite suite) {
+  return suite == Suite::Applications ? "applications" : "microbench";
+}
+
+bool Program::polls_or_races(std::string_view kernel) const {
+  return std::ranges::any_of(racing,
+                             [&](const std::string& part) { return kernel.find(part) != std::string::npos; });
+}
+
+Program read_program(const fs::path& source) {
+  const std::string text = read_file(source, kMaxSourceBytes);
+  Program program{.name = source.stem(), .source = fs::absolute(source), .family = "other"};
+  if (lies_in(program.source, "microbench")) program.suite = Suite::Microbenchmarks;
+
+  constexpr std::string_view kFamily = "// Family:", kRacing = "// Polls or races:";
+  for (const std::string_view line : split(text, "\n")) {
+    if (line.starts_with(kFamily)) program.family = trim(line.substr(kFamily.size()));
+    if (!line.starts_with(kRacing)) continue;
+    for (const std::string_view part : split(line.substr(kRacing.size()), ","))
+      program.racing.emplace_back(part);
+  }
+  return program;
+}
+
+Program empty_program() { return read_program(our("empty.cu")); }
+
+std::vector<Program> select_programs(const std::vector<std::string>& words) {
+  if (words.empty()) return select_programs({std::string(to_string(Suite::Applications))});
+  const std::vector<Program> ours = our_programs();
+  std::vector<Program> selected;
+  for (const std::string& word : words) {
+    for (const Program& program : programs_called(word, ours)) {
+      const auto twin = std::ranges::find_if(selected, [&](const Program& other) {
+        return other.suite == program.suite && other.name == program.name;
+      });
+      if (twin == selected.end()) {
+        selected.push_back(program);
+      } else if (!fs::equivalent(twin->source, program.source)) {
+        throw InputError("{} and {} have the same name", twin->source.string(), program.source.string());
+      }
+    }
+  }
+  return selected;
+}
+
+fs::path measurement_path(const Program& program, const std::string& gpu, const fs::path& root) {
+  const bool is_microbenchmark = program.suite == Suite::Microbenchmarks;
+  const bool is_ours = is_microbenchmark || lies_in(program.source, "kernels");
+  const fs::path usual = is_ours ? our("measured") : program.source.parent_path() / "measured";
+  const fs::path folder = (root.empty() ? usual : root) / gpu;
+  return (is_microbenchmark ? folder / "microbench" : folder) / (program.name + ".json");
+}
+
+}  // namespace warpsim::validation

@@ -1,0 +1,44 @@
+// The programs that are measured and simulated, and what their sources declare about them.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpsim::validation {
+
+inline constexpr std::uintmax_t kMaxSourceBytes = 1 << 26;
+
+/// Each suite has its own mean: microbenchmarks set the model's parameters, so they cannot vouch for it.
+enum class Suite { Applications, Microbenchmarks };
+
+std::string_view to_string(Suite suite);
+
+struct Program {
+  std::string name;
+  std::filesystem::path source;
+  Suite suite = Suite::Applications;
+  std::string family;               // from "// Family: NAME"
+  std::vector<std::string> racing;  // parts of kernels' names, from "// Polls or races: A, B"
+  bool asked_by_name = false;       // rather than as one of a family or suite
+
+  bool polls_or_races(std::string_view kernel) const;
+};
+
+Program read_program(const std::filesystem::path& source);
+
+/// The kernel that does nothing.
+Program empty_program();
+
+/// Each word is a program's name, a family, a suite or a .cu file. No words mean the applications.
+/// Throws InputError for an unknown word, or for two different programs of one name.
+std::vector<Program> select_programs(const std::vector<std::string>& words);
+
+/// ROOT/GPU/NAME.json, with microbenchmarks a folder further down. An empty `root` means validation/measured
+/// for our programs, and for any other the folder `measured` beside its source.
+std::filesystem::path measurement_path(const Program& program, const std::string& gpu,
+                                       const std::filesystem::path& root);
+
+}  // namespace warpsim::validation

@@ -1,0 +1,110 @@
+#include "validation/accuracy/work_folder.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+
+#include "sim/config/load.hpp"
+#include "sim/support/checksum.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/process.hpp"
+#include "sim/support/text.hpp"
+#include "tools/tracing/toolkit.hpp"
+#include "tools/tracing/tracer.hpp"
+
+namespace warpsim::validation {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kMaxFileBytes = 1 << 30;
+
+std::uint64_t checksum_if_present(const fs::path& file, std::uint64_t so_far) {
+  return fs::exists(file) ? checksum(read_file(file, kMaxFileBytes), so_far) : so_far;
+}
+
+std::uint64_t add_source(const fs::path& source, std::set<fs::path>& seen, std::uint64_t sum) {
+  if (!fs::is_regular_file(source) || !seen.insert(fs::canonical(source)).second) return sum;
+  const std::string text = read_file(source, kMaxSourceBytes);
+  sum = checksum(text, sum);
+  for (const std::string_view line : split(text, "\n")) {
+    const auto parts = split(line, "\"");
+    if (parts.size() >= 2 && parts[0].starts_with('#') && parts[0].ends_with("include")) {
+      sum = add_source(source.parent_path() / parts[1], seen, sum);
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+WorkFolder::WorkFolder(const fs::path& path, config::Config gpu)
+    : gpu_(std::move(gpu)), nvcc_version_(tool_version(tracing::find_tool("nvcc"), ", V")) {
+  path_ = fs::absolute(path.empty() ? temporary_.emplace().path() : path);
+  fs::create_directories(path_);
+}
+
+fs::path WorkFolder::executable(const Program& program) const {
+  return find_or_make(
+      program, fmt::format("sm_{}", gpu_.architecture), build_key(program),
+      [&](const fs::path& file) { tracing::compile({program.source}, gpu_.architecture, {}, file); });
+}
+
+fs::path WorkFolder::trace(const Program& program) const {
+  const std::uint64_t key = checksum_if_present(WARPSIM_STAND_IN_DIR "/libcudart.so.13",
+                                                checksum(config::to_yaml(gpu_), build_key(program)));
+  return find_or_make(program, gpu_.name + "-trace", key, [&](const fs::path& file) {
+    const TemporaryDirectory scratch;
+    const fs::path output = scratch.path() / "output";
+    try {
+      tracing::trace_program({executable(program)}, gpu_, file, {.output = output});
+    } catch (const ProgramError& error) {
+      throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxFileBytes)));
+    }
+  });
+}
+
+std::uint64_t WorkFolder::build_key(const Program& program) const {
+  std::uint64_t key = checksum(nvcc_version_, source_checksum(program.source));
+  for (const fs::path& folder : tracing::cutlass_includes()) {
+    key = checksum_if_present(folder / "cutlass/version.h", key);
+  }
+  return key;
+}
+
+fs::path WorkFolder::find_or_make(const Program& program, const std::string& kind, std::uint64_t key,
+                                  const Maker& make) const {
+  const fs::path folder = path_ / to_string(program.suite) / program.name;
+  fs::path file = folder / fmt::format("{}.{:016x}", kind, key);
+  if (fs::exists(file)) return file;
+
+  fs::create_directories(folder);
+  const fs::path partial = folder / fmt::format("{}.{}.partial", kind, getpid());
+  make(partial);
+  for (const fs::path& other : fs::directory_iterator(folder)) {
+    if (other.stem() == kind && other != file) fs::remove(other);
+  }
+  fs::rename(partial, file);
+  return file;
+}
+
+std::uint64_t source_checksum(const fs::path& source) {
+  std::set<fs::path> seen;
+  return add_source(source, seen, 0);
+}
+
+std::string tool_version(const fs::path& tool, std::string_view marker) {
+  const std::string output = run_process({tool, "--version"}, {.capture_output = true}).output;
+  const std::size_t found = output.find(marker);
+  if (found == std::string::npos) throw InputError("{} --version names no version", tool.string());
+  const std::size_t start = found + marker.size();
+  return output.substr(start, output.find_first_of(" \n", start) - start);
+}
+
+std::string last_words(std::string_view output) {
+  constexpr std::size_t kMostBytes = 800;
+  output = trim(output.substr(output.size() - std::min(output.size(), kMostBytes)));
+  return output.empty() ? "" : fmt::format(", after printing:\n{}", output);
+}
+
+}  // namespace warpsim::validation

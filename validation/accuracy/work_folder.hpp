@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "sim/config/config.hpp"
+#include "sim/support/files.hpp"
+#include "validation/accuracy/program.hpp"
+
+namespace warpsim::validation {
+
+/// Builds and traces programs for one GPU. A file's name holds a checksum of all that it was made from, so
+/// that it can be used again and is never stale. Threads and processes may share a folder.
+class WorkFolder {
+ public:
+  /// An empty `path` stands for a temporary folder. Throws InputError if there is no nvcc.
+  WorkFolder(const std::filesystem::path& path, config::Config gpu);
+
+  const std::string& nvcc_version() const { return nvcc_version_; }
+
+  std::filesystem::path executable(const Program& program) const;
+  /// Throws ProgramError, with the end of what it printed, if the program fails.
+  std::filesystem::path trace(const Program& program) const;
+
+ private:
+  using Maker = std::function<void(const std::filesystem::path&)>;
+
+  std::uint64_t build_key(const Program& program) const;
+  std::filesystem::path find_or_make(const Program& program, const std::string& kind, std::uint64_t key,
+                                     const Maker& make) const;
+
+  std::optional<TemporaryDirectory> temporary_;
+  std::filesystem::path path_;
+  config::Config gpu_;
+  std::string nvcc_version_;
+};
+
+/// A checksum of `source` and of the files that it includes in quotes, directly or not.
+std::uint64_t source_checksum(const std::filesystem::path& source);
+
+/// The word that follows `marker` in what `tool --version` prints.
+std::string tool_version(const std::filesystem::path& tool, std::string_view marker);
+
+/// The end of a program's output, where it says why it failed.
+std::string last_words(std::string_view output);
+
+}  // namespace warpsim::validation
