@@ -15,6 +15,8 @@ using Metrics = std::map<std::string, double, std::less<>>;
 struct ResourceUse {
   std::string name;
   double share = 0;  // of its peak over the whole GPU, with the fixed cost of the launch left out
+
+  bool operator==(const ResourceUse&) const = default;
 };
 
 struct KernelResult {
@@ -30,6 +32,8 @@ struct KernelResult {
   std::vector<ResourceUse> resources;  // the busiest first
   std::string occupancy_limiter;
   std::vector<std::string> notes;  // what makes this result less exact
+
+  bool operator==(const KernelResult&) const = default;
 };
 
 struct RunResult {
@@ -37,6 +41,8 @@ struct RunResult {
   /// From the first command's start to the last one's end, with launch gaps and copies. Absent when only some
   /// launches ran, or with flushed caches.
   std::optional<double> program_seconds;
+
+  bool operator==(const RunResult&) const = default;
 };
 
 }  // namespace warpsim::metrics

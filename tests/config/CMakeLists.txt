@@ -1,0 +1,1 @@
+warpsim_test(config warpsim_config)

@@ -1,0 +1,1 @@
+warpsim_test(gpu warpsim_gpu)

@@ -1,0 +1,153 @@
+// What must hold for any trace on any config.
+#include <fmt/core.h>
+#include <rapidcheck.h>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/typed.hpp"
+
+using namespace warpsim;
+using namespace warpsim::test;
+
+namespace {
+
+template <class T>
+T one_of(const std::vector<T>& choices) {
+  return *rc::gen::elementOf(choices);
+}
+
+std::string random_instruction() {
+  const auto r = [] { return one_of<int>({0, 4, 8, 12}); };
+  const auto address = [] {
+    return fmt::format("address={}*lane+{}*warp+{}*block+{}*i", one_of<int>({0, 16, 48, 128, 4112}),
+                       one_of<int>({0, 512}), one_of<int>({0, 8192}), one_of<int>({0, 128, 65536}));
+  };
+  const auto form = one_of<std::string>({
+      "FFMA R{0}, R{1}, R{2}, R{0}",
+      "IMAD.WIDE R{0}, R{1}, R{2}, R{0}",
+      "IADD3 R{0}, R{1}, c[0x3][0x40], RZ",
+      "DFMA R{0}, R{1}, R{2}, R{0}",
+      "HMMA.16816.F32 R{0}, R{1}, R{2}, R{0}",
+      "MUFU.RCP R{0}, R{1} ; mask=0xff",
+      "SHFL.IDX PT, R{0}, R{1}, R{2}, 0x1f",
+      "S2R R{0}, SR_TID.X",
+      "BRA 0x0",
+      "BAR.SYNC 0x0",
+      "MEMBAR.SC.GPU",
+      "CCTL.IVALL",
+      "NANOSLEEP 0x40",
+      "LDC R{0}, c[0x3][R{1}] ; {3}",
+      "LDS.128 R{0}, [R{1}] ; {3}",
+      "STS [R{1}], R{0} ; {3}",
+      "LDG.E R{0}, [R{1}.64] ; {3}",
+      "@P0 LDG.E.128 R{0}, [R{1}.64] ; guard=0xf0f0 {3}",
+      "LDG.E.STRONG.SYS R{0}, [R{1}.64] ; {3}",
+      "STG.E [R{1}.64], R{0} ; {3}",
+      "STG.E.128 [R{1}.64], R{0} ; {3}",
+      "ATOMG.E.ADD PT, R{0}, [R{1}.64], R{2} ; mask=0xf {3}",
+      "RED.E.ADD [R{1}.64], R{2} ; mask=0xf {3}",
+      "LDL R{0}, [R{1}]",
+      "STL.64 [R{1}], R{0}",
+      "LDGSTS.E.128 [R{0}], [R{1}.64] ; {3}\nLDGDEPBAR",
+      "DEPBAR.LE SB0, 0x1",
+      "RED.E.ADD [R{1}.64], R{2} ; mask=1 address=0 signal\nLDG.E R{0}, [R{1}.64] ; address=0 until=1",
+  });
+  // Drawn one by one, since the order of a call's arguments is not fixed.
+  const int first = r(), second = r(), third = r();
+  return fmt::format(fmt::runtime(form), first, second, third, address()) + "\n";
+}
+
+struct Program {
+  std::string text;
+  std::vector<double> instructions;  // by kernel
+};
+
+Program random_program() {
+  Program program;
+  for (int kernels = one_of<int>({1, 2, 3}); kernels > 0; --kernels) {
+    const int blocks = one_of<int>({1, 3, 7}), warps = one_of<int>({1, 2, 5}), turns = one_of<int>({1, 3});
+    std::string body;
+    for (int count = one_of<int>({1, 4, 10}); count > 0; --count) body += random_instruction();
+    const int stream = one_of<int>({0, 1});
+    program.text += fmt::format("kernel k\nblocks {}\nwarps {}\nstream {}\nshared {}\n{}", blocks, warps,
+                                stream, one_of<int>({0, 100000}), repeat(turns, body));
+    program.instructions.push_back(static_cast<double>(std::ranges::count(body, '\n')) * blocks * warps *
+                                   turns);
+  }
+  return program;
+}
+
+Settings random_settings() {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> choices{
+      {"sm.count", {"1", "3"}},
+      {"sm.max_blocks", {"1", "4"}},
+      {"sm.scheduler.count", {"1", "3", "4"}},
+      {"sm.scheduler.policy", {"greedy_youngest", "greedy_oldest", "round_robin"}},
+      {"sm.warp_launch_interval", {"0", "50"}},
+      {"sm.registers.banks", {"1", "2"}},
+      {"sm.pipes.fp32.lanes", {"48", "128"}},
+      {"sm.pipes.fp64.lanes", {"2", "64"}},
+      {"sm.pipes.tensor.queue", {"0", "2"}},
+      {"sm.load_store.queue", {"1", "8"}},
+      {"sm.load_store.global_queue", {"1", "8"}},
+      {"clocks.l2", {"700MHz", "1.3GHz"}},
+      {"clocks.tensor_share", {"1", "0.9"}},
+      {"l1.ways", {"1", "16"}},
+      {"l1.max_misses", {"8", "256"}},
+      {"l1.max_writes", {"8", "256"}},
+      {"gpc.count", {"1", "2"}},
+      {"gpc.merged_reads", {"1", "4"}},
+      {"l2.size", {"64KiB", "1MiB"}},
+      {"l2.slices", {"2", "6"}},
+      {"l2.partitions", {"1", "2"}},
+      {"l2.ways", {"1", "16"}},
+      {"l2.dirty_ways", {"0", "7"}},
+      {"l2.max_misses", {"1", "256"}},
+      {"l2.max_writes", {"1", "64"}},
+      {"dram.channels", {"1", "5"}},
+      {"dram.queue", {"1", "64"}},
+      {"dram.latency", {"10ns"}},
+      {"dram.refresh", {"0ns", "200ns"}},
+      {"dram.write_to_read", {"0ns", "10ns"}},
+      {"launch.stream_gap", {"0ns", "100ns"}},
+  };
+  Settings settings;
+  for (const auto& [key, values] : choices) settings.push_back(key + "=" + one_of(values));
+  return settings;
+}
+
+}  // namespace
+
+TEST_CASE("Every run ends, issues each instruction once, and accounts for every warp cycle") {
+  CHECK(rc::check([] {
+    const Program program = random_program();
+    Settings settings = random_settings();
+    if (*rc::gen::arbitrary<bool>()) settings.insert(settings.end(), {"l1.max_misses=1", "l1.max_writes=1"});
+    const auto result = run_all(program.text, settings, {.flush_caches = *rc::gen::arbitrary<bool>()});
+    RC_ASSERT(result.kernels.size() == program.instructions.size());
+    for (const metrics::KernelResult& kernel : result.kernels) {
+      RC_ASSERT(kernel.metrics.at("smsp__inst_executed.sum") == program.instructions[kernel.launch - 1]);
+      double total = 0;
+      for (const auto& [reason, cycles] : kernel.warp_cycles) total += static_cast<double>(cycles);
+      RC_ASSERT(total == kernel.metrics.at("smsp__warps_active.sum"));
+    }
+  }));
+}
+
+TEST_CASE("Sleeping, windows and threads change no result") {
+  CHECK(rc::check([] {
+    const Program program = random_program();
+    const Settings settings = random_settings();
+    const bool flush = *rc::gen::arbitrary<bool>();
+    const auto plain = run_all(program.text, settings, {.flush_caches = flush});
+    RC_ASSERT(plain == run_all(program.text, settings, {.flush_caches = flush, .step_every_cycle = true}));
+    RC_ASSERT(plain == run_all(program.text, settings, {.flush_caches = flush, .threads = 2}));
+  }));
+}
+
+TEST_CASE("A compiled kernel on a whole GPU gives the same result when every cycle is stepped") {
+  const trace::TraceReader trace(WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst");
+  const config::Config config = config::load("h100");
+  const auto result = gpu::simulate(trace, config);
+  CHECK(result == gpu::simulate(trace, config, {.step_every_cycle = true}));
+  CHECK(result.kernels.at(0).cycles > 20'000);
+}

@@ -1,0 +1,119 @@
+// Occupancy, blocks, streams and copies.
+#include "sim/gpu/occupancy.hpp"
+#include "sim/gpu/streams.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/typed.hpp"
+
+using namespace warpsim;
+using namespace warpsim::test;
+
+namespace {
+
+const char* const kHundredCycles = "NOP ; stall=100\n";
+
+double microseconds(const std::vector<trace::Command>& commands) {
+  const config::Config config = round_config();
+  gpu::Streams streams(commands, config);
+  while (!streams.all_finished()) {
+    const engine::Time now = streams.next_event();
+    // Every kernel takes 10 microseconds.
+    if (const auto launch = streams.take_launch(now))
+      streams.finish(*launch, now + engine::from_seconds(10e-6));
+  }
+  return engine::to_seconds(streams.last_end()) * 1e6;
+}
+
+}  // namespace
+
+TEST_CASE("Each resource limits occupancy") {
+  const config::Sm sm = config::load("h100").sm;
+  const auto check = [&](gpu::BlockNeeds needs, unsigned blocks, std::string_view limiter) {
+    CHECK(gpu::occupancy(sm, needs).blocks == blocks);
+    CHECK(gpu::occupancy(sm, needs).limiter() == limiter);
+  };
+  check({.threads = 256, .registers = 32}, 8, "warp slots");
+  check({.threads = 32, .registers = 32}, 32, "block slots");
+  // 33 registers become 1,280 for a warp, so a sub-core holds 12 warps.
+  check({.threads = 256, .registers = 33}, 6, "registers");
+  check({.threads = 128, .registers = 32, .shared_bytes = 48 << 10}, 4, "shared memory");
+  check({.threads = 64, .registers = 32, .barriers = 16}, 4, "barriers");
+  CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32, .shared_bytes = 8 << 10}).carveout == 100 << 10);
+}
+
+TEST_CASE("A kernel that cannot fit is refused with the resource") {
+  CHECK_THROWS_WITH(run("kernel wide\nwarps 32\nregisters 128\nNOP"),
+                    mentions("kernel wide cannot fit an SM") && mentions("131072 registers"));
+  CHECK_THROWS_WITH(run("shared 300000\nNOP"), mentions("bytes of shared memory"));
+  CHECK_THROWS_WITH(run("warps 32\nNOP", {"sm.max_warps=16"}), mentions("sm.max_warps"));
+}
+
+TEST_CASE("Blocks run in waves") {
+  const auto cycles = [](unsigned blocks) {
+    return run("blocks " + std::to_string(blocks) + "\n" + kHundredCycles, {"sm.count=2", "sm.max_blocks=1"})
+        .cycles;
+  };
+  CHECK(cycles(1) == 122);
+  CHECK(cycles(2) == 123);
+  // Later blocks find their code in the cache.
+  CHECK(cycles(3) == 122 + 120);
+  CHECK(cycles(6) == 123 + 2 * 120);
+}
+
+TEST_CASE("Blocks start at the launch rate, and a launch has a fixed cost") {
+  const auto result = run(std::string("blocks 8\n") + kHundredCycles,
+                          {"sm.count=8", "launch.blocks_per_cycle=0.25", "launch.overhead=1000"});
+  CHECK(result.cycles == 7 * 4 + 122 + 1000);
+  CHECK(result.overhead_cycles == 1000);
+}
+
+TEST_CASE("Matrix instructions lower the clock") {
+  const std::string text = repeat(10, "HMMA.16816.F32 R0, R20, R24, R0");
+  // 242 slow cycles, and 20 ns to and from the block scheduler.
+  CHECK(run(text, {"clocks.tensor_share=0.5"}).metrics.at("gpu__time_duration.sum") == Approx(242 * 2 + 20));
+}
+
+TEST_CASE("Caches stay warm only without cache control") {
+  const std::string kernel = "LDG.E R0, [R2.64] ; address=4*lane\n";
+  const std::string text = "kernel a\n" + kernel + "kernel b\n" + kernel;
+  CHECK(run_all(text).kernels.at(1).metrics.at("dram__bytes_read.sum") == 128);
+  const auto warm = run_all(text, {}, {.flush_caches = false});
+  CHECK(warm.kernels.at(0).metrics.at("dram__bytes_read.sum") == 128);
+  CHECK(warm.kernels.at(1).metrics.at("dram__bytes_read.sum") == 0);
+  CHECK(warm.kernels.at(1).metrics.at("lts__t_sectors.sum") == 4);
+}
+
+TEST_CASE("Kernels overlap across streams, and queue within one") {
+  const auto nanoseconds = [](const std::string& stream) {
+    const std::string text =
+        std::string("kernel a\n") + kHundredCycles + "kernel b\nstream " + stream + "\n" + kHundredCycles;
+    return run_all(text, {"sm.count=2"}, {.flush_caches = false}).program_seconds.value_or(0) * 1e9;
+  };
+  CHECK(nanoseconds("0") == Approx(122 + 1000 + 122));
+  CHECK(nanoseconds("1") == Approx(123));
+}
+
+TEST_CASE("Copies, events, graphs and the host's waits order a program") {
+  using trace::CommandKind;
+  const trace::Command up{.kind = CommandKind::CopyToDevice, .bytes = 100'000};
+  const trace::Command down{.kind = CommandKind::CopyToHost, .stream = 1, .bytes = 100'000};
+  trace::Command other_up = up;
+  other_up.stream = 1;
+  CHECK(microseconds({up, {}}) == Approx(12 + 1 + 10));
+  CHECK(microseconds({up, down}) == Approx(12));
+  CHECK(microseconds({up, other_up}) == Approx(24));
+  CHECK(microseconds({{.kind = CommandKind::CopyToHost, .bytes = 100'000, .pageable = true}}) == Approx(102));
+  CHECK(microseconds({{}, {.stream = 1, .after = {0}}}) == Approx(21));
+  CHECK(microseconds({{}, {.stream = 1, .host_waited_for = {0}}}) == Approx(25));
+  CHECK(microseconds({{.graph_launch = 1}, {.graph_launch = 1}}) == Approx(20.5));
+}
+
+TEST_CASE("A filter picks launches, and may not pick none") {
+  const std::string text = "kernel a\nNOP\nkernel b\nNOP\nNOP";
+  const auto only = [](unsigned wanted) {
+    return gpu::Options{.wanted = [=](unsigned number, const trace::Kernel&) { return number == wanted; }};
+  };
+  const auto result = run_all(text, {}, only(2));
+  REQUIRE(result.kernels.size() == 1);
+  CHECK(result.kernels[0].name == "b");
+  CHECK_THROWS_WITH(run_all(text, {}, only(3)), mentions("none of the trace's 2 launches"));
+}

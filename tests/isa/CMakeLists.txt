@@ -1,0 +1,1 @@
+warpsim_test(isa warpsim_isa)

@@ -1,0 +1,1 @@
+warpsim_test(memory warpsim_gpu)

@@ -1,0 +1,188 @@
+// L1, crossbar, L2 and DRAM, against cycles and traffic counted by hand.
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <set>
+
+#include "sim/memory/coalescer.hpp"
+#include "sim/memory/topology.hpp"
+#include "sim/support/bits.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/typed.hpp"
+
+using namespace warpsim;
+using namespace warpsim::test;
+
+namespace {
+
+constexpr std::uint64_t kL1Hit = 30;
+constexpr std::uint64_t kL2Hit = 1 + (20 + 30) + 10 + (30 + 20) + kL1Hit;
+constexpr std::uint64_t kRowHit = kL2Hit + 100 + 4;
+constexpr std::uint64_t kRowClosed = kRowHit + 15;
+
+std::string load(const std::string& address, const std::string& form = "LDG.E") {
+  return form + " R0, [R2.64] ; address=" + address + "\nFADD R1, R0, R0\n";
+}
+
+// Of the second of two dependent loads.
+std::uint64_t latency_after(const std::string& first, const std::string& second,
+                            const Settings& settings = {}) {
+  return busy(first + second, settings) - busy(first, settings) - 1;
+}
+
+std::string stream(unsigned lines, const std::string& instruction) {
+  return "warps 32\n" + repeat(lines / 32, instruction + " ; stall=1 address=4*thread+4096*i");
+}
+
+const char* const kLoad = "LDG.E R0, [R2.64]";
+const char* const kStore = "STG.E [R2.64], R0";
+
+}  // namespace
+
+TEST_CASE("Each level adds its latency") {
+  const std::string line = load("4*lane");
+  CHECK(busy(line) == kRowClosed + 1);
+  CHECK(latency_after(line, line) == kL1Hit);
+  CHECK(latency_after(line, load("4*lane", "LDG.E.STRONG.GPU")) == kL2Hit);
+  CHECK(latency_after(line, load("128+4*lane")) == kRowHit);
+  CHECK(latency_after(line, load("128+4*lane"), {"dram.row_timeout=0ns"}) == kRowClosed);
+  CHECK(latency_after(line, load("1024+4*lane"), {"dram.banks=1"}) == kRowClosed + 15);
+}
+
+TEST_CASE("L2 and DRAM keep their own clocks") {
+  const std::string line = load("4*lane");
+  CHECK(latency_after(line, load("4*lane", "LDG.E.STRONG.GPU"), {"clocks.l2=500MHz"}) == kL2Hit + 110);
+  CHECK(busy(line, {"clocks.dram=250MHz"}) == kRowClosed + 1 + 12);
+}
+
+TEST_CASE("A far line costs two more hops once, and is then near") {
+  const Settings two{"l2.partitions=2", "l2.slices=2"};
+  const memory::Topology topology(round_config(two));
+  const std::string near = topology.cache_place(0).home == 0 ? "4*lane" : "4096+4*lane";
+  const std::string far = topology.cache_place(0).home == 0 ? "4096+4*lane" : "4*lane";
+  CHECK(busy(load(near), two) == kRowClosed + 1);
+  CHECK(busy(load(far), two) == kRowClosed + 1 + 40 + 10 + 40);
+  CHECK(latency_after(load(far), load(far, "LDG.E.STRONG.GPU"), two) == kL2Hit);
+}
+
+TEST_CASE("Only the sectors that lanes touch move, in DRAM's larger pieces") {
+  const auto strided = run(load("128*lane"));
+  CHECK(strided.metrics.at("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum") == 32);
+  CHECK(strided.metrics.at("dram__bytes_read.sum") == 32 * 64);
+  CHECK(run(load("4+4*lane")).metrics.at("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum") == 5);
+  CHECK(run(load("16*lane", "LDG.E.128")).metrics.at("lts__t_sectors.sum") == 16);
+}
+
+TEST_CASE("Misses to one line share a request, in the L1 and in a GPC") {
+  CHECK(run("warps 8\n" + load("4*lane")).metrics.at("lts__t_sectors.sum") == 4);
+  const std::string everywhere = "blocks 8\n" + load("4*lane");
+  CHECK(run(everywhere, {"sm.count=8"}).metrics.at("lts__t_sectors.sum") == 8 * 4);
+  CHECK(run(everywhere, {"sm.count=8", "gpc.merged_reads=4"}).metrics.at("lts__t_sectors.sum") == 2 * 4);
+  CHECK(run(everywhere, {"sm.count=8"}).metrics.at("dram__bytes_read.sum") == 128);
+}
+
+TEST_CASE("The narrowest link sets a stream's rate") {
+  const auto for_each_line = [](const std::string& instruction, const Settings& settings) {
+    return static_cast<double>(busy(stream(2048, instruction), settings) -
+                               busy(stream(1024, instruction), settings)) /
+           1024;
+  };
+  const auto about = [](double cycles) { return Approx(cycles).epsilon(0.01); };
+  CHECK(for_each_line(kLoad, {}) == about(4));
+  CHECK(for_each_line(kLoad, {"dram.channels=2", "l2.slice_width=256"}) == about(2));
+  CHECK(for_each_line(kLoad, {"crossbar.reply_width=16"}) == about(8));
+  CHECK(for_each_line(kLoad, {"gpc.reply_width=8"}) == about(16));
+  CHECK(for_each_line(kLoad, {"l2.slice_width=16"}) == about(8 + 1));
+  CHECK(for_each_line(kStore, {}) == about(4));
+  CHECK(for_each_line(kStore, {"gpc.request_width=16"}) == about(8));
+  // With no room for dirty lines, DRAM's rate reaches back to the warps.
+  CHECK(for_each_line(kStore, {"l2.dirty_ways=0", "dram.channel_width=8"}) == about(16));
+}
+
+TEST_CASE("Bounded misses turn latency into a rate") {
+  const std::string four = repeat(4, "LDG.E R0, [R2.64] ; stall=1 address=4*lane+128*i");
+  CHECK(busy(four) == kRowClosed + 3 * 4);
+  CHECK(busy(four, {"l1.max_misses=1"}) == kRowClosed + 3 * (kRowHit - 1 - kL1Hit));
+  CHECK(busy(four, {"l2.max_misses=1"}) == kRowClosed + 3 * (100 + 4 + 1));
+}
+
+TEST_CASE("The carve-out takes its share of the L1") {
+  const auto hits = [](const std::string& shared) {
+    const std::string sweep = repeat(512, "LDG.E R0, [R2.64] ; address=4*lane+128*i");
+    return run(shared + repeat(2, sweep))
+        .metrics.at("l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum");
+  };
+  CHECK(hits("") == 512 * 4);
+  CHECK(hits("shared 220000\n") == 0);
+}
+
+TEST_CASE("L2 keeps writes until a set has too many") {
+  const auto written = [](const std::string& text, const Settings& settings) {
+    return run(text, settings).metrics.at("dram__bytes_write.sum");
+  };
+  // 512 sets, and four lines for each.
+  CHECK(written(stream(2048, kStore), {"l2.dirty_ways=4"}) == 0);
+  CHECK(written(stream(2048, kStore), {"l2.dirty_ways=3", "dram.channel_width=128", "dram.latency=2ns"}) ==
+        512 * 128);
+  const auto partial = run("STG.E [R2.64], R0 ; mask=1\nNOP ; stall=255", {"l2.partial_ways=0"});
+  CHECK(partial.metrics.at("dram__bytes_read.sum") == 32);
+  CHECK(partial.metrics.at("dram__bytes_write.sum") == 32);
+}
+
+TEST_CASE("Turning the bus around costs time") {
+  const std::string mixed = "warps 32\n" + repeat(32,
+                                                  "LDG.E R0, [R2.64] ; stall=1 address=4*thread+4096*i\n"
+                                                  "STG.E [R2.64], R1 ; address=0x1000000+4*thread+4096*i");
+  const Settings eager{"l2.dirty_ways=0", "dram.write_batch=4"};
+  Settings slow = eager;
+  slow.emplace_back("dram.write_to_read=32ns");
+  // Four reads and four writes take 32 cycles, so this doubles the time while both kinds wait.
+  CHECK(static_cast<double>(busy(mixed, slow)) / static_cast<double>(busy(mixed, eager)) ==
+        Approx(2).margin(0.2));
+}
+
+TEST_CASE("Atomics on one word go one at a time") {
+  const std::string warm = load("4*lane");
+  const auto after = [&](const std::string& address) {
+    return busy(warm + "RED.E.ADD [R2.64], R1 ; address=" + address);
+  };
+  CHECK(after("0") - after("4*lane") == 31 * 3);
+}
+
+TEST_CASE("Any count of slices and channels shares a range evenly") {
+  CHECK(rc::check([] {
+    const auto count = *rc::gen::inRange<std::uint32_t>(1, 100);
+    const auto first = *rc::gen::inRange<std::uint64_t>(0, 1 << 30) * count;
+    const memory::Interleave interleave(count);
+    std::set<std::uint32_t> places;
+    for (std::uint64_t number = first; number < first + count; ++number)
+      places.insert(interleave(number).index);
+    RC_ASSERT(places.size() == count && *places.rbegin() == count - 1);
+  }));
+}
+
+TEST_CASE("The coalescer and the banks agree with a plain count") {
+  CHECK(rc::check([] {
+    const auto lanes = *rc::gen::resize(100, rc::gen::nonZero<std::uint32_t>());
+    const auto spread = *rc::gen::element(8, 100, 5000);
+    std::array<std::int64_t, 32> offsets{};
+    std::set<std::uint64_t> words, found;
+    std::array<unsigned, 32> depth{};
+    for (const unsigned lane : SetBits(lanes)) {
+      const auto word = *rc::gen::resize(100, rc::gen::inRange(0, spread));
+      offsets[lane] = 4L * word;
+      if (words.insert(word).second) ++depth[word % 32];
+    }
+    const memory::WarpAccess access{lanes, 0, offsets, 4};
+    std::vector<memory::LineAccess> lines;
+    memory::coalesce(access, false, lines);
+    std::set<std::uint64_t> distinct;
+    for (const memory::LineAccess& line : lines) {
+      RC_ASSERT(distinct.insert(line.line).second);
+      for (const unsigned word : SetBits(line.words)) found.insert(line.line * 32 + word);
+    }
+    RC_ASSERT(found == words);
+    RC_ASSERT(unsigned{memory::bank_passes(access, memory::BankUse::Load, 32).actual} ==
+              std::ranges::max(depth));
+  }));
+}

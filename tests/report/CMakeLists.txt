@@ -1,0 +1,1 @@
+warpsim_test(report warpsim_gpu warpsim_report)

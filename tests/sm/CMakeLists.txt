@@ -1,0 +1,1 @@
+warpsim_test(sm warpsim_gpu)

@@ -1,0 +1,111 @@
+// Shared memory, the load/store unit's queues, asynchronous copies and waits, against cycles counted by hand.
+#include "tests/support/catch.hpp"
+#include "tests/support/typed.hpp"
+
+using namespace warpsim::test;
+
+namespace {
+
+std::string load_shared(const std::string& form, const std::string& address) {
+  return form + " R0, [R8] ; address=" + address + "\nFADD R9, R0, R0\n";
+}
+
+double passes(const std::string& form, const std::string& address) {
+  return run(load_shared(form, address)).metrics.at("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum");
+}
+
+}  // namespace
+
+TEST_CASE("Each conflict adds a pass and its latency") {
+  CHECK(busy(load_shared("LDS", "4*lane")) == 20 + 1);
+  CHECK(busy(load_shared("LDS", "16*lane")) == 20 + 3 * 2 + 1);
+  const auto worst = run(load_shared("LDS", "128*lane"));
+  CHECK(worst.cycles == kStartAndEnd + 20 + 31 * 2 + 1);
+  CHECK(worst.metrics.at("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum") == 31);
+}
+
+TEST_CASE("Passes over the banks are those that an H100 counts") {
+  CHECK(passes("LDS", "0") == 1);
+  CHECK(passes("LDS", "132*lane") == 1);
+  CHECK(passes("LDS.U8", "lane") == 1);
+  CHECK(passes("LDS.64", "8*lane") == 2);
+  CHECK(passes("LDS.64", "0") == 1);
+  CHECK(passes("LDS.128", "16*lane") == 4);
+  CHECK(passes("LDS.128", "0") == 2);
+  CHECK(passes("LDSM.16.M88.4", "16*lane") == 4);
+  CHECK(passes("LDSM.16.M88.4", "128*lane") == 32);
+  CHECK(passes("LDSM.16.M88", "16*lane") == 1);
+}
+
+TEST_CASE("Shared atomics on one word take turns") {
+  const auto cycles = [](const std::string& form) {
+    return busy(form + " R0, [R8], R1 ; address=0\nFADD R9, R0, R0");
+  };
+  CHECK(cycles("ATOMS.ADD") == 20 + 31 * 2 + 1);
+  CHECK(cycles("ATOMS.POPC.INC.32") == 20 + 1);
+}
+
+TEST_CASE("A full queue holds the warp back") {
+  // The unit takes a store every 32 cycles. With room for two, the fourth issues when the second is taken.
+  const auto result = run(repeat(4, "STS [R8], R0 ; address=128*lane"), {"sm.load_store.queue=2"});
+  CHECK(result.warp_cycles.at("mio_throttle") == 33 - 3);
+  CHECK(result.cycles == kStartAndEnd + 1 + 3 * 32 + 1);
+}
+
+TEST_CASE("Shared loads return in order, so one without a counter may lean on a later one") {
+  CHECK(busy("LDS R0, [R8] ; address=128*lane\nLDS R1, [R8] ; write=0\nFADD R2, R0, R1 ; wait=0") ==
+        20 + 62 + 1);
+}
+
+TEST_CASE("A store's sources are free once it has read them") {
+  // One cycle to move its data, after the unit's 10.
+  CHECK(run("STS [R8], R0\nMOV R0, R1").warp_cycles.at("short_scoreboard") == 10 + 1 - 1);
+}
+
+TEST_CASE("DEPBAR waits for all but the newest groups of copies") {
+  const std::string copies =
+      "LDGSTS.E [R0], [R2.64] ; address=0\nLDGDEPBAR ; write=0\nNOP ; stall=100\n"
+      "LDGSTS.E [R0], [R2.64] ; address=0x1000\nLDGDEPBAR ; write=0\n";
+  // One lane's sector takes 258 cycles from DRAM, and the second copy issues at 102.
+  CHECK(run(copies + "DEPBAR.LE SB0, 0x2").warp_cycles.at("long_scoreboard") == 0);
+  CHECK(run(copies + "DEPBAR.LE SB0, 0x1").warp_cycles.at("long_scoreboard") == 258 - 104);
+  CHECK(run(copies + "DEPBAR.LE SB0, 0x0").warp_cycles.at("long_scoreboard") == 102 + 258 - 104);
+}
+
+TEST_CASE("A wait ends with the signal that it names") {
+  const auto text = [](unsigned count) {
+    return "warps 2\nonly warp 0\nLDS R0, [R8] ; address=0 write=0 until=" + std::to_string(count) +
+           "\nNOP ; wait=0\nend\nonly warp 1\n" +
+           repeat(2, "NOP ; stall=99\nSTS [R8], R0 ; address=0 signal") + "end";
+  };
+  // The unit takes the stores at 100 and 200, and the load then needs its 20 cycles.
+  CHECK(run(text(1)).warp_cycles.at("short_scoreboard") == 100 + 20 - 1);
+  CHECK(run(text(2)).warp_cycles.at("short_scoreboard") == 200 + 20 - 1);
+  CHECK_THROWS_WITH(run(text(3)), mentions("block 0 warp 0 waits for signal 3 at shared address 0x0"));
+}
+
+TEST_CASE("A wait on a copy follows the memory system") {
+  const std::string text =
+      "warps 2\nonly warp 0\nLDS R0, [R8] ; address=0 write=0 until=1\nNOP ; wait=0\nend\n"
+      "only warp 1\nLDGSTS.E [R0], [R2.64] ; to=0 signal\nend";
+  CHECK(busy(text, {"dram.latency=300ns"}) - busy(text) == 200);
+}
+
+TEST_CASE("Blocks wait for each other through L2") {
+  const std::string text =
+      "blocks 2\nshared 200000\nonly block 0\nLDG.E.STRONG.GPU R0, [R2.64] ; address=0 write=0 until=1\nNOP "
+      "; wait=0\nend\n"
+      "only block 1\n" +
+      repeat(10, "NOP ; stall=100") + "STG.E [R2.64], R0 ; address=0 signal\nend";
+  // Block 1 starts a cycle late and stores at 1001. The signal leaves after the store's two flits, and is at
+  // L2 50 cycles later; the answer takes 10 + 50 to the SM and 30 more to the warp.
+  CHECK(busy(text, {"sm.count=2"}) == 1002 + 2 + 50 + 60 + 30 + 1);
+  CHECK_THROWS_WITH(run(text), mentions("waits for signal 1 at global address 0x0") &&
+                                   mentions("1 of 2 blocks cannot start"));
+}
+
+TEST_CASE("A fence waits for earlier writes") {
+  CHECK(run("MEMBAR.SC.GPU\nNOP").warp_cycles.at("membar") == 100 - 1);
+  // The write is acknowledged 1 + 50 + 10 + 50 cycles after its issue.
+  CHECK(run("STG.E [R2.64], R0\nMEMBAR.SC.GPU\nNOP").warp_cycles.at("membar") == 111 + 1 - 2);
+}

@@ -1,0 +1,163 @@
+// Issue, pipes, registers, fetch, branches and barriers, against cycles counted by hand.
+#include "tests/support/catch.hpp"
+#include "tests/support/typed.hpp"
+
+using namespace warpsim::test;
+
+namespace {
+
+const char* const kChain = "FFMA R0, R0, R1, R1";
+const char* const kFourAdds = "FADD R0, R8, R9\nFADD R1, R8, R9\nFADD R2, R8, R9\nFADD R3, R8, R9";
+const char* const kFourIntegerAdds =
+    "IADD3 R0, R8, R9, RZ\nIADD3 R1, R8, R9, RZ\nIADD3 R2, R8, R9, RZ\nIADD3 R3, R8, R9, RZ";
+const char* const kOneScheduler = "sm.scheduler.count=1";
+
+}  // namespace
+
+TEST_CASE("A dependent chain takes the pipe's latency for each instruction") {
+  const auto result = run(repeat(10, kChain));
+  CHECK(result.cycles == kStartAndEnd + 40);
+  CHECK(result.warp_cycles.at("selected") == 10);
+  CHECK(result.warp_cycles.at("wait") == 30);
+  CHECK(result.warp_cycles.at("no_instruction") == 2);
+  CHECK(result.metrics.at("smsp__warps_active.sum") == 42);
+}
+
+TEST_CASE("Stall counts follow a latency that the config changes") {
+  CHECK(busy(repeat(10, kChain), {"sm.pipes.fp32.latency=7"}) == 70);
+  CHECK(busy(repeat(10, kChain), {"sm.pipes.fp32.latency=2"}) == 20);
+  // Nothing explains this stall, so it stays.
+  CHECK(busy(repeat(10, "FADD R0, R1, R2 ; stall=6"), {"sm.pipes.fp32.latency=2"}) == 60);
+}
+
+TEST_CASE("Four warps on a scheduler hide a latency of four") {
+  // The last warp starts three cycles after the first.
+  CHECK(busy("warps 16\n" + repeat(10, kChain)) == 3 + 40);
+}
+
+TEST_CASE("A pipe's width sets its rate") {
+  CHECK(busy(repeat(10, kFourAdds)) == 40);
+  const auto narrow = run(repeat(10, kFourIntegerAdds));
+  CHECK(narrow.cycles == kStartAndEnd + 39 * 2 + 1);
+  CHECK(narrow.warp_cycles.at("math_pipe_throttle") == 39);
+  CHECK(busy(repeat(10, kFourIntegerAdds), {"sm.pipes.integer.lanes=128"}) == 40);
+  CHECK(busy(repeat(10, kFourAdds), {"sm.pipes.fp32.lanes=32"}) == 39 * 4 + 1);
+}
+
+TEST_CASE("Multiplication takes FP32 lanes") {
+  const std::string pair = repeat(10, "IMAD R0, R8, R9, RZ\nFADD R1, R8, R9");
+  CHECK(busy(pair) == 20);
+  CHECK(busy(pair, {"sm.pipes.fp32.lanes=64"}) == 19 * 2 + 1);
+}
+
+TEST_CASE("Two FP64 lanes serve all four schedulers in turn") {
+  CHECK(busy("warps 4\nDADD R0, R2, R4", {"sm.pipes.fp64.lanes=2", "sm.pipes.fp64.queue=0"}) == 3 * 16 + 1);
+}
+
+TEST_CASE("A queue lets special functions issue ahead of their pipe") {
+  const std::string three = "MUFU.EX2 R0, R8 ; stall=1\nMUFU.EX2 R1, R8\nMUFU.EX2 R2, R8";
+  CHECK(run(three).warp_cycles.at("mio_throttle") == 2 * 7);
+  CHECK(run(three, {"sm.pipes.special.queue=2"}).warp_cycles.at("mio_throttle") == 0);
+}
+
+TEST_CASE("A dependence counter holds the consumer, and only the consumer") {
+  const auto result = run("MUFU.EX2 R0, R8 ; write=3\nFADD R1, R8, R9\nFADD R2, R0, R9 ; wait=3");
+  CHECK(result.cycles == kStartAndEnd + 20 + 1);
+  CHECK(result.warp_cycles.at("short_scoreboard") == 18);
+  // The hardware checks no register.
+  CHECK(busy("MUFU.EX2 R0, R8 ; write=3\nFADD R2, R0, R9") == 2);
+}
+
+TEST_CASE("Yield costs a lone warp a cycle") { CHECK(busy(repeat(10, "FADD R0, R8, R9 ; yield")) == 20); }
+
+TEST_CASE("Tensor Core stalls follow the config's rate and latency") {
+  const std::string dependent = repeat(10, "HMMA.16816.F32 R0, R20, R24, R0");
+  CHECK(busy(dependent) == 240);
+  CHECK(busy(dependent, {"sm.pipes.tensor.latency=12"}) == 120);
+  // As ptxas schedules independent ones for sm_90. 2,048 FMAs at 128 in each sub-core take 16 cycles.
+  const std::string independent = repeat(10, "HMMA.16816.F32 R0, R20, R24, RZ ; stall=6");
+  CHECK(busy(independent) == 60);
+  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=2736"}) == 30);
+  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=512"}) == 9 * 16 + 6);
+}
+
+TEST_CASE("Sources in one bank cost bubbles, unless they are reused") {
+  // After the first, whose three reads fit the window.
+  const auto three = run(repeat(10, "FFMA R1, R2, R4, R6"));
+  CHECK(three.warp_cycles.at("dispatch_stall") == 8 * 2);
+  CHECK(run(repeat(10, "FFMA R1, R2, R4, R7")).warp_cycles.at("dispatch_stall") == 7);
+  const std::string reused = repeat(10, "FFMA R1, R2.reuse, R4, R7");
+  CHECK(busy(reused) == 10);
+  CHECK(run(reused, {"sm.registers.reuse_cache=false"}).warp_cycles.at("dispatch_stall") == 7);
+}
+
+TEST_CASE("Policies choose as their names say") {
+  // Warp 0 has two instructions and a long last stall; warp 1 has three. The end shows when warp 0 finished.
+  const std::string text =
+      "warps 2\nonly warp 0\nNOP ; stall=1\nNOP ; stall=15\nend\nonly warp 1\nNOP\nNOP\nNOP\nend";
+  const auto with = [&](const std::string& policy) {
+    return busy(text, {kOneScheduler, "sm.scheduler.policy=" + policy});
+  };
+  CHECK(with("greedy_oldest") == 1 + 15);    // 0 0 1 1 1
+  CHECK(with("round_robin") == 2 + 15);      // 0 1 0 1 1
+  CHECK(with("greedy_youngest") == 4 + 15);  // 1 1 1 0 0
+  CHECK_THROWS_WITH(with("greedy_olderst"), mentions("did you mean 'greedy_oldest'"));
+}
+
+TEST_CASE("Divergent paths issue one after the other, with their masks") {
+  const auto result =
+      run("FADD R0, R8, R9 ; mask=0xff\nFADD R1, R8, R9 ; mask=0xffffff00\n@P0 FADD R2, R8, R9 ; guard=0x3");
+  CHECK(result.cycles == kStartAndEnd + 3);
+  CHECK(result.metrics.at("smsp__thread_inst_executed.sum") == 8 + 24 + 32);
+  CHECK(result.metrics.at("smsp__thread_inst_executed_pred_on.sum") == 8 + 24 + 2);
+}
+
+TEST_CASE("A branch resolves after its stall, and a jump refills the buffer") {
+  const auto result = run(repeat(4, "NOP ; stall=1\nBRA 0x0 ; stall=5"), {"sm.fetch.refill_latency=2"});
+  CHECK(result.warp_cycles.at("branch_resolving") == 4 * 3);
+  CHECK(result.warp_cycles.at("no_instruction") == 2 + 2 + 3 * 2);
+  CHECK(result.cycles == kStartAndEnd + 4 * (1 + 5 + 3) + 4 * 2);
+}
+
+TEST_CASE("A loop that outgrows the instruction cache runs at the rate of its fills") {
+  std::string body;
+  for (int i = 0; i < 128; ++i) body += "NOP\n";
+  const Settings slow{"sm.fetch.l0.miss_interval=20", "sm.fetch.l0.size=1KiB"};
+  // 16 lines of 20 cycles in each turn, against 128 cycles from the cache.
+  CHECK(busy(repeat(3, body), slow) - busy(repeat(2, body), slow) == 320);
+  CHECK(busy(repeat(3, body), {slow[0]}) - busy(repeat(2, body), {slow[0]}) == 128);
+}
+
+TEST_CASE("Constants miss once in each of their two caches") {
+  const auto operands = run("FADD R0, R1, c[0x0][0x210]\nFADD R2, R1, c[0x0][0x214]");
+  CHECK(operands.warp_cycles.at("imc_miss") == 50);
+  const std::string use = "\nFADD R1, R0, R0\n";
+  CHECK(busy("LDC R0, c[0x0][R2]" + use) == 50 + 25 + 1);
+  CHECK(busy(repeat(2, "LDC R0, c[0x0][R2]" + use)) == 76 + 26);
+  CHECK(busy("LDC R0, c[0x0][R2] ; mask=0x7 address=4*lane" + use) == 76 + 2 * 10);
+}
+
+TEST_CASE("A barrier holds every warp until the last has come") {
+  const std::string text = "warps 2\nonly warp 1\nNOP ; stall=15\nend\nBAR.SYNC 0x0 ; stall=5\nNOP";
+  const auto result = run(text);
+  CHECK(result.cycles == kStartAndEnd + 15 + 10 + 1);
+  CHECK(result.warp_cycles.at("barrier") == (25 - 5) + (10 - 5));
+  // Arrivals pass through one pipe, two cycles each.
+  CHECK(busy("warps 4\nBAR.SYNC 0x0 ; stall=5\nNOP") == 3 * 2 + 10 + 1);
+}
+
+TEST_CASE("Barriers count only the warps that they name or that still run") {
+  CHECK(busy("warps 2\nonly warp 0\nBAR.SYNC 0x0 ; stall=5\nend\nonly warp 1\nNOP ; stall=15\nNOP\nend") ==
+        15 + 10);
+  const auto named =
+      run("warps 3\nonly warp 0\nBAR.SYNC 0x1, 0x40 ; stall=5\nend\nonly warp 1\nBAR.ARV 0x1, 0x40\nend\n"
+          "only warp 2\nNOP ; stall=100\nend");
+  CHECK(named.warp_cycles.at("barrier") == 2 + 10 - 5);
+}
+
+TEST_CASE("A barrier that cannot fill is a deadlock that names its warps") {
+  CHECK_THROWS_WITH(run("kernel stuck\nwarps 2\nBAR.SYNC 0x3, 0x60 ; stall=5\nEXIT"),
+                    mentions("deadlock in kernel stuck") &&
+                        mentions("block 0 warp 1 waits at barrier 3, which 2 of 3 warps have reached") &&
+                        mentions("typed.sass:4"));
+}

@@ -1,0 +1,1 @@
+warpsim_test(trace warpsim_trace)

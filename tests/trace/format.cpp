@@ -1,0 +1,211 @@
+#include <rapidcheck.h>
+
+#include <random>
+
+#include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/trace/reader.hpp"
+#include "sim/trace/text_trace.hpp"
+#include "sim/trace/warp_cursor.hpp"
+#include "sim/trace/writer.hpp"
+#include "tests/support/catch.hpp"
+
+using namespace warpsim;
+using namespace warpsim::trace;
+namespace fs = std::filesystem;
+
+namespace {
+
+struct Step {
+  std::uint32_t pc = 0;
+  LaneMask active = 0, executed = 0;
+  std::vector<std::uint64_t> addresses;  // each with its space in the low bits
+  std::vector<SyncEvent> sync;
+  std::optional<std::uint32_t> argument;
+
+  bool operator==(const Step&) const = default;
+};
+using Steps = std::vector<Step>;
+
+// Of every warp of every launch, in order.
+std::vector<Steps> read_all(const fs::path& path) {
+  const TraceReader reader(path);
+  std::vector<Steps> warps;
+  for (std::size_t command = 0; command < reader.commands().size(); ++command) {
+    if (reader.commands()[command].kind != CommandKind::Launch) continue;
+    const Launch& launch = reader.commands()[command].launch;
+    const auto steps = reader.open_launch(command);
+    for (std::uint32_t number = 0; number < launch.grid.count() * launch.warps_per_block(); ++number) {
+      WarpCursor cursor;
+      StepDetail detail;
+      warps.emplace_back();
+      for (cursor.open(*steps, number / launch.warps_per_block(), number % launch.warps_per_block());
+           cursor.advance();) {
+        cursor.read(detail);
+        Step step{cursor.pc(),
+                  cursor.active(),
+                  detail.executed,
+                  {},
+                  {cursor.sync_events().begin(), cursor.sync_events().end()},
+                  cursor.argument()};
+        for (const AccessView& access : detail.accesses()) {
+          for (const unsigned lane : SetBits(access.shape->lanes)) {
+            step.addresses.push_back(access.address(lane) << 2 | static_cast<unsigned>(access.space));
+          }
+        }
+        warps.back().push_back(step);
+      }
+    }
+  }
+  return warps;
+}
+
+Step record_random_step(std::mt19937_64& random, WarpRecorder& recorder, std::uint32_t pc) {
+  const auto mask = [&] { return random() % 4 == 0 ? static_cast<LaneMask>(random()) | 1 : isa::kAllLanes; };
+  Step step{.pc = pc, .active = mask()};
+  step.executed = pc % 2 == 1 ? step.active & (random() % 4 == 0 ? 0 : mask()) : step.active;
+  std::vector<Access> accesses(pc >= 2 && step.executed != 0 ? 1 + random() % kMaxAccesses : 0);
+  for (Access& access : accesses) {
+    access = {static_cast<Space>(random() % 4), step.executed, {}};
+    const std::uint64_t base = random() >> 20, stride = random() % 3 * 4;
+    for (const unsigned lane : SetBits(access.lanes)) {
+      access.addresses[lane] = stride == 8 ? random() >> 20 : base + lane * stride;
+      step.addresses.push_back(access.addresses[lane] << 2 | static_cast<unsigned>(access.space));
+    }
+  }
+  if (random() % 20 == 0) recorder.argument(step.argument.emplace(random()));
+  if (random() % 20 == 0) {
+    step.sync = {{Space::Shared, 64, 7}, {Space::Global, 1ULL << 40, 0}};
+    recorder.wait(Space::Shared, 64, 7);
+    recorder.signal(Space::Global, 1ULL << 40);
+  }
+  recorder.step(pc, step.active, step.executed, accesses);
+  return step;
+}
+
+class Files {
+ public:
+  fs::path holding(const std::string& bytes) const {
+    write_file(folder_.path() / "file", bytes);
+    return folder_.path() / "file";
+  }
+  fs::path other() const { return folder_.path() / "other"; }
+
+ private:
+  TemporaryDirectory folder_;
+};
+
+const char* const kTyped =
+    "blocks 2\nthreads 40  # a short warp\nrepeat 2\n  LDG.E R0, [R2.64] ; address=0x100 + 4*lane + 1000*i "
+    "mask=0x3\nend\n"
+    "only block 1\nonly warp 1\n@P0 EXIT ; guard=0x5\nend\nend\n";
+
+}  // namespace
+
+TEST_CASE_METHOD(Files, "What is recorded is read back, across segments and rewinds") {
+  CHECK(rc::check([&](std::uint64_t seed) {
+    std::mt19937_64 random(seed);
+    constexpr unsigned kBlocks = 3, kWarps = 2;
+    std::vector<Steps> expected(std::size_t{kBlocks} * kWarps);
+    TraceWriter writer(other(), {"h100", 132});
+    const Kernel kernel{.code = {{"NOP"}, {"@P0 NOP"}, {"LD R0, [R2]"}, {"@!P1 ST [R2], R0"}}};
+    writer.add_command({.launch = {writer.add_kernel(kernel), {kBlocks}, {kWarps * 32}}});
+    std::vector<BlockRecorder> blocks{writer.begin_block(0), writer.begin_block(1), writer.begin_block(2)};
+    for (unsigned turns = random() % 400; turns > 0; --turns) {
+      const unsigned warp = random() % expected.size();
+      WarpRecorder& recorder = blocks[warp / kWarps].warp(warp % kWarps);
+      if (random() % 10 == 0) {
+        recorder.mark();
+        record_random_step(random, recorder, random() % 4);
+        blocks[warp / kWarps].flush_if_large();
+        recorder.rewind();
+        recorder.unmark();
+      }
+      for (std::uint32_t pc = random() % 4; pc < 4; ++pc)
+        expected[warp].push_back(record_random_step(random, recorder, pc));
+      blocks[warp / kWarps].flush_if_large();
+    }
+    for (const unsigned block : {2, 0, 1}) blocks[block].finish();
+    writer.finish();
+    RC_ASSERT(read_all(other()) == expected);
+  }));
+}
+
+TEST_CASE_METHOD(Files, "Any cut and any flipped bit is detected") {
+  import_text(holding(kTyped), other());
+  const std::string whole = read_file(other(), 1 << 20);
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    std::string flipped = whole;
+    flipped[at] = static_cast<char>(flipped[at] ^ 1 << at % 8);
+    CHECK_THROWS_AS(read_all(holding(flipped)), InputError);
+    if (at > 0)
+      CHECK_THROWS_WITH(read_all(holding(whole.substr(0, at))), mentions("file: the trace is cut off"));
+  }
+  std::string newer = whole;
+  newer[8] = 2;
+  CHECK_THROWS_WITH(read_all(holding(newer)), mentions("format version 2"));
+}
+
+TEST_CASE_METHOD(Files, "An unfinished writer leaves an earlier file as it was") {
+  const fs::path path = holding("earlier");
+  {
+    const TraceWriter abandoned(path, {});
+  }
+  CHECK(read_file(path, 100) == "earlier");
+  CHECK(std::distance(fs::directory_iterator(path.parent_path()), {}) == 1);
+}
+
+TEST_CASE("A stored trace of format version 1 opens whole") {
+  const fs::path path = WARPSIM_SOURCE_DIR "/tests/fixtures/trace-v1.wst";
+  const TraceReader reader(path);
+  CHECK(reader.target().gpu == "h100");
+  CHECK(reader.kernels().at(0).name.starts_with("sgemm_tiled"));
+  CHECK(reader.commands().front().kind == CommandKind::CopyToDevice);
+  std::size_t steps = 0, addresses = 0;
+  for (const Steps& warp : read_all(path)) {
+    steps += warp.size();
+    for (const Step& step : warp) addresses += step.addresses.size();
+  }
+  CHECK(steps == 128 * 224);
+  CHECK(addresses == 64 * 64 * 102);
+}
+
+TEST_CASE_METHOD(Files, "A text trace runs on each warp with its masks and addresses") {
+  const std::vector<Steps> warps = read_all(holding(kTyped));
+  REQUIRE(warps.size() == 4);
+  const Steps loads{{0, 3, 3, {0x100 << 2, 0x104 << 2}},
+                    {0, 3, 3, {(0x100 + 1000) << 2, (0x104 + 1000) << 2}}};
+  CHECK(warps[0] == loads);
+  CHECK(warps[2] == loads);
+  CHECK(warps[3].back() == Step{1, 0xff, 0x5});
+}
+
+TEST_CASE_METHOD(Files, "A text trace reads the same as people save it") {
+  std::string windows = "\xef\xbb\xbf";
+  for (const char letter : std::string(kTyped)) {
+    windows += letter == '\n'  ? " \r\n"
+               : letter == ' ' ? "\t"
+                               : std::string(1, static_cast<char>(std::toupper(letter)));
+  }
+  const auto clean = read_all(holding(kTyped));
+  CHECK(read_all(holding(windows)) == clean);
+}
+
+TEST_CASE_METHOD(Files, "A bad text trace is refused with its line and cause") {
+  const auto refuses = [&](const std::string& text, const std::string& message) {
+    CHECK_THROWS_WITH(read_all(holding(text)), mentions(message));
+  };
+  refuses("", "no instructions");
+  refuses("NOP\nFMADD R0, R1", "file:2: unknown instruction 'FMADD'");
+  refuses("NOP ; stal=3", "file:1: cannot read the attribute 'stal=3'; did you mean 'stall'?");
+  refuses("NOP ; wait=6", "wait takes a number from 0 to 5");
+  refuses("NOP ; address=4", "no address");
+  refuses("LDS R0, [R1] ; address=lane*warp", "cannot read 'lane*warp'");
+  refuses("warps 33\nNOP", "from 1 to 32");
+  refuses("NOP\nwarps 2", "file:2: warps must come before");
+  refuses("repeat 2\nNOP", "line 1 has no 'end'");
+  refuses("only warp 1\nNOP\nend", "from 0 to 0");
+  refuses("repeat 1000000\nrepeat 1000000\nNOP\nend\nend", "over the limit");
+  refuses(std::string("N\0O\0P\0", 6), "UTF-8");
+}
