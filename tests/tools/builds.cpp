@@ -51,7 +51,7 @@ TEST_CASE("a source goes to a trace and a report, whatever its path holds") {
   check_prints(shell.warpsim({"trace", "-o", trace, file, "--", "10"}), "sum 1165");
   CHECK_FALSE(fs::exists(shell.file("ran")));
   std::string traced_name = file;
-  std::ranges::replace(traced_name, '"', '?');
+  std::ranges::replace(traced_name, '"', '_');
   CHECK(std::ranges::count(trace::TraceReader(trace).kernels().at(0).files, traced_name) == 1);
   check_prints(shell.warpsim({"run", trace}), "accumulate(int const*)");
 }

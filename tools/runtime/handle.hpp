@@ -11,9 +11,6 @@ namespace warpsim::runtime {
 template <class Object, class Handle, cudaError_t kInvalid>
 class HasHandle {
  public:
-  HasHandle(const HasHandle&) = delete;
-  HasHandle& operator=(const HasHandle&) = delete;
-
   Handle handle() { return reinterpret_cast<Handle>(this); }
 
   static Object* find(Handle handle) {
@@ -30,6 +27,8 @@ class HasHandle {
  private:
   friend Object;
   HasHandle() { live().insert(this); }
+  HasHandle(const HasHandle&) = delete;
+  HasHandle& operator=(const HasHandle&) = delete;
   ~HasHandle() { live().erase(this); }
 
   static std::unordered_set<HasHandle*>& live() {

@@ -21,6 +21,4 @@ sources() { find sim tools tests validation benchmarks -type f -regextype posix-
 shellcheck ./*.sh tools/setup/*.sh .ci/run
 sources 'cpp|hpp|cu|cuh' | xargs -0 "$format" --dry-run --Werror
 
-sources cpp | while IFS= read -r -d '' file; do
-  if grep -qF "/$file\"" "$build/compile_commands.json"; then printf '%s\0' "$file"; fi
-done | xargs -0 -n 1 -P "$(nproc)" "$tidy" -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
+sources cpp | xargs -0 dirname -z | sort -zu | xargs -0 -n 1 -P "$(nproc)" tools/setup/tidy_folder.sh "$tidy" "$build"

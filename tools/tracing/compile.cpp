@@ -23,7 +23,7 @@ bool is_safe_for_nvcc(const fs::path& path) {
 /// PTX has no way to escape a character in a file's name.
 std::string name_for_ptx(const fs::path& path) {
   std::string name = printable(path.native());
-  std::ranges::replace_if(name, [](char letter) { return letter == '"' || letter == '\\'; }, '?');
+  std::ranges::replace_if(name, [](char letter) { return letter == '"' || letter == '\\'; }, '_');
   return name;
 }
 

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on those of a folder's files that a build compiles: tidy_folder.sh CLANG_TIDY BUILD_FOLDER FOLDER
+set -euo pipefail
+
+tidy=("$1" -p "$2" --quiet --extra-arg=-fno-caret-diagnostics)
+files=()
+for file in "$3"/*.cpp; do
+  if grep -qF "/$file\"" "$2/compile_commands.json"; then files+=("$file"); fi
+done
+
+# Nearly all of the time goes to library headers, so a folder is several times faster to check as one unit.
+if ((${#files[@]} > 1)); then
+  together=("${files[0]}" --checks=-bugprone-suspicious-include
+    --header-filter='/(sim|tools|tests|validation|benchmarks)/.*\.[ch]pp$')
+  for file in "${files[@]:1}"; do together+=("--extra-arg=-include$PWD/$file"); done
+  if "${tidy[@]}" "${together[@]}" &>/dev/null; then exit 0; fi
+  # That also fails if two files merely have a private name in common.
+  echo "Checking $3 file by file"
+fi
+((${#files[@]} == 0)) || "${tidy[@]}" "${files[@]}"
