@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/emulator/instructions/families.hpp"
+#include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/polling_loops.hpp"
 #include "sim/emulator/warp.hpp"
 #include "sim/support/error.hpp"
@@ -33,6 +34,14 @@ bool sees_other_blocks(const isa::Instruction& instruction) {
   return opcode == ATOM || opcode == ATOMG || ((opcode == LD || opcode == LDG) && instruction.has("STRONG"));
 }
 
+bool finds_reserved_shared(const isa::Instruction& instruction) {
+  return std::ranges::any_of(instruction.operands, [](const isa::Operand& operand) {
+    const bool is_offset = operand.kind == isa::OperandKind::Constant && operand.bank == 0 &&
+                           (operand.value == kAmpereReservedEnd || operand.value == kAmpereReservedScratch);
+    return is_offset || operand.name == "SR_SMEMSZ";
+  });
+}
+
 }  // namespace
 
 std::string describe_instruction(const trace::Kernel& kernel, u32 pc) {
@@ -60,6 +69,7 @@ void decode(Code& code, const std::vector<Encoding>& encodings) {
   }
   code.operations[size].run = run_off_the_end;
   code.blocks_interact = std::ranges::any_of(instructions, sees_other_blocks);
+  code.uses_reserved_shared = std::ranges::any_of(instructions, finds_reserved_shared);
   code.has_polling_loops = mark_polling_loops(instructions, dataflow, code.operations);
 }
 

@@ -2,15 +2,20 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
 namespace {
 
-bool is_awake(const Path& path) {
-  return path.state == PathState::Polling && std::ranges::any_of(path.watches, &Watch::changed);
+/// Those of `lanes` that have the same value as the lowest of them.
+LaneMask first_group(LaneMask lanes, const Lanes& values) {
+  const u32 value = values[first_lane(lanes) % kWarpSize];
+  return lanes & lanes_where([&](unsigned lane) { return values[lane] == value; });
 }
+
+bool is_majority(LaneMask part, LaneMask whole) { return 2 * std::popcount(part) > std::popcount(whole); }
 
 }  // namespace
 
@@ -21,23 +26,46 @@ bool Watch::changed() const {
 }
 
 void Convergence::start(LaneMask lanes) {
-  pc = 0;
+  *this = {};
   active = alive = lanes;
-  paths_.clear();
-  stuck_ = false;
 }
 
+void Convergence::suspend(LaneMask lanes, u32 at) {
+  pcs_ = each_lane([&](unsigned lane) { return pick(has_lane(lanes, lane), at, pcs_[lane]); });
+  active &= ~lanes;
+}
+
+/// Adds lanes to the running ones, whatever they waited for.
+void Convergence::run(LaneMask lanes, u32 at) {
+  pc = at;
+  active |= lanes;
+  for (LaneMask* state : {&deferred_, &blocked_, &yielded_, &polling_, &synchronising_}) *state &= ~lanes;
+  for (Poll& poll : polls_) poll.lanes &= ~lanes;
+  std::erase_if(polls_, [](const Poll& poll) { return poll.lanes == 0; });
+}
+
+LaneMask Convergence::lanes_at(u32 at) const {
+  return alive & ~active & lanes_where([&](unsigned lane) { return pcs_[lane] == at; });
+}
+
+/// The side with fewer lanes runs first, or else the one that does not branch.
 void Convergence::diverge(LaneMask lanes, u32 target) {
-  if (lanes != 0 && target != pc) suspend({.pc = target, .lanes = lanes});
+  const LaneMask staying = active & ~lanes;
+  const bool jumps_first = is_majority(staying, active);
+  deferred_ = jumps_first ? staying : lanes;
+  suspend(deferred_, jumps_first ? pc : target);
+  if (jumps_first) pc = target;
 }
 
 void Convergence::branch(LaneMask lanes, const Lanes& targets) {
-  while (lanes != 0) {
-    const u32 target = targets[std::bit_width(lanes) - 1];
-    const LaneMask group = lanes & lanes_where([&](unsigned lane) { return targets[lane] == target; });
-    branch(group, target);
-    lanes &= ~group;
-  }
+  if (lanes == 0) return;
+  LaneMask group = first_group(lanes, targets);
+  if (group == lanes) return branch(lanes, targets[first_lane(lanes)]);
+  if (is_majority(group, lanes)) group = first_group(lanes & ~group, targets);
+  suspend(active & ~lanes, pc);
+  deferred_ = lanes & ~group;
+  suspend(deferred_, pc - 1);
+  pc = targets[first_lane(group) % kWarpSize];
 }
 
 void Convergence::exit(LaneMask lanes) {
@@ -45,134 +73,165 @@ void Convergence::exit(LaneMask lanes) {
   active &= ~lanes;
 }
 
-void Convergence::open_barrier(unsigned barrier, LaneMask lanes) {
-  Lanes& copies = members[barrier];
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    copies[lane] = pick(has_lane(lanes, lane), lanes, copies[lane]);
+void Convergence::restore_barrier(unsigned barrier, LaneMask members) {
+  members_[barrier] = members;
+  restored_ = members != 0 ? restored_ | bit(barrier) : restored_ & ~bit(barrier);
 }
 
-void Convergence::leave_barrier(unsigned barrier, LaneMask lanes) {
-  for (const unsigned lane : SetBits(barrier_members(barrier, lanes))) members[barrier][lane] &= ~lanes;
-}
-
-LaneMask Convergence::barrier_members(unsigned barrier, LaneMask lanes) const {
-  LaneMask all = lanes;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane)
-    all |= members[barrier][lane] & spread(has_lane(lanes, lane));
-  return all & alive;
+void Convergence::block(unsigned barrier, LaneMask lanes) {
+  suspend(lanes, pc - 1);
+  for (LaneMask& waiting : blocked_at_) waiting &= ~lanes;
+  blocked_at_[barrier] |= lanes;
+  blocked_ |= lanes;
+  if ((lanes & retrying_) == 0) yielded_ = 0;
+  retrying_ |= lanes;
+  wanted_ = members_[barrier] & alive;
 }
 
 void Convergence::wait_at_barrier(unsigned barrier, LaneMask lanes) {
-  if (lanes == alive || (lanes == active && barrier_members(barrier, lanes) == lanes)) return;
-  suspend({.pc = pc, .lanes = lanes, .state = PathState::AtBarrier, .barrier = static_cast<u8>(barrier)});
+  const u32 here = pc - 1;
+  const LaneMask expected = members_[barrier] & alive;
+  const bool gathered = std::exchange(gathered_at_, kNowhere) == here;
+  if ((expected & ~lanes) != 0) {
+    if ((lanes & ~expected) != 0) {
+      // Lanes that an earlier opening left behind are no longer members, and go straight through.
+      suspend(lanes & expected, here);
+      yielded_ |= lanes & expected;
+      retrying_ &= ~active;
+      return;
+    }
+    const LaneMask waiting = blocked_at_[barrier] & blocked_ & expected;
+    if ((expected & ~(lanes | waiting | yielded_ | polling_)) != 0) return block(barrier, lanes);
+    blocked_ &= ~waiting;
+    run(lanes_at(here) & retrying_ & expected, pc);
+  }
+  retrying_ &= ~active;
+  // A barrier that BMOV has restored opens only on a second issue, with all its lanes together.
+  if ((restored_ & bit(barrier)) != 0 && !gathered) {
+    pc = here;
+  } else {
+    members_[barrier] = 0;
+  }
+  restored_ &= ~bit(barrier);
 }
 
 void Convergence::synchronise(LaneMask lanes, const Lanes& masks, bool exclusive) {
   if (lanes == alive && !exclusive) return;
-  while (lanes != 0) {
-    const LaneMask mask = masks[std::bit_width(lanes) - 1];
-    const LaneMask group = lanes & lanes_where([&](unsigned lane) { return masks[lane] == mask; });
-    suspend({.pc = pc,
-             .lanes = group,
-             .state = exclusive ? PathState::AtExclusive : PathState::AtWarpSync,
-             .awaited = mask});
-    lanes &= ~group;
+  const u32 here = pc - 1;
+  for (const unsigned lane : SetBits(lanes)) awaited_[lane] = masks[lane];
+  LaneMask passing = 0;
+  for (LaneMask left = lanes; left != 0 && (passing == 0 || !exclusive);) {
+    const LaneMask group = first_group(left, masks), mask = masks[first_lane(left)] & alive;
+    const LaneMask arrived =
+        group | (synchronising_ & lanes_where([&](unsigned l) { return (awaited_[l] & alive) == mask; }));
+    left &= ~group;
+    if ((mask & ~arrived) != 0) {
+      suspend(group, here);
+      synchronising_ |= group;
+      continue;
+    }
+    // Lanes that waited at another WARPSYNC go on from there.
+    const LaneMask together = group | (arrived & lanes_at(here));
+    for (const unsigned lane : SetBits(arrived & ~together)) ++pcs_[lane];
+    synchronising_ &= ~arrived;
+    passing |= together;
   }
+  if (const LaneMask later = lanes & active & ~passing) {
+    deferred_ = later;
+    suspend(later, here);
+  }
+  run(passing, pc);
 }
 
 void Convergence::yield() {
-  if (!paths_.empty()) suspend({.pc = pc, .lanes = active, .state = PathState::Yielded});
+  if (active == alive) return;
+  blocked_ = 0;
+  yielded_ |= active;
+  suspend(active, pc);
 }
 
 void Convergence::park(std::vector<Watch> watches) {
-  suspend({.pc = pc, .lanes = active, .state = PathState::Polling, .watches = std::move(watches)});
+  polls_.push_back({active, std::move(watches)});
+  polling_ |= active;
+  suspend(active, pc);
 }
 
-void Convergence::suspend(Path path) {
-  active &= ~path.lanes;
-  paths_.push_back(std::move(path));
+LaneMask Convergence::awake_lanes() const {
+  for (const Poll& poll : polls_) {
+    if (std::ranges::any_of(poll.watches, &Watch::changed)) return poll.lanes;
+  }
+  return 0;
 }
 
-LaneMask Convergence::lanes_in(PathState state) const {
+/// Lanes whose barrier's other members have since left it, exited or begun to poll. They issue BSYNC again.
+LaneMask Convergence::lanes_at_open_barriers() const {
   LaneMask lanes = 0;
-  for (const Path& path : paths_) lanes |= path.state == state ? path.lanes : 0;
+  for (unsigned barrier = 0; barrier < kConvergenceBarriers && blocked_ != 0; ++barrier) {
+    const LaneMask waiting = blocked_at_[barrier] & blocked_, expected = members_[barrier] & alive;
+    if ((expected & ~(waiting | polling_)) == 0) lanes |= waiting & expected;
+  }
   return lanes;
 }
 
-/// Opens the latest barrier whose members have all arrived, exited or yielded.
-bool Convergence::release_barrier(bool forced) {
-  const LaneMask excused = lanes_in(PathState::Yielded) | lanes_in(PathState::Polling);
-  for (std::size_t index = paths_.size(); index-- > 0;) {
-    if (paths_[index].state != PathState::AtBarrier) continue;
-    const unsigned barrier = paths_[index].barrier;
-    const LaneMask expected = barrier_members(barrier, paths_[index].lanes);
-    LaneMask arrived = 0;
-    for (const Path& path : paths_) {
-      const bool here = path.state == PathState::AtBarrier && path.barrier == barrier;
-      if (here && barrier_members(barrier, path.lanes) == expected) arrived |= path.lanes;
-    }
-    if (!forced && (expected & ~arrived & ~excused) != 0) continue;
-    if (arrived != expected) leave_barrier(barrier, arrived);
-    for (Path& path : paths_) {
-      if ((path.lanes & arrived) != 0) path.state = PathState::Ready;
-    }
-    return true;
+/// The same for a WARPSYNC whose missing lanes have exited.
+void Convergence::release_synchronised() {
+  LaneMask complete = 0;
+  for (const unsigned lane : SetBits(synchronising_)) {
+    const LaneMask mask = awaited_[lane] & alive;
+    const LaneMask arrived =
+        synchronising_ & lanes_where([&](unsigned l) { return (awaited_[l] & alive) == mask; });
+    if ((mask & ~arrived) == 0) complete |= arrived;
   }
-  return false;
+  for (const unsigned lane : SetBits(complete)) ++pcs_[lane];
+  synchronising_ &= ~complete;
 }
 
-void Convergence::release_warp_syncs() {
-  const LaneMask arrived = lanes_in(PathState::AtWarpSync) | lanes_in(PathState::AtExclusive);
-  if (arrived == 0) return;
-  LaneMask released = 0;
-  for (const Path& path : paths_) {
-    if ((path.lanes & arrived) == 0) continue;
-    LaneMask agreeing = 0;
-    for (const Path& other : paths_) {
-      if ((other.lanes & arrived) != 0 && ((other.awaited ^ path.awaited) & alive) == 0)
-        agreeing |= other.lanes;
-    }
-    if ((path.awaited & alive & ~agreeing) == 0) released |= path.lanes;
-  }
-  for (Path& path : paths_) {
-    if ((path.lanes & released) == 0) continue;
-    if (path.state == PathState::AtWarpSync) path.awaited = 0;
-    path.state = PathState::Ready;
+/// Lanes at a barrier go on without members that wait for them somewhere else.
+void Convergence::give_up_a_barrier() {
+  for (unsigned barrier = 0; barrier < kConvergenceBarriers; ++barrier) {
+    if ((blocked_at_[barrier] & blocked_ & -blocked_) == 0) continue;
+    members_[barrier] = 0;
+    blocked_ &= ~blocked_at_[barrier];
+    return;
   }
 }
 
-/// Runs the newest ready path, or else the one that yielded first, with all others that are ready at its PC.
-bool Convergence::select() {
-  const Path* chosen = nullptr;
-  for (const Path& path : paths_) {
-    if (path.state == PathState::Ready) chosen = &path;
-  }
-  if (chosen == nullptr) {
-    const auto found = std::ranges::find_if(
-        paths_, [](const Path& path) { return path.state == PathState::Yielded || is_awake(path); });
-    if (found == paths_.end()) return false;
-    chosen = &*found;
-  }
-  pc = chosen->pc;
-  const PathState state = chosen->state;
-  const LaneMask exclusive_mask = chosen->awaited;
-  std::erase_if(paths_, [&](const Path& path) {
-    const bool joins = path.pc == pc && path.state == state && path.awaited == exclusive_mask;
-    if (joins) active |= path.lanes;
-    return joins;
-  });
-  return true;
+/// The lanes that may run next, from the most to the least deserving.
+LaneMask Convergence::candidates() {
+  const auto ready = [&] { return alive & ~(blocked_ | yielded_ | polling_ | synchronising_); };
+  if (const LaneMask lanes = ready()) return lanes;
+  if (const LaneMask lanes = lanes_at_open_barriers()) return lanes;
+  if (const LaneMask lanes = awake_lanes()) return lanes;
+  release_synchronised();
+  if (const LaneMask lanes = ready()) return lanes;
+  if (yielded_ != 0) return std::exchange(yielded_, 0);
+  give_up_a_barrier();
+  return ready();
 }
 
 bool Convergence::resume() {
-  if (active != 0) return true;
-  if (stuck_ && std::ranges::none_of(paths_, is_awake)) return false;
-  while (release_barrier(false)) {
+  const LaneMask wanted = std::exchange(wanted_, 0);
+  if (wanted != 0 && (deferred_ & wanted) == 0) deferred_ = 0;
+  if (deferred_ != 0) {
+    run(deferred_, pcs_[first_lane(deferred_)]);
+    return true;
   }
-  release_warp_syncs();
-  // Lanes at a barrier go on without those that wait for them at a WARPSYNC.
-  stuck_ = !select() && !(release_barrier(true) && select());
-  return !stuck_;
+  if (alive == 0 || (stuck_ && awake_lanes() == 0)) return false;
+  LaneMask lanes = candidates();
+  stuck_ = lanes == 0;
+  if (stuck_) return false;
+  if ((lanes & wanted) != 0) lanes &= wanted;
+
+  // The smallest group runs: all the lanes at its PC, even those that had been waiting there.
+  LaneMask smallest = 0;
+  while (lanes != 0) {
+    const LaneMask group = lanes_at(pcs_[first_lane(lanes)]);
+    if (smallest == 0 || std::popcount(group) < std::popcount(smallest)) smallest = group;
+    lanes &= ~group;
+  }
+  gathered_at_ = pcs_[first_lane(smallest) % kWarpSize];
+  run(smallest, gathered_at_);
+  return true;
 }
 
 }  // namespace warpsim::emulator

@@ -1,4 +1,5 @@
 // Independent thread scheduling: which of a warp's lanes run together, and where the others wait.
+// docs/emulator.md states the rules, and how they were measured.
 #pragma once
 
 #include <array>
@@ -19,52 +20,35 @@ struct Watch {
   bool changed() const;
 };
 
-enum class PathState : u8 {
-  Ready,
-  Yielded,
-  Polling,      // until a watched word changes
-  AtBarrier,    // BSYNC
-  AtWarpSync,   // WARPSYNC
-  AtExclusive,  // WARPSYNC.EXCLUSIVE, after which lanes with different masks run apart
-};
-
-/// Lanes that share a PC and are not running.
-struct Path {
-  u32 pc = 0;
-  LaneMask lanes = 0;
-  PathState state = PathState::Ready;
-  u8 barrier = 0;        // of BSYNC
-  LaneMask awaited = 0;  // by WARPSYNC
-  std::vector<Watch> watches;
-};
-
+/// While an instruction runs, `pc` is already that of the next. Lanes that wait stay at their instruction.
 class Convergence {
  public:
-  u32 pc = 0;           // of the running lanes' next instruction
-  LaneMask active = 0;  // the running lanes; none if all must wait
+  u32 pc = 0;
+  LaneMask active = 0;  // the running lanes; none between paths
   LaneMask alive = 0;
-  /// Each lane has its own copy of each barrier's members, which lets recursion save and restore them.
-  std::array<Lanes, kConvergenceBarriers> members{};
 
   void start(LaneMask lanes);
-  const std::vector<Path>& paths() const { return paths_; }
 
   /// Sends some of the running lanes to `target`.
   void branch(LaneMask lanes, u32 target) {
     if (lanes == active) {
       pc = target;
-    } else {
+    } else if (lanes != 0) {
       diverge(lanes, target);
     }
   }
-  /// Sends each of some running lanes to a target of its own.
+  /// Sends one group of lanes to the target that they share. The others issue the instruction again.
   void branch(LaneMask lanes, const Lanes& targets);
   void exit(LaneMask lanes);
 
-  void open_barrier(unsigned barrier, LaneMask lanes);
-  void leave_barrier(unsigned barrier, LaneMask lanes);
+  void join_barrier(unsigned barrier, LaneMask lanes) { members_[barrier] |= lanes; }
+  void leave_barrier(unsigned barrier, LaneMask lanes) { members_[barrier] &= ~lanes; }
+  LaneMask members(unsigned barrier) const { return members_[barrier]; }
+  void restore_barrier(unsigned barrier, LaneMask members);
   void wait_at_barrier(unsigned barrier, LaneMask lanes);
-  /// Each lane waits until those in its mask have reached a WARPSYNC too.
+
+  /// Each lane waits until those in its mask have reached a WARPSYNC too. If `exclusive`, lanes with
+  /// different masks then run apart.
   void synchronise(LaneMask lanes, const Lanes& masks, bool exclusive);
 
   /// Lets the other lanes run, even those that wait for the running ones at a barrier.
@@ -72,20 +56,45 @@ class Convergence {
   /// Yields until one of `watches` changes.
   void park(std::vector<Watch> watches);
 
-  /// Finds lanes to run if none is running. False if all must wait.
+  /// Finds lanes to run, when none is running. False if all must wait.
   bool resume();
 
- private:
-  void diverge(LaneMask lanes, u32 target);
-  void suspend(Path path);
-  LaneMask lanes_in(PathState state) const;
-  LaneMask barrier_members(unsigned barrier, LaneMask lanes) const;
-  bool release_barrier(bool forced);
-  void release_warp_syncs();
-  bool select();
+  u32 pc_of(unsigned lane) const { return has_lane(active, lane) ? pc : pcs_[lane]; }
+  LaneMask polling() const { return polling_; }
+  LaneMask synchronising() const { return synchronising_; }
+  LaneMask awaited_by(unsigned lane) const { return awaited_[lane]; }
 
-  std::vector<Path> paths_;  // oldest first
-  bool stuck_ = false;       // only a change in memory can make a path ready
+ private:
+  struct Poll {
+    LaneMask lanes;
+    std::vector<Watch> watches;
+  };
+
+  void diverge(LaneMask lanes, u32 target);
+  void suspend(LaneMask lanes, u32 at);
+  void run(LaneMask lanes, u32 at);
+  void block(unsigned barrier, LaneMask lanes);
+  LaneMask lanes_at(u32 at) const;
+  LaneMask awake_lanes() const;
+  LaneMask lanes_at_open_barriers() const;
+  void release_synchronised();
+  void give_up_a_barrier();
+  LaneMask candidates();
+
+  Lanes pcs_{};  // of the lanes that are not running
+  std::array<LaneMask, kConvergenceBarriers> members_{};
+  std::array<LaneMask, kConvergenceBarriers> blocked_at_{};
+  u32 restored_ = 0;  // a bit for each barrier
+
+  LaneMask deferred_ = 0;  // the side of the latest divergence that has yet to run
+  LaneMask blocked_ = 0, yielded_ = 0, polling_ = 0, synchronising_ = 0;
+  static constexpr u32 kNowhere = ~0U;
+  u32 gathered_at_ = kNowhere;  // where the running lanes were picked up
+  LaneMask wanted_ = 0;         // by the barrier at which lanes have just stopped
+  LaneMask retrying_ = 0;       // at a BSYNC that they have issued before
+  Lanes awaited_{};             // by the lanes at a WARPSYNC
+  std::vector<Poll> polls_;
+  bool stuck_ = false;  // only a change in memory can let a lane run
 };
 
 }  // namespace warpsim::emulator

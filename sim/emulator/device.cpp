@@ -1,11 +1,8 @@
 #include "sim/emulator/device.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cfenv>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <deque>
 #include <map>
@@ -14,6 +11,8 @@
 #include "sim/emulator/module.hpp"
 #include "sim/emulator/scheduler.hpp"
 #include "sim/emulator/system_calls.hpp"
+#include "sim/support/bits.hpp"
+#include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
@@ -23,13 +22,6 @@ namespace {
 constexpr u64 kBankBytes = 1 << 16;
 constexpr u64 kWorkspaceBytes = 64;
 constexpr u64 kMaxBlockThreads = 1024;
-
-std::string demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
-}
 
 void print_to_standard_output(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
 
@@ -58,6 +50,15 @@ struct Function {
 
 /// From sm_90 on, the system's part of shared memory comes first.
 u32 shared_start(unsigned architecture) { return architecture >= 90 ? kReservedSharedBytes : 0; }
+
+/// Where a block's shared memory ends. An unused reserve at its end is left out, so that overruns into it
+/// fault.
+u64 shared_extent(const Code& code, const trace::Launch& launch) {
+  constexpr u64 kUnit = 128;
+  const u64 own = u64{code.kernel.static_shared_bytes} + launch.dynamic_shared_bytes;
+  const u32 start = shared_start(code.kernel.architecture);
+  return start == 0 && code.uses_reserved_shared ? round_up(own, kUnit) + kReservedSharedBytes : start + own;
+}
 
 FunctionInfo describe(const Module& module, const std::string& symbol,
                       const isa::Cubin::Attributes& attributes) {
@@ -205,8 +206,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
   Function& entry = state.functions.at(function);
   Code& code = decoded(entry);
   const u32 parameter_base = entry.attributes.parameter_base;
-  const u64 shared_bytes = u64{shared_start(entry.info.architecture)} + entry.info.static_shared_bytes +
-                           launch.dynamic_shared_bytes;
+  const u64 shared_bytes = shared_extent(code, launch);
   if (launch.grid.count() == 0 || launch.block.count() == 0 || launch.block.count() > kMaxBlockThreads ||
       shared_bytes >= kWindowBytes || parameter_base + parameters.size() > kBankBytes) {
     throw InputError(

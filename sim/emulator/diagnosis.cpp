@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/emulator/grid.hpp"
+#include "sim/support/bits.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
@@ -20,18 +21,13 @@ const Warp* find_warp(const ResidentBlocks& blocks, Matches matches) {
   return nullptr;
 }
 
-const Path* find_path(const Warp& warp, PathState state) {
-  const auto found = std::ranges::find(warp.flow.paths(), state, &Path::state);
-  return found == warp.flow.paths().end() ? nullptr : &*found;
-}
-
 [[noreturn]] void report_running_warp(const ResidentBlocks& blocks, std::string_view cause) {
   const Warp* warp = find_warp(blocks, [](const Warp& each) {
     return each.flow.active != 0 && each.block_barrier == Warp::kNoBarrier;
   });
   if (warp == nullptr) warp = find_warp(blocks, [](const Warp&) { return true; });
-  const u32 pc = warp->flow.active != 0 ? warp->flow.pc : warp->flow.paths().front().pc;
-  report_fault(*warp, pc, first_lane(warp->flow.active != 0 ? warp->flow.active : warp->flow.alive), cause);
+  const unsigned lane = first_lane(warp->flow.active != 0 ? warp->flow.active : warp->flow.alive);
+  report_fault(*warp, warp->flow.pc_of(lane), lane, cause);
 }
 
 template <class T>
@@ -45,7 +41,7 @@ u64 digest_of(const ResidentBlocks& blocks) {
     for (const Warp& warp : block->warps) {
       if (warp.flow.alive == 0) continue;
       std::vector<u32> words{warp.flow.pc, warp.flow.active, static_cast<u32>(warp.block_barrier)};
-      for (const Path& path : warp.flow.paths()) words.insert(words.end(), {path.pc, path.lanes});
+      for (const unsigned lane : SetBits(warp.flow.alive)) words.push_back(warp.flow.pc_of(lane));
       words.insert(words.end(), warp.predicates.begin(), warp.predicates.end());
       words.insert(words.end(), warp.uniforms.begin(), warp.uniforms.end());
       digest = add_to_digest(digest, words.data(), words.size());
@@ -68,19 +64,19 @@ void report_fault(const Warp& warp, u32 pc, unsigned lane, std::string_view caus
 }
 
 void report_deadlock(const ResidentBlocks& blocks) {
-  for (const PathState state : {PathState::Polling, PathState::AtWarpSync, PathState::AtExclusive}) {
-    const Warp* warp = find_warp(blocks, [&](const Warp& each) { return find_path(each, state) != nullptr; });
-    if (warp == nullptr) continue;
-    const Path& path = *find_path(*warp, state);
-    if (state == PathState::Polling) {
-      const bool more = blocks.size() < warp->grid->launch.grid.count() && warp->grid->code->blocks_interact;
-      report_fault(*warp, path.pc, first_lane(path.lanes),
-                   fmt::format("deadlock: it spins on memory that no running thread will change{}",
-                               more ? " (not all of the grid's blocks are resident)" : ""));
-    }
-    report_fault(*warp, path.pc - 1, first_lane(path.lanes),
+  if (const Warp* warp = find_warp(blocks, [](const Warp& each) { return each.flow.polling() != 0; })) {
+    const unsigned lane = first_lane(warp->flow.polling());
+    const bool more =
+        warp->grid->started_blocks < warp->grid->launch.grid.count() && warp->grid->code->blocks_interact;
+    report_fault(*warp, warp->flow.pc_of(lane), lane,
+                 fmt::format("deadlock: it spins on memory that no running thread will change{}",
+                             more ? " (some blocks cannot start until others end)" : ""));
+  }
+  if (const Warp* warp = find_warp(blocks, [](const Warp& each) { return each.flow.synchronising() != 0; })) {
+    const unsigned lane = first_lane(warp->flow.synchronising());
+    report_fault(*warp, warp->flow.pc_of(lane), lane,
                  fmt::format("deadlock: not all lanes of the mask {:#010x} reach a warp synchronisation",
-                             path.awaited));
+                             warp->flow.awaited_by(lane)));
   }
   const Warp& warp =
       *find_warp(blocks, [](const Warp& each) { return each.block_barrier != Warp::kNoBarrier; });

@@ -24,6 +24,7 @@ struct Grid {
   const Code* code = nullptr;
   trace::Launch launch;
   unsigned sm_count = 1;
+  u64 started_blocks = 0;
   u64 clock = 0;  // when the latest block ended
 
   DeviceMemory* memory = nullptr;

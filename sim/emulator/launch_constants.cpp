@@ -8,6 +8,7 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
   const auto put = [&](u32 offset, const auto& value) {
     std::memcpy(bank.host + offset, &value, sizeof value);
   };
+  constexpr u32 kScratchOffset = 128;  // of cooperative groups, in the system's part of shared memory
   const u64 swapped_workspace = std::rotl(constants.grid_workspace, 32);
   put(0x0, grid.launch.block);
   put(0xc, grid.launch.grid);
@@ -22,9 +23,14 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
     put(0x40, bank.address);
     put(0x50, constants.user_constants);
     put(0x8c, swapped_workspace);
+    put(kAmpereReservedEnd, grid.shared_bytes);
+    put(kAmpereReservedScratch, grid.shared_bytes - kReservedSharedBytes + kScratchOffset);
     return;
   }
   put(0x44, swapped_workspace);
+  put(0x68, kReservedSharedBytes);
+  put(0x6c, kScratchOffset);
+  put(0x13c, grid.shared_bytes);
   put(0xd0, constants.user_constants);
   put(0x198, bank.address + constants.parameter_base);
   // Without clusters, each block is one: their size, its reciprocals, their number, and their blocks.

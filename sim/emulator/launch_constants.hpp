@@ -5,6 +5,9 @@
 
 namespace warpsim::emulator {
 
+// Where sm_80 and sm_89 kernels read offsets in the system's part of shared memory.
+inline constexpr u32 kAmpereReservedEnd = 0x120, kAmpereReservedScratch = 0x124;
+
 struct LaunchConstants {
   u64 launch_number = 0;
   u32 parameter_base = 0;

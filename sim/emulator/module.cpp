@@ -70,6 +70,7 @@ void Module::relocate_data(u32 section) {
   const Cubin::Section& source = cubin_.sections()[section];
   for (const Cubin::Relocation& relocation : source.relocations) {
     const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
+    if (symbol.is_kernel) continue;  // only a launch from the device could use it
     const bool known = relocation.type == kAddress || relocation.type == kGenericAddress;
     if (!known || !placed_[section].holds(placed_[section].address + relocation.offset, sizeof(u64))) {
       throw InputError("relocation type {:#x} of {} in {} is not supported", relocation.type,
@@ -136,6 +137,9 @@ void Module::append_section(u32 section, Code& code, std::vector<Encoding>& enco
   for (const Cubin::Relocation& relocation : source.relocations) {
     const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
     const std::optional<u64> address = address_of(symbol);
+    if (symbol.name.starts_with("__cuda_syscall_cnp") || (symbol.is_kernel && symbol.section != section)) {
+      throw InputError("kernel {} uses dynamic parallelism, which is not supported", printable(kernel.name));
+    }
     if (!address) {
       throw InputError("kernel {} uses {}, which is not supported", printable(kernel.name),
                        printable(symbol.name));

@@ -59,6 +59,7 @@ struct SyncRole {
 struct Operation {
   Handler run = nullptr;
   Condition guard;
+  Condition second_guard;  // of a branch
   Destination destination;
   SyncRole sync;
   std::array<u8, 2> predicate_results{kUnusedPredicate, kUnusedPredicate};

@@ -26,7 +26,7 @@ void end_turn(Warp& warp) {
 void begin_turn(Warp& warp, const Operation& op) {
   PollingTurn& turn = warp.polling;
   turn.loop = op.sync.loop;
-  turn.pc = warp.flow.pc;
+  turn.polls.assign(1, warp.flow.pc);
   turn.lanes = warp.flow.active;
   turn.effects = warp.effects;
   turn.watches.clear();
@@ -49,17 +49,25 @@ bool follow_polling(Warp& warp, const Operation& op) {
   PollingTurn& turn = warp.polling;
   const bool goes_on = op.sync.loop == turn.loop && (warp.flow.active & ~turn.lanes) == 0;
   if (turn.loop != 0 && !goes_on) end_turn(warp);
-  if (!op.sync.polls || (turn.loop != 0 && warp.flow.pc != turn.pc)) return true;
+  if (!op.sync.polls) return true;
+  if (turn.loop != 0 && std::ranges::count(turn.polls, warp.flow.pc) == 0) {
+    turn.polls.push_back(warp.flow.pc);
+    return true;
+  }
 
-  if (turn.loop != 0 && warp.flow.active == turn.lanes && warp.effects == turn.effects) {
-    if (warp.recorder != nullptr) warp.recorder->rewind();
-    if (std::ranges::none_of(turn.watches, &Watch::changed)) {
-      end_turn(warp);
-      warp.flow.park(turn.watches);
-      return false;
-    }
+  // Back at some other poll than the turn's first, the warp is in an inner loop, which gets turns of its own.
+  const bool fruitless = turn.loop != 0 && warp.flow.pc == turn.polls.front() &&
+                         warp.flow.active == turn.lanes && warp.effects == turn.effects;
+  if (fruitless && warp.recorder != nullptr) warp.recorder->rewind();
+  const bool unchanged = fruitless && std::ranges::none_of(turn.watches, &Watch::changed);
+  // It takes two turns to be sure, as a loop may compare what it reads with what it read before.
+  if (unchanged && turn.repeats) {
+    end_turn(warp);
+    warp.flow.park(turn.watches);
+    return false;
   }
   begin_turn(warp, op);
+  turn.repeats = unchanged;
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <map>
+#include <utility>
 
 namespace warpsim::emulator {
 namespace {
@@ -219,8 +220,14 @@ bool mark_polling_loops(const std::vector<Instruction>& instructions, const std:
     if (loop.empty()) continue;
     polls.push_back(pc);
     operations[pc].sync.polls = true;
-    if (operations[pc].sync.loop != 0) continue;
-    for (const u32 member : loop) operations[member].sync.loop = polls.size();
+    // Loops that overlap, such as a back-off within a lock, count as one.
+    for (const u32 member : loop) {
+      const u16 earlier = std::exchange(operations[member].sync.loop, polls.size());
+      if (earlier == 0 || earlier == polls.size()) continue;
+      for (Operation& op : operations) {
+        if (op.sync.loop == earlier) op.sync.loop = polls.size();
+      }
+    }
   }
 
   // sm_80 polls its mbarriers with LDS, and their arrivals signal by themselves.

@@ -58,7 +58,7 @@ class Scheduler {
 
   void start(Block& block, unsigned seat) {
     const trace::Dim3 size = grid_.launch.grid;
-    block.number = started_++;
+    block.number = grid_.started_blocks++;
     block.position = {static_cast<u32>(block.number % size.x),
                       static_cast<u32>(block.number / size.x % size.y),
                       static_cast<u32>(block.number / size.x / size.y)};
@@ -87,8 +87,8 @@ class Scheduler {
       return;
     }
     if (block.recorder) block.recorder->finish();
-    if (started_ < grid_.launch.grid.count())
-      start(block, grid_.code->blocks_interact ? block.seat : started_ % seats_);
+    if (grid_.started_blocks < grid_.launch.grid.count())
+      start(block, grid_.code->blocks_interact ? block.seat : grid_.started_blocks % seats_);
   }
 
   void run_turn(Warp& warp) {
@@ -105,7 +105,7 @@ class Scheduler {
         ++steps;
         if ((op.sync.loop | warp.polling.loop) != 0 && !follow_polling(warp, op)) continue;
         const LaneMask active = flow.active;
-        const LaneMask lanes = active & warp.test(op.guard);
+        const LaneMask lanes = active & warp.test(op.guard) & warp.test(op.second_guard);
         --warp.turn_left;
         warp.clock += kCyclesPerInstruction;
         flow.pc = pc + 1;
@@ -149,7 +149,7 @@ class Scheduler {
     bool any = false;
     for (const auto& block : blocks_) {
       for (Warp& warp : block->warps) {
-        if (warp.flow.active == 0 || warp.flow.paths().empty()) continue;
+        if (warp.flow.active == 0 || warp.flow.active == warp.flow.alive) continue;
         warp.flow.yield();
         any = true;
       }
@@ -163,7 +163,7 @@ class Scheduler {
   u64 patience_;
   u32 turn_;
   ResidentBlocks blocks_;
-  u64 started_ = 0;
+
   u64 instructions_ = 0, instructions_at_last_exit_ = 0;
   bool had_effects_ = false;  // in this round
   RepetitionDetector repetition_;

@@ -69,6 +69,7 @@ constexpr Entry kRegisters[] = {
     {"SR_GEMASK", [](Warp&) { return each_lane([](unsigned l) { return -kLaneBits[l]; }); }},
     {"SR_VIRTUALSMID", [](Warp& warp) { return same(sm_number(warp)); }},
     {"SR_VIRTID", [](Warp& warp) { return same(sm_number(warp) << 20 | warp_slot(warp) << 8); }},
+    {"SR_VIRTCFG", [](Warp&) { return same(kWarpSlots << 8); }},
     {"SR_CLOCKLO", [](Warp& warp) { return same(cycles(warp)); }},
     {"SR_CLOCKHI", [](Warp& warp) { return same(cycles(warp) >> 32); }},
     {"SR_GLOBALTIMERLO", [](Warp& warp) { return same(nanoseconds(warp)); }},

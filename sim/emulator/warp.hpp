@@ -36,9 +36,10 @@ class Fault : public std::runtime_error {
 /// The turn of a polling loop that a warp is in.
 struct PollingTurn {
   u16 loop = 0;  // 0 if none
-  u32 pc = 0;
   LaneMask lanes = 0;
-  u64 effects = 0;  // the warp's, when the turn began
+  u64 effects = 0;         // the warp's, when the turn began
+  bool repeats = false;    // the turn before saw the same memory
+  std::vector<u32> polls;  // the PCs of those so far
   std::vector<Watch> watches;
 };
 

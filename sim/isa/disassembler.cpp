@@ -1,6 +1,7 @@
 #include "sim/isa/disassembler.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "sim/isa/instruction.hpp"
 #include "sim/support/error.hpp"
@@ -22,11 +23,35 @@ std::size_t past_parentheses(std::string_view text, std::size_t from) {
   return text.size();
 }
 
+/// Paths come as in a C string, with octal escapes for what is not ASCII.
+std::string unescape(std::string_view text) {
+  constexpr std::string_view kLetters = "abfnrtv", kControls = "\a\b\f\n\r\t\v";
+  std::string result;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '\\' || i + 1 == text.size()) {
+      result += text[i];
+      continue;
+    }
+    const std::string_view digits = text.substr(++i, 3);
+    unsigned code = 0;
+    if (const auto read = std::from_chars(digits.begin(), digits.end(), code, 8);
+        read.ptr != digits.begin()) {
+      result += static_cast<char>(code);
+      i += read.ptr - digits.begin() - 1;
+    } else {
+      const std::size_t letter = kLetters.find(text[i]);
+      result += letter == std::string_view::npos ? text[i] : kControls[letter];
+    }
+  }
+  return result;
+}
+
 /// A line in the toolkit's own headers tells a user less than the line of theirs that it was inlined at.
 bool is_toolkit_header(std::string_view path) {
   const std::size_t include = path.find("/include/");
   if (include == std::string_view::npos) return false;
-  return path.find("/bin/../") < include || path.starts_with("/usr/include/");
+  return path.find("/bin/../") < include || path.starts_with("/usr/local/cuda") ||
+         path.find("/nvidia/cu") < include || path.starts_with("/usr/include/");
 }
 
 /// Reads one section's lines in turn.
@@ -57,7 +82,7 @@ class SectionReader {
     constexpr std::string_view kLine = "\", line ";
     const std::size_t end = text.find(kLine);
     if (source_settled_ || end == std::string_view::npos) return;
-    const std::string_view path = text.substr(0, end);
+    const std::string path = unescape(text.substr(0, end));
     const std::string_view number = text.substr(end + kLine.size());
     file_ = std::ranges::find(*files_, path) - files_->begin();
     if (file_ == files_->size()) files_->emplace_back(path);

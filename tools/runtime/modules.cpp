@@ -1,23 +1,15 @@
 #include "tools/runtime/modules.hpp"
 
-#include <cxxabi.h>
-
 #include <algorithm>
 #include <cstdlib>
 
+#include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
 #include "tools/runtime/fatbin.hpp"
 #include "tools/runtime/report.hpp"
 
 namespace warpsim::runtime {
 namespace {
-
-std::string demangle(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
-}
 
 int carveout_percent(cudaFuncCache preference) {
   switch (preference) {

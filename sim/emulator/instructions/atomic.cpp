@@ -39,6 +39,12 @@ u32 update_halves(Update update, FloatFormat format, u32 old, u32 operand) {
   return result;
 }
 
+/// The memory system passes a NaN on as it is, even a signalling one.
+u64 add_doubles(u64 old, u64 operand) {
+  if (std::isnan(as_double(operand))) return operand;
+  return std::isnan(as_double(old)) ? old : bits_of(as_double(old) + as_double(operand));
+}
+
 u64 update_integer(const Atomic& atomic, u64 old, u64 operand) {
   const u64 bias = atomic.kind == Kind::Signed ? bit(8 * atomic.bytes - 1) : 0;
   switch (atomic.update) {
@@ -68,8 +74,7 @@ Words updated(const Atomic& atomic, const Words& old, const Words& operand, cons
     return result;
   }
   const u64 a = join_words(old[0], old[1]), b = join_words(operand[0], operand[1]);
-  const u64 value =
-      atomic.kind == Kind::Double ? bits_of(as_double(b) + as_double(a)) : update_integer(atomic, a, b);
+  const u64 value = atomic.kind == Kind::Double ? add_doubles(a, b) : update_integer(atomic, a, b);
   return {static_cast<u32>(value), atomic.bytes == 8 ? static_cast<u32>(value >> 32) : 0};
 }
 

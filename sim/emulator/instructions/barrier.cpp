@@ -6,18 +6,18 @@
 namespace warpsim::emulator {
 namespace {
 
-struct Arrival {
+struct BarrierUse {
   bool waits = true;
   bool has_registers = false;
-  bool packed = false;  // one register holds the barrier's number, and above it the count
+  bool packed = false;  // one register holds the barrier's number, and in its upper half the count
   BarrierReduction reduction = BarrierReduction::Count;
 };
 
-void arrive(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto options = op.options<Arrival>();
+void arrive_at_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
+  const auto options = op.options<BarrierUse>();
   const unsigned lane = first_lane(lanes);
   const u32 number = warp.read(op.sources[0])[lane] % kBlockBarriers;
-  const u32 threads = warp.read(op.sources[1])[lane] >> (options.packed ? 4 : 0) & 0xfff;
+  const u32 threads = warp.read(op.sources[1])[lane] >> (options.packed ? 16 : 0) & 0xfff;
   if (threads % kWarpSize != 0)
     throw Fault(lane, "a barrier's count of {} threads is not a multiple of 32", threads);
   if (options.has_registers && warp.recorder != nullptr)
@@ -42,11 +42,11 @@ void read_result(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.set_predicate(op.predicate_results[0], lanes, spread(warp.barrier_result != 0));
 }
 
-Handler decode_arrival(Decoder& in) {
+Handler decode_block_barrier(Decoder& in) {
   enum Mode : u8 { kSync, kArrive, kReduce };
   in.take("DEFER_BLOCKING");
   const unsigned mode = in.require({"SYNC", "ARV", "RED"});
-  Arrival options{.waits = mode != kArrive};
+  BarrierUse options{.waits = mode != kArrive};
   if (mode == kReduce) options.reduction = static_cast<BarrierReduction>(in.require({"POPC", "AND", "OR"}));
   in.source();
   if (in.peek() != nullptr && !in.next_is_predicate()) in.source();
@@ -54,14 +54,14 @@ Handler decode_arrival(Decoder& in) {
   const Source &number = in.op().sources[0], &threads = in.op().sources[1];
   options.has_registers = number.place != Place::Nowhere || threads.place != Place::Nowhere;
   options.packed = number.place == Place::Register && threads.place == Place::Register;
-  return in.with(arrive, options);
+  return in.with(arrive_at_barrier, options);
 }
 
 }  // namespace
 
 Handler decode_barrier(Decoder& in) {
   switch (in.opcode()) {
-    case isa::Opcode::BAR: return decode_arrival(in);
+    case isa::Opcode::BAR: return decode_block_barrier(in);
     case isa::Opcode::B2R:
       in.require({"RESULT"});
       in.destination();

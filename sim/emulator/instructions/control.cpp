@@ -19,9 +19,7 @@ LaneMask chosen(const Warp& warp, const Operation& op, LaneMask lanes) {
   return lanes & warp.test(op.conditions[0]);
 }
 
-void branch(Warp& warp, const Operation& op, LaneMask lanes) {
-  warp.flow.branch(chosen(warp, op, lanes), op.options<u32>());
-}
+void branch(Warp& warp, const Operation& op, LaneMask lanes) { warp.flow.branch(lanes, op.options<u32>()); }
 
 /// BRA.U: all the running lanes go, or none.
 template <bool needs_all>
@@ -61,7 +59,6 @@ u32 find_pc(const Code& code, u64 address, bool absolute, unsigned lane) {
 void jump(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Jump>();
   const WideLanes bases = warp.read_wide(op.sources[0]);
-  lanes = chosen(warp, op, lanes);
   Lanes targets{};
   for (const unsigned lane : SetBits(lanes)) {
     const u64 address = bases[lane] + options.offset;
@@ -78,8 +75,8 @@ void jump(Warp& warp, const Operation& op, LaneMask lanes) {
 
 void exit_lanes(Warp& warp, const Operation& op, LaneMask lanes) { warp.flow.exit(chosen(warp, op, lanes)); }
 
-void open_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
-  warp.flow.open_barrier(op.options<u8>(), chosen(warp, op, lanes));
+void join_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
+  warp.flow.join_barrier(op.options<u8>(), chosen(warp, op, lanes));
 }
 void leave_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.flow.leave_barrier(op.options<u8>(), chosen(warp, op, lanes));
@@ -96,15 +93,12 @@ struct BarrierMove {
 
 void save_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<BarrierMove>();
-  Lanes& members = warp.flow.members[options.barrier];
-  warp.write(op.destination, lanes, members);
-  for (const unsigned lane : SetBits(options.clears ? lanes : 0)) members[lane] = 0;
+  warp.write(op.destination, lanes, broadcast(warp.flow.members(options.barrier)));
+  if (options.clears) warp.flow.restore_barrier(options.barrier, 0);
 }
 
 void restore_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
-  const Lanes saved = warp.read(op.sources[0]);
-  for (const unsigned lane : SetBits(lanes))
-    warp.flow.members[op.options<BarrierMove>().barrier][lane] = saved[lane];
+  warp.flow.restore_barrier(op.options<BarrierMove>().barrier, warp.read(op.sources[0])[first_lane(lanes)]);
 }
 
 template <bool exclusive>
@@ -138,12 +132,12 @@ void end_collective(Warp& warp, const Operation&, LaneMask lanes) {
   warp.flow.synchronise(lanes, warp.collective.masks, false);
 }
 
-/// A polling loop gives way once it is known to be waiting.
-void yield(Warp& warp, const Operation& op, LaneMask) {
-  if (op.sync.loop == 0) warp.flow.yield();
+/// A turn of a polling loop runs to its end, where it gives way if it must wait.
+void yield(Warp& warp, const Operation&, LaneMask) {
+  if (warp.polling.loop == 0) warp.flow.yield();
 }
 
-void sleep(Warp& warp, const Operation& op, LaneMask lanes) {
+void sleep_lanes(Warp& warp, const Operation& op, LaneMask lanes) {
   constexpr u32 kLongestSleep = 1 << 20;
   const u32 nanoseconds = std::min(warp.read(op.sources[0])[first_lane(lanes)], kLongestSleep);
   if (warp.recorder != nullptr) warp.recorder->argument(nanoseconds);
@@ -167,6 +161,7 @@ Handler decode_branch(Decoder& in) {
   } else if (in.take("U")) {
     handler = in.take("ANY") ? branch_together<false> : branch_together<true>;
   }
+  if (handler == branch) in.op().second_guard = in.op().conditions[0];
   const u32 target = in.target();
   in.dataflow().target = target;
   return in.with(handler, target);
@@ -177,6 +172,7 @@ Handler decode_jump(Decoder& in, bool absolute, s64 origin) {
   in.ignore({"NOINC", "NODEC"});  // there is no call stack
   in.optional_condition(true);
   const bool indirect = !in.next_is(OperandKind::Integer);
+  in.op().second_guard = in.op().conditions[0];
   if (!indirect && !absolute) return in.with(branch, in.target());
   if (indirect) in.source(Type::Bits, 2);
   const s64 offset = in.peek() != nullptr ? in.operand(OperandKind::Integer).value : 0;
@@ -222,7 +218,7 @@ Handler decode_control(Decoder& in) {
     case CALL:
     case RET: return decode_jump(in, in.require({"REL", "ABS"}) == 1, 0);
     case EXIT: in.optional_condition(true); return exit_lanes;
-    case BSSY: return decode_barrier_use(in, open_barrier);
+    case BSSY: return decode_barrier_use(in, join_barrier);
     case BSYNC: return decode_barrier_use(in, wait_at_barrier);
     case BREAK: return decode_barrier_use(in, leave_barrier);
     case BMOV: return decode_barrier_move(in);
@@ -232,7 +228,7 @@ Handler decode_control(Decoder& in) {
     case NANOSLEEP:
       in.ignore({"WARP", "RAND", "SYNCS"});
       in.source();
-      return sleep;
+      return sleep_lanes;
     case BPT:
       in.ignore({"TRAP", "INT"});
       if (in.peek() != nullptr) in.operand();

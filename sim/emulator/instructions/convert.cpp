@@ -216,8 +216,8 @@ Rounding decode_rounding(Decoder& in) {
 }
 
 u8 decode_part(Decoder& in) {
-  constexpr std::array<u8, 8> kShifts{0, 16, 0, 8, 16, 24, 24, 28};
-  return kShifts[in.suffix({"H0", "H1", "B0", "B1", "B2", "B3", "24", "28"}).value_or(0)];
+  constexpr std::array<u8, 6> kShifts{0, 16, 0, 8, 16, 24};
+  return kShifts[in.suffix({"H0", "H1", "B0", "B1", "B2", "B3"}).value_or(0)];
 }
 
 void decode_float_source(Decoder& in, Conversion& options) {
@@ -228,6 +228,7 @@ void decode_float_source(Decoder& in, Conversion& options) {
 void decode_merged_source(Decoder& in, Conversion& options) {
   in.source();
   options.merges = true;
+  in.suffix({"24", "28"});  // how many of its bits fit
   options.merge_shift = decode_part(in);
 }
 

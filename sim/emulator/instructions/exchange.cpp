@@ -76,7 +76,7 @@ void match(Warp& warp, const Operation& op, LaneMask lanes) {
         lanes_where([&](unsigned l) { return (equals[l] & -equals[l]) == kLaneBits[l]; });
     warp.recorder->argument(std::popcount(leaders));  // the hardware takes a turn for each distinct value
   }
-  const bool unanimous = equals[first_lane(lanes)] == group;
+  const bool unanimous = std::ranges::count(equals, group) != 0;
   warp.write(op.destination, lanes, options.all && !unanimous ? Lanes{} : equals);
   warp.set_predicate(op.predicate_results[0], lanes, spread(unanimous));
 }

@@ -45,15 +45,21 @@ void calculate_with_modifiers(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Arithmetic>();
   const auto read = [&](unsigned i) { return read_floats(warp, op.sources[i], options.flushes); };
   const Lanes a = read(0), b = read(1), c = read(2);
-  warp.write(op.destination, lanes, each_lane([&](unsigned l) {
-               // A product of floats is exact as a double, and the scale cannot overflow there.
-               u32 result =
-                   canonical(formula == Formula::Product
-                                 ? static_cast<float>(double{as_float(a[l])} * options.scale * as_float(b[l]))
-                                 : apply<formula>(as_float(a[l]), as_float(b[l]), as_float(c[l])));
-               result = pick(options.flushes, flush_denormal(result), result);
-               return pick(options.saturates, saturate(result), result);
-             }));
+  const auto scaled = [&](unsigned l, float scale) {
+    const float x = as_float(a[l]), y = as_float(b[l]);
+    // A product of floats is exact as a double, and the scale cannot overflow there.
+    if constexpr (formula == Formula::Product)
+      return static_cast<float>(double{x} * options.scale * scale * y);
+    return apply<formula>(x * scale, y, as_float(c[l]) * scale);
+  };
+  warp.write(
+      op.destination, lanes, each_lane([&](unsigned l) {
+        u32 result = canonical(scaled(l, 1));
+        // A result is flushed if it is below the smallest normal number before it is rounded as a denormal.
+        const bool rounded_up = formula != Formula::Sum && (bits_of(scaled(l, 2)) & ~kFloatSign) == 0xffffff;
+        result = pick(options.flushes, flush_denormal(pick(rounded_up, result & kFloatSign, result)), result);
+        return pick(options.saturates, saturate(result), result);
+      }));
 }
 
 constexpr u64 kQuietBit = u64{1} << 51;
@@ -135,13 +141,13 @@ void order_doubles(Warp& warp, const Operation& op, LaneMask lanes) {
   comparison.set_predicates(warp, op, lanes, (first | b_nan) & ~a_nan, a_nan & b_nan);
 }
 
-struct Extremum {
+struct FlushingExtremum {
   FloatExtremum choose;
   bool flushes;
 };
 
-void extremum(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto options = op.options<Extremum>();
+void float_extremum(Warp& warp, const Operation& op, LaneMask lanes) {
+  const auto options = op.options<FlushingExtremum>();
   const Lanes a = read_floats(warp, op.sources[0], options.flushes),
               b = read_floats(warp, op.sources[1], options.flushes);
   const Lanes raw_a = warp.raw(op.sources[0]), raw_b = warp.raw(op.sources[1]);
@@ -190,7 +196,8 @@ Handler decode_float(Decoder& in) {
     case FMNMX:
       in.destination();
       decode_pair(in, Type::Float);
-      return in.with(vectorised<extremum>(), Extremum{FloatExtremum::decode(in), in.take("FTZ")});
+      return in.with(vectorised<float_extremum>(),
+                     FlushingExtremum{FloatExtremum::decode(in), in.take("FTZ")});
     case FSET:
       in.destination();
       decode_pair(in, Type::Float);

@@ -59,7 +59,7 @@ u32 fused_to_odd(float a, float b, float c) {
   return pick(inexact, (bits - ((error_top ^ bits) >> 31)) | 1, bits);
 }
 
-void multiply_add(Warp& warp, const Operation& op, LaneMask lanes) {
+void multiply_add_halves(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Halves>();
   write_pair(warp, op, lanes, [&](unsigned half) {
     std::array<Lanes, 3> in;
@@ -84,11 +84,11 @@ void add_to_float(Warp& warp, const Operation& op, LaneMask lanes) {
 }
 
 /// The compiler loads constants with -0 * 0 + c.
-void load_constant(Warp& warp, const Operation& op, LaneMask lanes) {
+void move_constant(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.write(op.destination, lanes, warp.raw(op.sources[2]));
 }
 
-void extremum(Warp& warp, const Operation& op, LaneMask lanes) {
+void half_extremum(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Halves>();
   const LaneMask minimum = warp.test(op.conditions[0]);
   const Lanes raw_a = warp.raw(op.sources[0]), raw_b = warp.raw(op.sources[1]);
@@ -107,7 +107,7 @@ LaneMask compare(const Warp& warp, const Operation& op, const Halves& options, u
   return lanes_where([&](unsigned l) { return options.comparison.holds(as_float(a[l]), as_float(b[l])); });
 }
 
-void compare_to_register(Warp& warp, const Operation& op, LaneMask lanes) {
+void compare_halves_to_register(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Halves>();
   const u32 one = options.bf16 ? 0x3f80 : 0x3c00, truth = options.gives_float ? one : 0xffff;
   write_pair(warp, op, lanes, [&](unsigned half) {
@@ -117,7 +117,7 @@ void compare_to_register(Warp& warp, const Operation& op, LaneMask lanes) {
   });
 }
 
-void compare_to_predicates(Warp& warp, const Operation& op, LaneMask lanes) {
+void compare_halves_to_predicates(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Halves>();
   options.comparison.set_predicates(warp, op, lanes, compare(warp, op, options, 0),
                                     compare(warp, op, options, 1));
@@ -153,7 +153,7 @@ bool is_plain_constant(const Operation& op, const Halves& options, bool immediat
 }
 
 /// Sums and products are fused multiplications with a one or a negative zero.
-Handler decode_arithmetic(Decoder& in) {
+Handler decode_half_arithmetic(Decoder& in) {
   in.ignore({"MMA"});
   Halves options{.bf16 = in.take("BF16_V2"),
                  .flushes = in.take("FTZ"),
@@ -178,8 +178,9 @@ Handler decode_arithmetic(Decoder& in) {
   } else {
     decode_source(in, options, 2);
   }
-  return in.with(is_plain_constant(in.op(), options, immediate) ? load_constant : vectorised<multiply_add>(),
-                 options);
+  return in.with(
+      is_plain_constant(in.op(), options, immediate) ? move_constant : vectorised<multiply_add_halves>(),
+      options);
 }
 
 }  // namespace
@@ -188,25 +189,25 @@ Handler decode_half(Decoder& in) {
   switch (in.opcode()) {
     case HADD2:
     case HMUL2:
-    case HFMA2: return decode_arithmetic(in);
+    case HFMA2: return decode_half_arithmetic(in);
     case HMNMX2: {
       in.destination();
       Halves options = decode_pair(in);
       options.extremum = FloatExtremum::decode(in);
-      return in.with(extremum, options);
+      return in.with(half_extremum, options);
     }
     case HSET2: {
       in.destination();
       Halves options = decode_pair(in);
       options.comparison = Comparison::decode(in);
       options.gives_float = in.take("BF");
-      return in.with(compare_to_register, options);
+      return in.with(compare_halves_to_register, options);
     }
     case HSETP2: {
       in.predicate_results(2);
       Halves options = decode_pair(in);
       options.comparison = Comparison::decode(in);
-      return in.with(in.take("H_AND") ? compare_both : compare_to_predicates, options);
+      return in.with(in.take("H_AND") ? compare_both : compare_halves_to_predicates, options);
     }
     default: return nullptr;
   }

@@ -121,7 +121,7 @@ struct IntegerComparison {
   bool is_unsigned, extended;
 };
 
-void compare(Warp& warp, const Operation& op, LaneMask lanes) {
+void compare_integers(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<IntegerComparison>();
   const Lanes a = warp.read(op.sources[0]), b = warp.read(op.sources[1]);
   const u32 bias = options.is_unsigned ? kFloatSign : 0;
@@ -195,7 +195,7 @@ Handler decode_integer(Decoder& in) {
       in.sources(2);
       in.condition();
       if (options.extended) in.condition();
-      return in.with(vectorised<compare>(), options);
+      return in.with(vectorised<compare_integers>(), options);
     }
     default: return nullptr;
   }

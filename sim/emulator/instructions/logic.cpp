@@ -65,7 +65,7 @@ void funnel_shift(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Shift>();
   const Lanes low = warp.read(op.sources[0]), amounts = warp.read(op.sources[1]),
               high = warp.read(op.sources[2]);
-  const u32 limit = options.width == 64 ? 63 : 32, wrap = options.wraps ? options.width - 1 : ~0U;
+  const u32 limit = options.width, wrap = options.wraps ? options.width - 1 : ~0U;
   const s32 start = options.high ? 32 : 0;
   warp.write(op.destination, lanes, each_lane([&](unsigned l) {
                const u32 amount = std::min(amounts[l] & wrap, limit);

@@ -18,7 +18,7 @@ void move_pair(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.write_wide(op.destination, lanes, warp.read_wide(op.sources[0]));
 }
 
-void select(Warp& warp, const Operation& op, LaneMask lanes) {
+void select_source(Warp& warp, const Operation& op, LaneMask lanes) {
   const Lanes a = warp.read(op.sources[0]), b = warp.read(op.sources[1]);
   const LaneMask first = warp.test(op.conditions[0]);
   warp.write(op.destination, lanes,
@@ -119,7 +119,7 @@ Handler decode_move(Decoder& in) {
       in.destination();
       in.sources(2, in.opcode() == FSEL ? Type::Float : Type::Bits);
       in.condition();
-      return vectorised<select>();
+      return vectorised<select_source>();
     case P2R:
     case UP2UR: return decode_predicate_byte(in, true, in.opcode() == UP2UR);
     case R2P:
