@@ -17,10 +17,10 @@ namespace warpsim::validation {
 namespace {
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kMaxFileBytes = 1 << 30;
+constexpr std::uintmax_t kMaxBytesRead = 1 << 30;
 
 std::uint64_t checksum_if_present(const fs::path& file, std::uint64_t so_far) {
-  return fs::exists(file) ? checksum(read_file(file, kMaxFileBytes), so_far) : so_far;
+  return fs::exists(file) ? checksum(read_file(file, kMaxBytesRead), so_far) : so_far;
 }
 
 std::uint64_t add_source(const fs::path& source, std::set<fs::path>& seen, std::uint64_t sum) {
@@ -59,7 +59,7 @@ fs::path WorkFolder::trace(const Program& program) const {
     try {
       tracing::trace_program({executable(program)}, gpu_, file, {.output = output});
     } catch (const ProgramError& error) {
-      throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxFileBytes)));
+      throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxBytesRead)));
     }
   });
 }
