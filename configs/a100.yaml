@@ -23,6 +23,7 @@ sm:
       int8: {value: 2048, from: "specification"}
       fp64: {value: 64, from: "specification"}
   shared:
+    generous_carveout: {value: 100 KiB, from: "assumption: half of the L1, as on the H100"}
     carveouts:
       value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB]
       from: "specification: cuda_occupancy.h"

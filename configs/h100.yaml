@@ -13,6 +13,8 @@ sm:
   max_blocks: {value: 32, from: "specification"}
   max_barriers: {value: 64, from: "specification: cuda_occupancy.h"}
   barrier_latency: {value: 14, from: "microbenchmark: control, barriers"}
+  divergence_latency: {value: 4, from: "microbenchmark: divergence_costs"}
+  indirect_branch_latency: {value: 30, from: "microbenchmark: divergence_costs, indirect_calls"}
   warp_launch_interval: {value: 2, from: "microbenchmark: launch, empty"}
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
@@ -94,6 +96,7 @@ sm:
     carveouts:
       value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB, 196 KiB, 228 KiB]
       from: "specification: cuda_occupancy.h"
+    generous_carveout: {value: 132 KiB, from: "measured: launch__shared_mem_config_size"}
     reserved_per_block: {value: 1 KiB, from: "specification"}
     allocation_unit: {value: 128 B, from: "specification: cuda_occupancy.h"}
     banks: {value: 32, from: "specification"}
@@ -113,6 +116,7 @@ l1:
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 256, from: "assumption"}
+  combined_lines: {value: 4, from: "microbenchmark: requests, interleaved_stores"}
 gpc:
   count: {value: 8, from: "specification"}
   latency: {value: 46, from: "assumption: half of the way to L2"}
@@ -124,7 +128,7 @@ crossbar:
   request_width: {value: 32 B, from: "microbenchmark: caches, l2_write"}
   reply_width: {value: 128 B, from: "microbenchmark: caches, l2_read"}
   partition_latency: {value: 68, from: "microbenchmark: caches, atomic_latency"}
-  partition_width: {value: 750 B, from: "publication: notes on an H200, 1.28 TB/s"}
+  partition_width: {value: 1280 B, from: "microbenchmark: requests, one_word_atomics (a sector in each cycle and slice)"}
 l2:
   size: {value: 50 MiB, from: "specification"}
   partitions: {value: 2, from: "specification"}
@@ -137,7 +141,8 @@ l2:
   fill_size: {value: 64 B, from: "microbenchmark: dram, scatter"}
   max_misses: {value: 256, from: "assumption"}
   max_writes: {value: 128, from: "assumption"}
-  atomic_interval: {value: 3, from: "microbenchmark: caches, atomic_rate"}
+  atomic_interval: {value: 1.25, from: "microbenchmark: requests, one_word_atomics"}
+  float_atomic_interval: {value: 2.9, from: "microbenchmark: caches, atomic_rate"}
 dram:
   size: {value: 80 GiB, from: "specification"}
   channels: {value: 80, from: "specification: 5120 bits, in channels of 64"}
@@ -147,7 +152,7 @@ dram:
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
-  latency: {value: 128 ns, from: "microbenchmark: dram, cold_chase"}
+  latency: {value: 120 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}
   precharge: {value: 14 ns, from: "assumption"}
   row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
@@ -157,15 +162,15 @@ dram:
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
   refresh_interval: {value: 3900 ns, from: "assumption"}
-  refresh: {value: 300 ns, from: "microbenchmark: dram, stream under light load"}
+  refresh: {value: 450 ns, from: "microbenchmark: dram, stream under light load"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}
   block_latency: {value: 135, from: "microbenchmark: launch, tiny"}
-  stream_gap: {value: 2 us, from: "assumption"}
-  graph_gap: {value: 1 us, from: "assumption"}
+  stream_gap: {value: 1.85 us, from: "measured: validation/timeline"}
+  graph_gap: {value: 0.8 us, from: "measured: validation/timeline"}
 host:
-  pinned_bandwidth: {value: 50 GB/s, from: "assumption"}
-  pageable_bandwidth: {value: 10 GB/s, from: "assumption"}
-  copy_latency: {value: 2 us, from: "assumption"}
-  wait_latency: {value: 5 us, from: "assumption"}
+  pinned_bandwidth: {value: 49 GB/s, from: "measured: validation/timeline"}
+  pageable_bandwidth: {value: 7 GB/s, from: "measured: validation/timeline"}
+  copy_latency: {value: 3 us, from: "measured: validation/timeline"}
+  wait_latency: {value: 9.4 us, from: "measured: validation/timeline"}

@@ -29,6 +29,7 @@ sm:
     interval: {value: 2, from: "publication: Huerta et al."}
     address_interval: {value: 4, from: "publication: Huerta et al."}
   shared:
+    generous_carveout: {value: 64 KiB, from: "assumption: half of the L1, as on the H100"}
     carveouts: {value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB], from: "specification: cuda_occupancy.h"}
 l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}

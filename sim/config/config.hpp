@@ -73,7 +73,7 @@ struct LoadStore {
 
 struct SharedMemory {
   std::vector<Bytes> carveouts;
-  Bytes reserved_per_block = 0, allocation_unit = 0;
+  Bytes generous_carveout = 0, reserved_per_block = 0, allocation_unit = 0;
   Count banks = 0;
   Cycles latency = 0, conflict_latency = 0;
 
@@ -83,6 +83,7 @@ struct SharedMemory {
 
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
+  Cycles divergence_latency = 0, indirect_branch_latency = 0;
   Cycles barrier_latency = 0, warp_launch_interval = 0, exit_latency = 0;
   Scheduler scheduler;
   RegisterFile registers;
@@ -95,7 +96,7 @@ struct Sm {
 
 struct L1 {
   Bytes size = 0;
-  Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0;
+  Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
   Cycles latency = 0, fence_latency = 0;
 };
 
@@ -114,7 +115,8 @@ struct L2 {
   Bytes size = 0, slice_width = 0, fill_size = 0;
   Count partitions = 0, slices = 0, ways = 0, dirty_ways = 0, partial_ways = 0, max_misses = 0,
         max_writes = 0;
-  Cycles latency = 0, atomic_interval = 0;
+  Cycles latency = 0;
+  double atomic_interval = 0, float_atomic_interval = 0;
 };
 
 struct Dram {

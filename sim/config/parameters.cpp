@@ -34,7 +34,7 @@ void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
   add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
   add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
-  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a branch, taken or not, after its stall count");
+  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
   add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
   add(list, "sm.pipes.tensor.", {
     {"fp16", &p.tensor.fp16, Number, 64, 1 << 20, "Dense mma.sync FMAs in each cycle and SM: FP16 into FP16; FP8 has twice this"},
@@ -63,6 +63,8 @@ void add_sm(List& list, Sm& sm) {
     {"max_blocks", &sm.max_blocks, Number, 1, 256, "Resident blocks in each SM"},
     {"max_barriers", &sm.max_barriers, Number, 1, 4096, "Named barriers in each SM"},
     {"barrier_latency", &sm.barrier_latency, Clock, 1, 1000, "From the last arrival at a barrier until its warps may issue"},
+    {"divergence_latency", &sm.divergence_latency, Clock, 0, 1000, "Added to a branch after which other lanes are active"},
+    {"indirect_branch_latency", &sm.indirect_branch_latency, Clock, 0, 1000, "Added to a branch, call or return whose target is in a register"},
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
     {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
@@ -87,6 +89,7 @@ void add_sm(List& list, Sm& sm) {
     {"load_store.shuffle_latency", &sm.load_store.shuffle_latency, Clock, 1, 1000, "Of a shuffle"},
     {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that a sub-core writes to its registers in each cycle"},
     {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The amounts of L1 that may serve as shared memory"},
+    {"shared.generous_carveout", &sm.shared.generous_carveout, Size, 0, 16 * kMiB, "Up to this, the driver picks over twice the carve-out that a kernel needs"},
     {"shared.reserved_per_block", &sm.shared.reserved_per_block, Size, 0, 64 * kKiB, "Shared memory that the system takes for each block"},
     {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to this"},
     {"shared.banks", &sm.shared.banks, Number, 1, 128, "Banks of four bytes, in shared memory and L1"},
@@ -109,6 +112,7 @@ void add_caches(List& list, Config& c) {
     {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence that reaches beyond the block"},
     {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
     {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
+    {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 32, "Queued stores of one warp to the same lines become one, up to this many lines"},
     {"gpc.count", &c.gpc.count, Number, 1, 1024, "Clusters of SMs, each with one port to the crossbar"},
     {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One way between an SM and that port, in L2 cycles"},
     {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "What the port sends in each L2 cycle"},
@@ -130,7 +134,8 @@ void add_caches(List& list, Config& c) {
     {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM: 32, 64 or 128 bytes"},
     {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
     {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have on their way"},
-    {"l2.atomic_interval", &c.l2.atomic_interval, Clock, 1, 1000, "L2 cycles between atomics on one line; a slice otherwise does a sector in each"},
+    {"l2.atomic_interval", &c.l2.atomic_interval, Number, 1, 1000, "L2 cycles between atomics on one line; a slice otherwise does a sector in each"},
+    {"l2.float_atomic_interval", &c.l2.float_atomic_interval, Number, 1, 1000, "The same for floating-point atomics on one word"},
   });
 }
 

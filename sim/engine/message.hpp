@@ -37,9 +37,10 @@ struct Message {
   UnitId reply_to = 0;  // in a reply from DRAM, the channel
   UnitId sm = 0;        // that the request came from
   MessageKind kind = MessageKind::Read;
-  std::uint8_t sectors = 0;  // a mask
-  std::uint8_t kernel = 0;   // among those that run at once
-  bool may_merge = false;    // of a Read: `value` is then the GPC port's own
+  std::uint8_t sectors = 0;    // a mask
+  std::uint8_t kernel = 0;     // among those that run at once
+  bool is_float : 1 = false;   // of an Atomic or Reduce
+  bool may_merge : 1 = false;  // of a Read: `value` is then the GPC port's own
 };
 
 }  // namespace warpsim::engine

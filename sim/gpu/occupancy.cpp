@@ -15,6 +15,13 @@ std::uint64_t carveout_for(const config::SharedMemory& shared, std::uint64_t byt
   return fitting == shared.carveouts.end() ? shared.per_sm() : *fitting;
 }
 
+// Left to itself, the driver sets aside more than twice what a full SM needs, up to a limit.
+std::uint64_t drivers_choice(const config::Sm& sm, const BlockNeeds& needs, std::uint64_t needed) {
+  const std::uint64_t limit =
+      needs.shared_bytes == 0 ? sm.shared.reserved_per_block * sm.max_blocks : sm.shared.generous_carveout;
+  return std::max(needed, std::min(2 * needed + 1, limit));
+}
+
 }  // namespace
 
 std::string_view Occupancy::limiter() const {
@@ -42,8 +49,8 @@ Occupancy occupancy(const config::Sm& sm, const BlockNeeds& needs) {
   result.shared_per_block = shared;
   const unsigned otherwise =
       std::min({result.by_slots, result.by_warps, result.by_registers, result.by_barriers});
-  const std::uint64_t wanted =
-      needs.carveout_percent < 0 ? shared * otherwise : sm.shared.per_sm() * needs.carveout_percent / 100;
+  const std::uint64_t wanted = needs.carveout_percent < 0 ? drivers_choice(sm, needs, shared * otherwise)
+                                                          : sm.shared.per_sm() * needs.carveout_percent / 100;
   result.carveout = carveout_for(sm.shared, std::max(wanted, shared));
   result.by_shared_memory = shared == 0 ? sm.max_blocks : static_cast<unsigned>(result.carveout / shared);
 

@@ -51,8 +51,9 @@ unsigned L1Cache::write(MessageKind kind, const LineAccess& access, bool keep, c
        client);
   Cache::Line* line = keep ? find_or_allocate(access.line) : nullptr;
   if (line == nullptr) return 0;
-  const unsigned hits = sector_count(sectors & line->valid);
-  line->valid |= whole_sectors(access.words);
+  const unsigned hits = sector_count(sectors & (line->valid | touched_sectors(line->written_words)));
+  line->written_words |= access.words;
+  line->valid |= whole_sectors(line->written_words);
   return hits;
 }
 
@@ -85,6 +86,7 @@ void L1Cache::send(Message request, const Client& client) {
   request.at = request_port_.reserve(client.now, duration) + topology_.sm_to_gpc;
   request.sm = sm_.id();
   request.kernel = client.kernel;
+  request.is_float = client.is_float;
   sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())), request);
 }
 

@@ -21,6 +21,7 @@ class L1Cache {
     Time now;
     std::uint32_t number;
     std::uint8_t kernel;
+    bool is_float;
   };
 
   struct Lookup {

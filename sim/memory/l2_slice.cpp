@@ -127,7 +127,9 @@ void L2Slice::read(const Message& request, const Place& place, Time now) {
 }
 
 void L2Slice::write(const Message& request, const Place& place, Time now) {
-  now = occupy(now, data_time(request.sectors), request.kernel);
+  // Merging part of a sector takes a whole cycle.
+  const unsigned partial = sector_count(request.sectors & ~whole_sectors(request.value));
+  now = occupy(now, std::max(data_time(request.sectors), partial * topology_.l2_period), request.kernel);
   // The hardware counts a write as a hit, since it fetches nothing.
   count(request, sector_count(request.sectors));
   Line* line = find_or_allocate(request, place, now);
@@ -145,11 +147,15 @@ void L2Slice::answer(const Message& request, Line* line, Time now) {
   const bool writes = request.kind == MessageKind::Write || is_atomic(request);
   if (is_atomic(request)) {
     if (request.address == last_atomic_line_) {
-      now = std::max(now, last_atomic_time_ + config_.atomic_interval * topology_.l2_period);
+      const bool depends = request.is_float && (request.value & last_atomic_words_) != 0;
+      const double cycles = depends ? config_.float_atomic_interval : config_.atomic_interval;
+      now = std::max(
+          now, last_atomic_time_ + static_cast<Time>(cycles * static_cast<double>(topology_.l2_period)));
     }
     now = last_atomic_time_ =
         occupy(now, sector_count(request.sectors) * topology_.l2_period, request.kernel);
     last_atomic_line_ = request.address;
+    last_atomic_words_ = request.value;
     if (line != nullptr) mark_written(*line, request.value, request, now);
   } else if (!writes) {
     now = occupy(now, data_time(request.sectors), request.kernel);

@@ -54,6 +54,7 @@ class L2Slice : public engine::Unit {
   Cache cache_;
   engine::Port port_, link_;
   std::uint64_t last_atomic_line_ = 0;
+  std::uint32_t last_atomic_words_ = 0;
   Time last_atomic_time_ = 0;
   unsigned dram_reads_ = 0, dram_writes_ = 0;
   engine::Fifo<Message> backlog_;

@@ -73,7 +73,7 @@ class SectoredCache {
 
   /// Forgets all data. Pending fills still reach their waiters.
   void invalidate() {
-    for (Line& line : lines_) line.valid = 0;
+    for (Line& line : lines_) line.written_words = line.valid = 0;
   }
 
   void wait(Line& line, std::uint8_t sectors, const Waiter& waiter) {

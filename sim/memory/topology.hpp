@@ -56,9 +56,9 @@ class Topology {
   Time sm_to_gpc, gpc_to_slice, through_slice, between_partitions, slice_to_channel, scheduler_to_sm;
 
  private:
-  // On Hopper the partition changes every 4 KiB and the slice every 256 bytes (Wang et al.).
+  // On Hopper the partition changes every 4 KiB and each such piece lies in eight slices (Wang et al.).
   static constexpr unsigned kLinesInPartition = 32;
-  static constexpr unsigned kLinesInSlice = 2;
+  static constexpr unsigned kLinesInSlice = 4;
 
   Interleave by_partition_, by_slice_, by_channel_;
   unsigned channel_shift_;

@@ -59,8 +59,7 @@ inline void Sm::execute(SubCore& core, Warp& warp, Cycle now) {
   // A stall count is safe only from the cycle in which the pipe takes the instruction.
   if (instruction.fixed_latency && start > now)
     WarpTable::stall(warp, instruction.throttle, start + instruction.stall);
-  if (instruction.may_jump)
-    WarpTable::stall(warp, Stall::BranchResolving, warp.booked_until + instruction.latency);
+
   if (instruction.write_counter != isa::kNoCounter) {
     WarpTable::raise(warp, instruction.write_counter, false);
     table_.lower(warp, instruction.write_counter, start + instruction.latency, now);

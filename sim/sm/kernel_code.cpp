@@ -16,6 +16,8 @@ using metrics::PipeGroup;
 using metrics::Stall;
 
 constexpr unsigned kLongYield = 45;  // a stall count of 0 with yield (Huerta et al.)
+// What an H100 shows beyond the stall count of a wide multiply, and beyond the pipe's latency for REDUX.
+constexpr unsigned kSecondPassDelay = 2;
 constexpr unsigned kReduxPassLatency = 14;
 
 struct PipeModel {
@@ -111,7 +113,10 @@ void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
   decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
   decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
                      instruction.has("BYPASS") || decoded.action == Action::BulkCopy;
-  decoded.merges_lanes = instruction.has("POPC");
+  decoded.merges_lanes = instruction.has("POPC") || instruction.opcode == Opcode::SYNCS;
+  decoded.is_float = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
+    return modifier == "F32" || modifier == "F64" || modifier.find("F16") != std::string::npos;
+  });
 }
 
 void decode_operands(const isa::Instruction& instruction, DecodedInstruction& decoded) {
@@ -158,6 +163,13 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   if (model.group == PipeGroup::Xu || model.group == PipeGroup::Adu) decoded.throttle = Stall::MioThrottle;
   constexpr Opcode kStayPut[] = {Opcode::BSSY, Opcode::BREAK, Opcode::BMOV, Opcode::YIELD, Opcode::NANOSLEEP};
   decoded.may_jump = usage.pipe == Pipe::Branch && std::ranges::count(kStayPut, instruction.opcode) == 0;
+  const auto is_register = [](const isa::Operand& operand) {
+    return operand.kind == isa::OperandKind::Register;
+  };
+  if (decoded.may_jump && instruction.opcode != Opcode::WARPSYNC &&
+      std::ranges::any_of(instruction.operands, is_register)) {
+    decoded.latency += sm.indirect_branch_latency;
+  }
   if (instruction.opcode == Opcode::REDUX) decoded.latency += kReduxPassLatency;
   if (usage.pipe == Pipe::LoadStore) decode_memory(instruction, usage, decoded);
   decode_operands(instruction, decoded);
@@ -197,6 +209,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
+    if (usages[pc].passes > 1) decoded.stall += kSecondPassDelay;
     if (decoded.limited_counter != isa::kNoCounter) result.limited_counters |= bit(decoded.limited_counter);
     result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
     result.instructions.push_back(decoded);

@@ -71,6 +71,7 @@ struct alignas(64) DecodedInstruction {
   bool skips_l1 = false;
   bool reads_at_home = false;
   bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one
+  bool is_float = false;
   bool moves_matrices = false;
   std::uint32_t constant = kNoConstant;
   std::uint32_t argument = 0;  // unless the trace gives one

@@ -1,4 +1,6 @@
 // What a memory instruction asks of the load/store unit: passes over the banks, and lines.
+#include <algorithm>
+
 #include "sim/sm/access_cost.hpp"
 #include "sim/sm/load_store_unit.hpp"
 
@@ -42,6 +44,9 @@ void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& deta
       add_shared(operation, access);
     }
   }
+  if (instruction.action == Action::Copy && instruction.skips_l1 && detail.access_count == 2) {
+    split_by_destination(operation, detail);
+  }
 }
 
 void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& access) {
@@ -81,6 +86,55 @@ void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& ac
   } else if (instruction.action == Action::Store) {
     ++counters[Counter::GlobalStoreRequests];
     counters[Counter::GlobalStoreSectors] += cost.sectors;
+  }
+}
+
+// A sector that passes the L1 by lands in one aligned piece of shared memory, so a line whose lanes span more
+// pieces than sectors is read again for the rest.
+void LoadStoreUnit::split_by_destination(Operation& operation, const trace::StepDetail& detail) {
+  const trace::AccessView& from = detail.access_slots[0];
+  const trace::AccessView& to = detail.access_slots[1];
+  for (std::size_t i = 0, count = operation.lines.size(); i < count; ++i) {
+    const memory::LineAccess line = operation.lines[i];
+    std::array<std::uint64_t, isa::kWarpSize> pieces;
+    auto* end = pieces.begin();
+    for (const unsigned lane : SetBits(from.shape->lanes & to.shape->lanes)) {
+      const std::uint64_t piece = to.address(lane) / memory::kSectorBytes;
+      if (from.address(lane) / memory::kLineBytes == line.line &&
+          std::find(pieces.begin(), end, piece) == end)
+        *end++ = piece;
+    }
+    const std::uint8_t sectors = memory::touched_sectors(line.words);
+    auto extra = end - pieces.begin() - memory::sector_count(sectors);
+    std::uint32_t words = 0;
+    for (const unsigned sector : SetBits(sectors))
+      words |= extra-- > 0 ? line.words & 0xffU << 8 * sector : 0;
+    if (words == 0) continue;
+    operation.lines.push_back({line.line, words});
+    (*operation.warp->counters)[Counter::GlobalLoadSectors] +=
+        memory::sector_count(memory::touched_sectors(words));
+  }
+}
+
+// Takes over the words that the warp's next queued stores write to the same lines.
+void LoadStoreUnit::combine_stores(Operation& store) {
+  const auto can_combine = [&](const Operation& operation) {
+    const DecodedInstruction& instruction = *operation.instruction;
+    return instruction.action == Action::Store && instruction.access_bytes >= memory::kWordBytes &&
+           !instruction.skips_l1 && operation.lines.size() <= config_.l1.combined_lines;
+  };
+  const auto is_whole = [](const memory::LineAccess& line) {
+    return memory::whole_sectors(line.words) == memory::touched_sectors(line.words);
+  };
+  if (!can_combine(store) || std::ranges::all_of(store.lines, is_whole)) return;
+  engine::Fifo<Queued>& queue = queues_[store.warp->sub_core].global;
+  for (std::uint32_t position = 0; position < queue.size(); ++position) {
+    Operation& later = operations_[queue[position].operation];
+    if (later.warp != store.warp) continue;
+    const auto number = &memory::LineAccess::line;
+    if (!can_combine(later) || !std::ranges::equal(store.lines, later.lines, {}, number, number)) return;
+    for (std::size_t i = 0; i < store.lines.size(); ++i) store.lines[i].words |= later.lines[i].words;
+    later.lines.clear();
   }
 }
 

@@ -157,6 +157,7 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
       fences_.push_back({number, l1_.writes_sent(), l1_.writes_in_flight()});
     }
   }
+  if (instruction.action == Action::Store && operation.is_global) combine_stores(operation);
   if (!send_lines(number, now)) stalled_ = number;
 }
 
@@ -203,7 +204,8 @@ void LoadStoreUnit::read_line(Operation& operation, const memory::LineAccess& li
 }
 
 memory::L1Cache::Client LoadStoreUnit::client(std::uint32_t number, Cycle now) const {
-  return {clock_.time_of(now), number, operations_[number].warp->block->kernel->slot};
+  const Operation& operation = operations_[number];
+  return {clock_.time_of(now), number, operation.warp->block->kernel->slot, operation.instruction->is_float};
 }
 
 }  // namespace warpsim::sm

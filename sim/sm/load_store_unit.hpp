@@ -69,6 +69,8 @@ class LoadStoreUnit {
   void describe(Operation& operation, const trace::StepDetail& detail);
   void add_shared(Operation& operation, const trace::AccessView& access);
   void add_global(Operation& operation, const trace::AccessView& access);
+  void split_by_destination(Operation& operation, const trace::StepDetail& detail);
+  void combine_stores(Operation& store);
   void add_bulk(Operation& operation, const trace::StepDetail& detail);
 
   void start_oldest(Cycle now);

@@ -43,14 +43,21 @@ class WarpTable {
 
   /// Moves to the warp's next instruction and fetches it. False if there is none.
   bool advance(Warp& warp, Cycle now) {
+    const DecodedInstruction& last = *warp.next;
+    const isa::LaneMask lanes_before = warp.cursor.active();
     if (!warp.cursor.advance()) {
       warp.next = nullptr;
       return false;
     }
     const std::uint32_t pc = warp.cursor.pc();
-    const bool follows_on = warp.code + pc == warp.next + 1;
-    const bool branched = !follows_on && warp.next->may_jump;
     warp.next = warp.code + pc;
+    const bool follows_on = warp.next == &last + 1;
+    if (last.may_jump) {
+      const Cycle regrouping = warp.cursor.active() != lanes_before ? config_.divergence_latency : 0;
+      stall(warp, metrics::Stall::BranchResolving,
+            warp.booked_until + regrouping + (follows_on ? 0 : last.latency));
+    }
+    const bool branched = last.may_jump && !follows_on;
     if (branched || pc / Fetch::kInstructionsPerLine != warp.fetched_line)
       fetch(warp, follows_on, branched, now);
     return true;

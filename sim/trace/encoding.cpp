@@ -24,7 +24,10 @@ std::vector<Payload> payloads(const std::vector<isa::Instruction>& code) {
   std::uint16_t sites = 0;
   for (const isa::Instruction& instruction : code) {
     const bool accesses = isa::info(instruction.opcode).access != isa::AccessKind::None;
-    result.push_back({instruction.is_guarded(), accesses, sites});
+    // `BRA P1, target` has a second condition.
+    const bool is_conditional = instruction.opcode == isa::Opcode::BRA && !instruction.operands.empty() &&
+                                instruction.operands[0].is_predicate();
+    result.push_back({instruction.is_guarded() || is_conditional, accesses, sites});
     const bool on_chip = instruction.opcode == isa::Opcode::LDS || instruction.opcode == isa::Opcode::STS ||
                          instruction.opcode == isa::Opcode::LDSM || instruction.opcode == isa::Opcode::LDC;
     if (accesses && !on_chip) ++sites;

@@ -37,7 +37,9 @@ TEST_CASE("Each resource limits occupancy") {
   check({.threads = 256, .registers = 33}, 6, "registers");
   check({.threads = 128, .registers = 32, .shared_bytes = 48 << 10}, 4, "shared memory");
   check({.threads = 64, .registers = 32, .barriers = 16}, 4, "barriers");
-  CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32, .shared_bytes = 8 << 10}).carveout == 100 << 10);
+  CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32, .shared_bytes = 8 << 10}).carveout == 132 << 10);
+  CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32}).carveout == 32 << 10);
+  CHECK(gpu::occupancy(sm, {.threads = 256, .shared_bytes = 8 << 10, .carveout_percent = 25}).blocks == 7);
 }
 
 TEST_CASE("A kernel that cannot fit is refused with the resource") {

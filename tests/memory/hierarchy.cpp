@@ -149,6 +149,34 @@ TEST_CASE("Atomics on one word go one at a time") {
   CHECK(after("0") - after("4*lane") == 31 * 3);
 }
 
+TEST_CASE("Floating-point atomics on one word wait for each other's result") {
+  const auto after = [](const std::string& address) {
+    return busy(load("4*lane") + "RED.E.ADD.F32 [R2.64], R1 ; address=" + address);
+  };
+  CHECK(after("0") - after("4*lane") == 31 * 5);
+}
+
+TEST_CASE("Queued stores to the same few lines combine") {
+  const auto sectors = [](const std::string& stride) {
+    // The load keeps the unit busy while the stores gather.
+    return run("LDG.E R0, [R2.64] ; stall=1 address=128*lane\n" +
+               repeat(4, "STG.E [R2.64], R1 ; address=4*i+lane*" + stride))
+        .metrics.at("lts__t_sectors_srcunit_tex_op_write.sum");
+  };
+  CHECK(sectors("16") == 16);
+  CHECK(sectors("32") == 4 * 32);
+}
+
+TEST_CASE("A copy past the L1 reads a sector for each piece of shared memory that it fills") {
+  const auto sectors = [](const std::string& to) {
+    return run("LDGSTS.E.BYPASS.128 [R0], [R2.64] ; to=" + to)
+        .metrics.at("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum");
+  };
+  CHECK(sectors("16*lane") == 16);
+  CHECK(sectors("16+16*lane") == 20);
+  CHECK(sectors("32*lane") == 32);
+}
+
 TEST_CASE("Any count of slices and channels shares a range evenly") {
   CHECK(rc::check([] {
     const auto count = *rc::gen::inRange<std::uint32_t>(1, 100);

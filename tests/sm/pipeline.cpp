@@ -114,9 +114,11 @@ TEST_CASE("Divergent paths issue one after the other, with their masks") {
 
 TEST_CASE("A branch resolves after its stall, and a jump refills the buffer") {
   const auto result = run(repeat(4, "NOP ; stall=1\nBRA 0x0 ; stall=5"), {"sm.fetch.refill_latency=2"});
-  CHECK(result.warp_cycles.at("branch_resolving") == 4 * 3);
+  CHECK(result.warp_cycles.at("branch_resolving") == 3 * 3);
   CHECK(result.warp_cycles.at("no_instruction") == 2 + 2 + 3 * 2);
-  CHECK(result.cycles == kStartAndEnd + 4 * (1 + 5 + 3) + 4 * 2);
+  CHECK(result.cycles == kStartAndEnd + 4 * (1 + 5) + 3 * 3 + 4 * 2);
+  CHECK(run(repeat(4, "NOP\nBRX R2 0x0")).warp_cycles.at("branch_resolving") == 3 * (3 + 30));
+  CHECK(run("@P0 BRA 0x20\nNOP ; mask=0xff").warp_cycles.at("branch_resolving") == 4);
 }
 
 TEST_CASE("A loop that outgrows the instruction cache runs at the rate of its fills") {

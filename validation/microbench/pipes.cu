@@ -12,6 +12,9 @@
 OPERATION(Ffma, float, x = fmaf(x, x, y));
 OPERATION(Imad, unsigned, x = x * x + y);
 OPERATION(ImadWide, unsigned long long, x = (x & 0xffffffff) * (y & 0xffffffff) + x);
+OPERATION(ImadHigh, unsigned, x = __umulhi(x, y));
+OPERATION(ImadWideOnly, unsigned long long,
+          asm("mul.wide.u32 %0, %1, %2;" : "=l"(x) : "r"(unsigned(x)), "r"(unsigned(x >> 32))));
 OPERATION(Shift, unsigned, x = __funnelshift_l(x, y, x));
 OPERATION(FfmaThenShift, float, x = __uint_as_float(__funnelshift_l(__float_as_uint(fmaf(x, x, y)), 5, 3)));
 OPERATION(FfmaThenImad, unsigned, x = __float_as_uint(__uint_as_float(x) * 1.5f), x = x * x + y);
@@ -131,5 +134,7 @@ int main() {
   outer_product<8, 16><<<1, 512>>>(100, sink);
   three_sources<4><<<1, 128>>>(200, sink);
   three_sources<16><<<1, 512>>>(100, sink);
+  run<ImadHigh, ImadWideOnly>(sink);
+  chain<ImadWideOnly, 4, 1><<<1, 32>>>(100, sink);
   finish();
 }

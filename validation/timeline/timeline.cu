@@ -63,8 +63,10 @@ struct Sequence {
   std::function<void(Bench&)> submit;
 };
 
-// The first six set the presets' launch and host parameters; the others test them.
+// The first is the cost of the events themselves. The next six set the presets' launch and host parameters;
+// the others test them.
 const Sequence kSequences[] = {
+    {"nothing", [](Bench&) {}},
     {"stream", [](Bench& b) { b.spin_often(100, 2048, 1); }},
     {"graph", [](Bench& b) { cuda_check(cudaGraphLaunch(b.graph, b.streams[0])); }},
     {"host_waits",
