@@ -15,6 +15,8 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr const char* kWarpsim = WARPSIM_BINARY_DIR "/bin/warpsim";
+
 // It ignores errors, so its plain run passes on a machine without a GPU.
 constexpr const char* kProgram =
     "__global__ void k(int* p) {{ {} }}\nint main() {{ k<<<2, 32>>>(0); return {}; }}\n";
@@ -44,7 +46,7 @@ struct Bench {
 
   void expect(const char* command, const char* gpu, int status, const char* words) const {
     const ProcessResult result = run_process(
-        {WARPSIM_BINARY_DIR "/bin/warpsim", command, "--gpu", gpu, "--work", "work", "mine.cu"},
+        {kWarpsim, command, "--gpu", gpu, "--work", "work", "mine.cu"},
         {.environment = {{"PATH", fmt::format("{}:{}", folder.path().string(), std::getenv("PATH"))}},
          .directory = folder.path(),
          .capture_output = true,

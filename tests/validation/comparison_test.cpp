@@ -101,7 +101,7 @@ TEST_CASE("Other launches than those measured are not compared") {
   CHECK_THAT(to_text(one.validation()), mentions("and now has 8x1x1 blocks"));
   CHECK(one.validation().objections().size() == 1);
   one.simulated.clear();
-  CHECK(one.compared().other_launches == "1 launches were measured, and it now makes 0");
+  CHECK(one.compared().other_launches == "launches: 1 measured, 0 now");
 }
 
 TEST_CASE("The reports show both sides") {

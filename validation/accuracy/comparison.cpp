@@ -41,7 +41,7 @@ std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const me
 std::string other_launches(const std::vector<MeasuredKernel>& measured,
                            const std::vector<metrics::KernelResult>& simulated) {
   if (measured.size() != simulated.size()) {
-    return fmt::format("{} launches were measured, and it now makes {}", measured.size(), simulated.size());
+    return fmt::format("launches: {} measured, {} now", measured.size(), simulated.size());
   }
   const auto shape = [](const auto& kernel) {
     return fmt::format("{} blocks of {}", fmt::join(kernel.grid, "x"), fmt::join(kernel.block, "x"));
