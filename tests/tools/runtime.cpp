@@ -56,12 +56,16 @@ TEST_CASE("calls succeed and fail as they do on a GPU") {
 }
 
 TEST_CASE("the device is the one in the config") {
+  const Shell shell;
   const ProcessResult result =
-      Shell().trace({program("api/main.cu"), "properties", "attributes"},
-                    {"--set", "sm.count=66", "--set", "sm.max_warps=48", "--set", "dram.channels=40"});
+      shell.trace({program("api/main.cu"), "properties", "attributes"},
+                  {"--set", "sm.count=66", "--set", "sm.max_warps=48", "--set", "dram.channels=40"});
   check_success(result);
   CHECK_THAT(result.output, mentions("H100 80GB HBM3, sm_90, 66 SMs, 1536 threads each"));
   CHECK_THAT(result.output, mentions("2560 bits at 2619000 kHz"));
+  const trace::TraceReader trace(shell.trace_file());
+  CHECK(trace.target().gpu == "h100");
+  CHECK(trace.target().sm_count == 66);
 }
 
 TEST_CASE("a program that times itself is told that the time is not simulated") {

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 
-#include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "tools/runtime/api.hpp"
 #include "tools/runtime/host_functions.hpp"
@@ -56,7 +55,7 @@ void Context::host_waits_for_all() {
 
 Context& context() {
   if (instance == nullptr) {
-    instance = new Context(config::load(workspace().config_file()));
+    instance = new Context(workspace().read_config());
     // A forked child would otherwise write the trace's buffered bytes a second time.
     pthread_atfork([] { std::fflush(nullptr); }, nullptr, [] { is_forked = true; });
   }

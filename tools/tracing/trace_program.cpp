@@ -1,7 +1,6 @@
 #include <array>
 #include <fstream>
 
-#include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/process.hpp"
@@ -88,7 +87,7 @@ TraceCost trace_program(const std::vector<std::string>& command, const config::C
 
   const TemporaryDirectory folder;
   const Workspace workspace(folder.path());
-  write_file(workspace.config_file(), config::to_yaml(gpu));
+  workspace.write_config(gpu);
   ProcessOptions process{.redirect = options.output};
   process.environment = {{"LD_PRELOAD", preload.value()},
                          {Workspace::kVariable, fs::absolute(folder.path())}};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/config/load.hpp"
 #include "sim/support/files.hpp"
 
 namespace warpsim::tracing {
@@ -18,6 +19,17 @@ void ProcessFolder::leave(Note note, std::string_view text) const { write_file(n
 std::optional<std::string> ProcessFolder::read(Note note) const {
   if (!fs::exists(note_file(note))) return std::nullopt;
   return read_file(note_file(note), kMaxNoteBytes);
+}
+
+void Workspace::write_config(const config::Config& gpu) const {
+  write_file(path_ / "gpu.yaml", config::to_yaml(gpu));
+  write_file(path_ / "gpu-name", gpu.name);  // a config file does not hold its name
+}
+
+config::Config Workspace::read_config() const {
+  config::Config gpu = config::load(path_ / "gpu.yaml");
+  gpu.name = read_file(path_ / "gpu-name", kMaxNoteBytes);
+  return gpu;
 }
 
 fs::path Workspace::process_path(std::size_t number) const {

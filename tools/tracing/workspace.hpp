@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/config/config.hpp"
+
 namespace warpsim::tracing {
 
 /// What a process that uses the runtime can leave for warpsim, each with a text.
@@ -46,7 +48,8 @@ class Workspace {
 
   explicit Workspace(std::filesystem::path path) : path_(std::move(path)) {}
 
-  std::filesystem::path config_file() const { return path_ / "gpu.yaml"; }
+  void write_config(const config::Config& gpu) const;
+  config::Config read_config() const;
 
   ProcessFolder add_process() const;
   /// In the order in which they first used the runtime.
