@@ -167,8 +167,8 @@ launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}
   block_latency: {value: 135, from: "microbenchmark: launch, tiny"}
-  stream_gap: {value: 1.85 us, from: "measured: validation/timeline"}
-  graph_gap: {value: 0.8 us, from: "measured: validation/timeline"}
+  stream_gap: {value: 1.6 us, from: "measured: validation/timeline"}
+  graph_gap: {value: 0.5 us, from: "measured: validation/timeline"}
 host:
   pinned_bandwidth: {value: 49 GB/s, from: "measured: validation/timeline"}
   pageable_bandwidth: {value: 7 GB/s, from: "measured: validation/timeline"}

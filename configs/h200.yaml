@@ -11,4 +11,4 @@ dram:
   size: {value: 141 GiB, from: "specification"}
   channels: {value: 94, from: "specification: 6016 bits, in channels of 64"}
 launch:
-  overhead: {value: 2000, from: "assumption"}
+  overhead: {value: 2650, from: "measured: an empty kernel takes 1,070 cycles less than on the H100"}

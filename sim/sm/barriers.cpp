@@ -53,7 +53,7 @@ void Barriers::release_if_full(NamedBarrier& barrier, const Block& block, Cycle 
   barrier.arrived = 0;
   const Cycle at = std::max(barrier.last_arrival, now) + latency_;
   for (Warp* warp : barrier.waiting) table_.resume(*warp, at, now);
-  for (std::size_t left = barrier.waiting.size(); left > 0 && !barrier.waiting.empty(); --left) {
+  while (!barrier.waiting.empty()) {
     Warp& warp = *barrier.waiting.back();
     barrier.waiting.pop_back();
     if (warp.next == nullptr) finish(warp, now);

@@ -21,15 +21,17 @@ TEST_CASE("Sequences of launches and copies take as long as CUDA events say") {
   const auto microseconds = [](std::string_view row) {
     return std::stod(std::string(split(row, ",").at(1)));
   };
-  const double events_alone = microseconds(rows.at(1));
+  const auto simulate = [&](const std::string& name) {
+    tracing::trace_program({folder.path() / "timeline", name}, gpu, folder.path() / "trace");
+    const trace::TraceReader trace(folder.path() / "trace");
+    return gpu::simulate(trace, gpu, {.flush_caches = false}).program_seconds.value_or(0) * 1e6;
+  };
+  const double nothing = simulate("nothing");
   double errors = 0;
   for (const std::string_view row : std::span(rows).subspan(2)) {
     const std::string name(split(row, ",").at(0));
-    tracing::trace_program({folder.path() / "timeline", name}, gpu, folder.path() / "trace");
-    const auto result =
-        gpu::simulate(trace::TraceReader(folder.path() / "trace"), gpu, {.flush_caches = false});
-    const double measured = microseconds(row) - events_alone;
-    const double simulated = result.program_seconds.value_or(0) * 1e6;
+    const double measured = microseconds(row) - microseconds(rows.at(1));
+    const double simulated = simulate(name) - nothing;
     fmt::print("{:<24}{:>9.1f} us measured{:>9.1f} simulated{:>+7.1f}%\n", name, measured, simulated,
                100 * (simulated / measured - 1));
     CHECK(simulated == Approx(measured).epsilon(0.3));

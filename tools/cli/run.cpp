@@ -53,9 +53,9 @@ struct RunCommand {
     sm::make_policy(config.sm.scheduler.policy);
     gpu::Options options{
         .flush_caches = cache_control == "all", .threads = threads, .wanted = parse_filter(kernel)};
-    // Opened first, so that a path that cannot be written does not cost a whole run.
     if (!json_path.empty() && json_path == csv_path) throw InputError("--json and --csv name the same file");
-    const auto json = open_output(json_path), csv = open_output(csv_path);
+    check_output(json_path);
+    check_output(csv_path);
 
     const TemporaryDirectory folder;
     report::HostCost host{.threads = threads};
@@ -74,20 +74,16 @@ struct RunCommand {
       result = gpu::simulate(trace::TraceReader(path), config, options);
     });
 
-    if (json) write_whole(*json, report::json(result, config, host));
-    if (csv) write_whole(*csv, report::csv(result));
+    if (!json_path.empty()) write_file(json_path, report::json(result, config, host));
+    if (!csv_path.empty()) write_file(csv_path, report::csv(result));
     std::fputs(report::text(result, config, host).c_str(), stdout);
   }
 
-  std::unique_ptr<OutputFile> open_output(const std::string& path) const {
-    if (path.empty()) return nullptr;
+  // Before the run, so that a path that cannot be written does not cost all of it.
+  void check_output(const std::string& path) const {
+    if (path.empty() || std::filesystem::is_fifo(path)) return;
     workload.protect_inputs(path);
-    return std::make_unique<OutputFile>(path);
-  }
-
-  static void write_whole(OutputFile& file, const std::string& bytes) {
-    file.write(bytes);
-    file.commit();
+    const OutputFile abandoned(path);
   }
 };
 

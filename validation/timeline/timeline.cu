@@ -63,7 +63,7 @@ struct Sequence {
   std::function<void(Bench&)> submit;
 };
 
-// The first is the cost of the events themselves. The next six set the presets' launch and host parameters;
+// The first is what all of them cost besides. The next six set the presets' launch and host parameters;
 // the others test them.
 const Sequence kSequences[] = {
     {"nothing", [](Bench&) {}},
@@ -91,6 +91,12 @@ const Sequence kSequences[] = {
      }},
 };
 
+// A trace needs a kernel, so every sequence starts with a tiny one.
+void run(const Sequence& sequence, Bench& bench) {
+  bench.spin_often(1, 0, 1);
+  sequence.submit(bench);
+}
+
 float median_microseconds(const Sequence& sequence, Bench& bench) {
   cudaEvent_t start, stop;
   cuda_check(cudaEventCreate(&start));
@@ -99,7 +105,7 @@ float median_microseconds(const Sequence& sequence, Bench& bench) {
   for (float& time : times) {
     // The default stream waits for the others, and they for it.
     cuda_check(cudaEventRecord(start));
-    sequence.submit(bench);
+    run(sequence, bench);
     cuda_check(cudaEventRecord(stop));
     cuda_check(cudaEventSynchronize(stop));
     cuda_check(cudaEventElapsedTime(&time, start, stop));
@@ -112,7 +118,7 @@ int main(int argc, char** argv) {
   Bench bench;
   for (const Sequence& sequence : kSequences) {
     if (argc < 2) std::printf("%s,%.1f\n", sequence.name, median_microseconds(sequence, bench));
-    if (argc == 2 && std::strcmp(argv[1], sequence.name) == 0) sequence.submit(bench);
+    if (argc == 2 && std::strcmp(argv[1], sequence.name) == 0) run(sequence, bench);
   }
   cuda_check(cudaDeviceSynchronize());
 }
