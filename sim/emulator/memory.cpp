@@ -9,8 +9,12 @@
 namespace warpsim::emulator {
 namespace {
 
+#ifdef __SANITIZE_THREAD__
+constexpr u64 kVisibleBase = 0x40'0000'0000;  // in one of the few ranges that it leaves to the program
+#else
 // Linux puts nothing of its own here, and neither does AddressSanitizer.
 constexpr u64 kVisibleBase = 0x2000'0000'0000;
+#endif
 constexpr u64 kDeviceBase = 0x3000'0000'0000;
 constexpr u64 kRangeBytes = 0x0800'0000'0000;
 constexpr u64 kHostPage = 1 << 16;  // the largest that Linux uses
