@@ -68,9 +68,19 @@ void Convergence::branch(LaneMask lanes, const Lanes& targets) {
   pc = targets[first_lane(group) % kWarpSize];
 }
 
+/// If only waiting members remain, they wake and issue their BSYNC again.
+void Convergence::leave_barrier(unsigned barrier, LaneMask lanes) {
+  LaneMask& members = members_[barrier];
+  if ((members & lanes) == 0) return;
+  members &= ~lanes;
+  if ((members & alive & ~blocked_) == 0) blocked_ &= ~members;
+}
+
 void Convergence::exit(LaneMask lanes) {
   alive &= ~lanes;
   active &= ~lanes;
+  for (unsigned barrier = 0; barrier < kConvergenceBarriers && blocked_ != 0; ++barrier)
+    leave_barrier(barrier, lanes);
 }
 
 void Convergence::restore_barrier(unsigned barrier, LaneMask members) {
@@ -80,8 +90,7 @@ void Convergence::restore_barrier(unsigned barrier, LaneMask members) {
 
 void Convergence::block(unsigned barrier, LaneMask lanes) {
   suspend(lanes, pc - 1);
-  for (LaneMask& waiting : blocked_at_) waiting &= ~lanes;
-  blocked_at_[barrier] |= lanes;
+
   blocked_ |= lanes;
   if ((lanes & retrying_) == 0) yielded_ = 0;
   retrying_ |= lanes;
@@ -100,18 +109,15 @@ void Convergence::wait_at_barrier(unsigned barrier, LaneMask lanes) {
       retrying_ &= ~active;
       return;
     }
-    const LaneMask waiting = blocked_at_[barrier] & blocked_ & expected;
-    if ((expected & ~(lanes | waiting | yielded_ | polling_)) != 0) return block(barrier, lanes);
-    blocked_ &= ~waiting;
+    const LaneMask waiting = blocked_ | yielded_ | polling_ | synchronising_;  // here or anywhere else
+    if ((expected & ~(lanes | waiting)) != 0) return block(barrier, lanes);
+    blocked_ &= ~expected;
     run(lanes_at(here) & retrying_ & expected, pc);
   }
   retrying_ &= ~active;
   // A barrier that BMOV has restored opens only on a second issue, with all its lanes together.
-  if ((restored_ & bit(barrier)) != 0 && !gathered) {
-    pc = here;
-  } else {
-    members_[barrier] = 0;
-  }
+  if ((restored_ & bit(barrier)) != 0 && !gathered) pc = here;
+  members_[barrier] = 0;
   restored_ &= ~bit(barrier);
 }
 
@@ -163,17 +169,7 @@ LaneMask Convergence::awake_lanes() const {
   return 0;
 }
 
-/// Lanes whose barrier's other members have since left it, exited or begun to poll. They issue BSYNC again.
-LaneMask Convergence::lanes_at_open_barriers() const {
-  LaneMask lanes = 0;
-  for (unsigned barrier = 0; barrier < kConvergenceBarriers && blocked_ != 0; ++barrier) {
-    const LaneMask waiting = blocked_at_[barrier] & blocked_, expected = members_[barrier] & alive;
-    if ((expected & ~(waiting | polling_)) == 0) lanes |= waiting & expected;
-  }
-  return lanes;
-}
-
-/// The same for a WARPSYNC whose missing lanes have exited.
+/// Opens each WARPSYNC whose missing lanes have exited.
 void Convergence::release_synchronised() {
   LaneMask complete = 0;
   for (const unsigned lane : SetBits(synchronising_)) {
@@ -186,27 +182,16 @@ void Convergence::release_synchronised() {
   synchronising_ &= ~complete;
 }
 
-/// Lanes at a barrier go on without members that wait for them somewhere else.
-void Convergence::give_up_a_barrier() {
-  for (unsigned barrier = 0; barrier < kConvergenceBarriers; ++barrier) {
-    if ((blocked_at_[barrier] & blocked_ & -blocked_) == 0) continue;
-    members_[barrier] = 0;
-    blocked_ &= ~blocked_at_[barrier];
-    return;
-  }
-}
-
 /// The lanes that may run next, from the most to the least deserving.
 LaneMask Convergence::candidates() {
   const auto ready = [&] { return alive & ~(blocked_ | yielded_ | polling_ | synchronising_); };
   if (const LaneMask lanes = ready()) return lanes;
-  if (const LaneMask lanes = lanes_at_open_barriers()) return lanes;
-  if (const LaneMask lanes = awake_lanes()) return lanes;
   release_synchronised();
   if (const LaneMask lanes = ready()) return lanes;
-  if (yielded_ != 0) return std::exchange(yielded_, 0);
-  give_up_a_barrier();
-  return ready();
+  // All the members that these wait for now wait themselves.
+  if (blocked_ != 0 && yielded_ == 0) return blocked_;
+  if (const LaneMask lanes = awake_lanes()) return lanes;
+  return std::exchange(yielded_, 0);
 }
 
 bool Convergence::resume() {

@@ -42,7 +42,7 @@ class Convergence {
   void exit(LaneMask lanes);
 
   void join_barrier(unsigned barrier, LaneMask lanes) { members_[barrier] |= lanes; }
-  void leave_barrier(unsigned barrier, LaneMask lanes) { members_[barrier] &= ~lanes; }
+  void leave_barrier(unsigned barrier, LaneMask lanes);
   LaneMask members(unsigned barrier) const { return members_[barrier]; }
   void restore_barrier(unsigned barrier, LaneMask members);
   void wait_at_barrier(unsigned barrier, LaneMask lanes);
@@ -76,14 +76,14 @@ class Convergence {
   void block(unsigned barrier, LaneMask lanes);
   LaneMask lanes_at(u32 at) const;
   LaneMask awake_lanes() const;
-  LaneMask lanes_at_open_barriers() const;
+
   void release_synchronised();
-  void give_up_a_barrier();
+
   LaneMask candidates();
 
   Lanes pcs_{};  // of the lanes that are not running
   std::array<LaneMask, kConvergenceBarriers> members_{};
-  std::array<LaneMask, kConvergenceBarriers> blocked_at_{};
+
   u32 restored_ = 0;  // a bit for each barrier
 
   LaneMask deferred_ = 0;  // the side of the latest divergence that has yet to run
