@@ -68,12 +68,13 @@ TEST_CASE("Instruction counts must be exact and sectors within 1%, unless the ke
     one.program.racing = racing;
     return one.validation().objections().empty();
   };
-  for (const char* metric :
-       {kWarpInstructions, kThreadInstructions, kPredicatedOnInstructions, kStoreSectors}) {
+  for (const char* metric : {kWarpInstructions, kThreadInstructions, kStoreSectors}) {
     CHECK_FALSE(passes(metric, 1));
     CHECK_FALSE(passes(metric, 1, {"other"}));
     CHECK(passes(metric, 1, {"step"}));
   }
+  CHECK(passes(kPredicatedOnInstructions, 1e8));
+  CHECK_FALSE(passes(kPredicatedOnInstructions, 3e8));
   CHECK(passes(kLoadSectors, -10));
   CHECK_FALSE(passes(kLoadSectors, -11));
 

@@ -17,9 +17,10 @@ struct CountCheck {
   double tolerance;
 };
 
+// Predicated-on counts cannot be exact: the H100 leaves out an ACQBULK that follows a uniform instruction.
 constexpr CountCheck kCountChecks[] = {{kWarpInstructions, "warp instructions", 0},
                                        {kThreadInstructions, "thread instructions", 0},
-                                       {kPredicatedOnInstructions, "predicated-on thread instructions", 0},
+                                       {kPredicatedOnInstructions, "predicated-on thread instructions", 0.01},
                                        {kLoadSectors, "global load sectors", 0.01},
                                        {kStoreSectors, "global store sectors", 0.01}};
 
