@@ -66,8 +66,9 @@ void BlockScheduler::receive(const engine::Message& message) {
   if (message.kind == MessageKind::BlockEnded) {
     ++kernel->progress.ended;
     placement_.release(kernel->claim, message.sm);
-  } else if ((kernel->drained += message.value) == kernel->progress.blocks) {
-    end_kernel(kernel, message.at);
+  } else {
+    kernel->drained += message.value;
+    if (kernel->drained == kernel->progress.blocks) end_kernel(kernel, message.at);
   }
 }
 

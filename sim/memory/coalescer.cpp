@@ -53,7 +53,7 @@ void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAcce
     std::size_t end = (maybe_seen[hash / 64] & bit(hash % 64)) != 0 ? lines.size() : first;
     maybe_seen[hash / 64] |= bit(hash % 64);
     const auto takes = [&](const LineAccess& other) {
-      return other.line == touched.line && !(split_repeats && (other.words & touched.words) != 0);
+      return other.line == touched.line && (!split_repeats || (other.words & touched.words) == 0);
     };
     while (end > first && !takes(lines[end - 1])) --end;
     if (end == first) {

@@ -69,8 +69,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
   if (hexadecimal) text.remove_prefix(2);
   std::uint64_t magnitude = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, magnitude, hexadecimal ? 16 : 10);
+  const char* const first = text.data();
+  const char* const end = first + text.size();
+  const auto [stop, error] = std::from_chars(first, end, magnitude, hexadecimal ? 16 : 10);
   if (error != std::errc() || stop != end) return std::nullopt;
   return static_cast<std::int64_t>(negative ? -magnitude : magnitude);
 }

@@ -42,7 +42,7 @@ TEST_CASE("Every number of every preset says where it comes from") {
   for (const std::string& name : preset_names()) {
     for (const auto& [key, origin] : load(name).origins) {
       const std::string kind = origin.substr(0, origin.find(':'));
-      INFO(name + " " + key);
+      CAPTURE(name, key);
       CHECK((kind == "specification" || kind == "microbenchmark" || kind == "measured" ||
              kind == "compiler" || kind == "publication" || kind == "assumption"));
     }
