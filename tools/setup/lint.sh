@@ -12,7 +12,8 @@ else
   format=.tools/clang/clang_format/data/bin/clang-format
   tidy=.tools/clang/clang_tidy/data/bin/clang-tidy
   if [[ ! -x $tidy ]]; then
-    python3 -m pip install --quiet --only-binary=:all: --target .tools/clang clang-format==19.1.7 clang-tidy==19.1.0.1
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --only-binary=:all: --target .tools/clang \
+      clang-format==19.1.7 clang-tidy==19.1.0.1
   fi
 fi
 

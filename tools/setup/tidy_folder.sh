@@ -2,7 +2,8 @@
 # Runs clang-tidy on those of a folder's files that a build compiles: tidy_folder.sh CLANG_TIDY BUILD_FOLDER FOLDER
 set -euo pipefail
 
-tidy=("$1" -p "$2" --quiet --extra-arg=-fno-caret-diagnostics)
+# The build's -Werror is for GCC, whose warning options clang does not all know.
+tidy=("$1" -p "$2" --quiet --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics)
 files=()
 for file in "$3"/*.cpp; do
   if grep -qF "/$file\"" "$2/compile_commands.json"; then files+=("$file"); fi
