@@ -1,5 +1,5 @@
-// The CRC-32 of many packets, a thread for each, with its table in shared memory: conflicts that depend on
-// data. Family: irregular
+// The CRC-32 of many packets, a thread for each, with its table in shared memory.
+// Family: irregular
 #include "harness.cuh"
 
 constexpr int kPackets = 1 << 16, kWords = 64;

@@ -1,5 +1,5 @@
-// A double-precision matrix times a vector, by rows with a warp for each, and transposed with a thread for
-// each. Family: scientific
+// A double-precision matrix times a vector, plain and transposed.
+// Family: scientific
 #include "harness.cuh"
 
 constexpr int kRows = 1024, kColumns = 4096, kSlices = 16;

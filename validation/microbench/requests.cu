@@ -22,17 +22,16 @@ enum Layout { kAligned, kShifted, kSwapped, kScattered };
 /// Asynchronous copies of 16 bytes, from the block's own data or from data that all blocks read.
 template <Layout Where, bool Same>
 __global__ void copies(const float4* data, int rounds) {
-  __shared__ float4 tile[2][1024];
+  __shared__ float4 tile[4][512];
   const int t = threadIdx.x;
   const int place = Where == kShifted ? t + 1 : Where == kSwapped ? t ^ 1 : Where == kScattered ? t * 2 : t;
-  data += (Same ? 0 : blockIdx.x * rounds * 4096) + t;
+  data += (Same ? 0 : blockIdx.x * rounds * 1024) + t;
 #pragma unroll 1
-  for (int round = 0; round < rounds; ++round, data += 4096) {
-    for (int i = 0; i < 8; ++i) __pipeline_memcpy_async(&tile[i % 2][place], data + i * 512, 16);
+  for (int round = 0; round < rounds; ++round, data += 1024) {
+    for (int i = 0; i < 4; ++i) __pipeline_memcpy_async(&tile[i][place], data + i * 256, 16);
     __pipeline_commit();
-    __pipeline_wait_prior(1);
+    __pipeline_wait_prior(0);
   }
-  __pipeline_wait_prior(0);
 }
 
 /// All blocks read the same lines, each starting `Lag` lines after its neighbour.
@@ -92,11 +91,11 @@ int main() {
   run_stores<float4, 2>(data);
   run_stores<short, 8>(data);
   const auto* vectors = static_cast<const float4*>(data);
-  copies<kAligned, false><<<kSms, 512>>>(vectors, 3);
-  copies<kShifted, false><<<kSms, 512>>>(vectors, 3);
-  copies<kSwapped, false><<<kSms, 512>>>(vectors, 3);
-  copies<kScattered, false><<<kSms, 512>>>(vectors, 3);
-  copies<kAligned, true><<<kSms, 512>>>(vectors, 24);
+  copies<kAligned, false><<<kSms, 256>>>(vectors, 14);
+  copies<kShifted, false><<<kSms, 256>>>(vectors, 14);
+  copies<kSwapped, false><<<kSms, 256>>>(vectors, 14);
+  copies<kScattered, false><<<kSms, 256>>>(vectors, 14);
+  copies<kAligned, true><<<kSms, 256>>>(vectors, 32);
   lagging_reads<32, 0><<<kSms, 256>>>(floats, 512, sink);
   lagging_reads<8, 0><<<kSms, 256>>>(floats, 512, sink);
   lagging_reads<32, 1><<<kSms, 256>>>(floats, 512, sink);
