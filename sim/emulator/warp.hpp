@@ -70,9 +70,10 @@ struct Warp {
   u64 clock = 0;
   u64 effects = 0;  // counts the steps that other warps can notice
   static constexpr int kNoBarrier = -1;
-  int block_barrier = kNoBarrier;  // the one that it waits at
-  u32 barrier_result = 0;          // of BAR.RED
-  std::vector<std::byte> stack;    // local memory, of all lanes
+  int block_barrier = kNoBarrier;    // the one that it waits at
+  u32 barrier_result = 0;            // of BAR.RED
+  std::vector<std::byte> stack;      // local memory, of all lanes
+  std::array<Lanes, 2> return_pc{};  // which compiled code uses only as a spare pair of registers
   PollingTurn polling;
   Collective collective;
 

@@ -76,7 +76,8 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
     case Opcode::BAR: return instruction.has("ARV") ? Action::ArriveAtBarrier : Action::Barrier;
     case Opcode::EXIT: return Action::Exit;
     case Opcode::NANOSLEEP: return Action::Sleep;
-    case Opcode::UBLKCP: return Action::BulkCopy;
+    case Opcode::UBLKCP:
+    case Opcode::UBLKRED: return Action::BulkCopy;
     case Opcode::LDGDEPBAR:
     case Opcode::UTMACMDFLUSH:
     case Opcode::ARRIVES: return Action::CommitCopies;

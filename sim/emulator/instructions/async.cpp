@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "sim/emulator/access.hpp"
+#include "sim/emulator/instructions/atomic_update.hpp"
 #include "sim/emulator/instructions/families.hpp"
 #include "sim/emulator/instructions/mbarrier.hpp"
 #include "sim/emulator/instructions/memory_modifiers.hpp"
@@ -44,16 +45,35 @@ void copy_to_shared(Warp& warp, const Operation& op, LaneMask lanes) {
 
 constexpr unsigned kBulkUnit = 16;
 
+struct BulkCopy {
+  Space to, from;
+  std::optional<Atomic> reduction;
+};
+
+void reduce_into(std::byte* target, const std::byte* source, u32 size, const Atomic& reduction) {
+  for (u32 offset = 0; offset < size; offset += reduction.bytes) {
+    Atomic::Words old{}, operand{};
+    std::memcpy(old.data(), target + offset, reduction.bytes);
+    std::memcpy(operand.data(), source + offset, reduction.bytes);
+    std::memcpy(target + offset, reduction.apply(old, operand).data(), reduction.bytes);
+  }
+}
+
 /// One copy for the whole warp. A copy to shared memory names its mbarrier in the register after its address.
 void copy_in_bulk(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto [to, from] = op.options<std::array<Space, 2>>();
+  const auto [to, from, reduction] = op.options<BulkCopy>();
   const unsigned lane = first_lane(lanes);
   const u32 size = (warp.raw(op.sources[0])[lane] & 0xffff) * kBulkUnit;
   if (size != 0) {
     const WideLanes targets = compute_addresses(warp, op.addresses[0]),
                     sources = compute_addresses(warp, op.addresses[1]);
     const std::byte* source = locate_range(warp, lane, from, sources[lane], size, {kBulkUnit});
-    std::memmove(locate_range(warp, lane, to, targets[lane], size, {kBulkUnit, Intent::Store}), source, size);
+    std::byte* target = locate_range(warp, lane, to, targets[lane], size, {kBulkUnit, Intent::Store});
+    if (reduction) {
+      reduce_into(target, source, size, *reduction);
+    } else {
+      std::memmove(target, source, size);
+    }
     record_access(warp, from, kLaneBits[lane], sources);
     record_access(warp, to, kLaneBits[lane], targets);
   }
@@ -61,6 +81,18 @@ void copy_in_bulk(Warp& warp, const Operation& op, LaneMask lanes) {
   if (to == Space::Shared)
     complete_transaction(warp, lane, warp.uniforms[op.addresses[0].uniform + 1] & kOffsetMask, size);
   ++warp.effects;
+}
+
+Handler decode_bulk_copy(Decoder& in) {
+  BulkCopy copy{};
+  for (Space* space : {&copy.to, &copy.from}) {
+    *space = static_cast<Space>(in.require({"G", "S"}));
+    in.address(*space == Space::Global);
+  }
+  in.source();
+  if (in.next_is(isa::OperandKind::Address)) in.operand();  // a cache policy
+  if (in.opcode() == UBLKRED) copy.reduction = Atomic::decode(in);
+  return in.with(copy_in_bulk, copy);
 }
 
 }  // namespace
@@ -73,16 +105,8 @@ Handler decode_async(Decoder& in) {
       in.address(true);
       in.optional_condition(true);
       return in.with(vectorised<copy_to_shared>(), Copy{Width::decode(in).bytes, in.take("ZFILL")});
-    case UBLKCP: {
-      std::array<Space, 2> spaces{};
-      for (Space& space : spaces) {
-        space = static_cast<Space>(in.require({"G", "S"}));
-        in.address(space == Space::Global);
-      }
-      in.source();
-      if (in.next_is(isa::OperandKind::Address)) in.operand();  // a cache policy
-      return in.with(copy_in_bulk, spaces);
-    }
+    case UBLKCP:
+    case UBLKRED: return decode_bulk_copy(in);
     case UBLKPF:
       in.take("L2");
       while (in.peek() != nullptr) in.operand();

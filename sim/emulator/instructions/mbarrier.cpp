@@ -79,16 +79,24 @@ struct Arrival {
 
   Amount arrivals = kOne, bytes = kOperand;
   bool drops = false;
+  bool gives_lanes = false;  // in the low word, with the state from before any of them in the high one
 };
 
 void arrive(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Arrival>();
   const Lanes operand = warp.read(op.sources[0]);
-  warp.write_wide(
-      op.destination, lanes, update_barriers(warp, op, lanes, [&](u64 state, unsigned lane) {
-        const std::array<u32, 5> amounts{0, 1, ~0U, operand[lane], -operand[lane]};
-        return Change{amounts[options.arrivals], amounts[options.bytes], options.drops}.apply(state);
-      }));
+  const WideLanes addresses = options.gives_lanes ? compute_addresses(warp, op.addresses[0]) : WideLanes{};
+  const WideLanes found = update_barriers(warp, op, lanes, [&](u64 state, unsigned lane) {
+    const std::array<u32, 5> amounts{0, 1, ~0U, operand[lane], -operand[lane]};
+    return Change{amounts[options.arrivals], amounts[options.bytes], options.drops}.apply(state);
+  });
+  WideLanes results = found;
+  for (const unsigned lane : SetBits(options.gives_lanes ? lanes : 0)) {
+    const LaneMask together =
+        lanes & lanes_where([&](unsigned l) { return addresses[l] == addresses[lane]; });
+    results[lane] = join_words(together, found[first_lane(together) % kWarpSize] >> 32);
+  }
+  warp.write_wide(op.destination, lanes, results);
 }
 
 void exchange(Warp& warp, const Operation& op, LaneMask lanes) {
@@ -121,9 +129,10 @@ Handler decode_arrival(Decoder& in) {
                                               {kNone, kOne},
                                               {kNone, kOperand},
                                               {kNone, kMinusOperand}}};
-  in.ignore({"RED", "TMASK"});
+  in.take("RED");
   Arrival options = kArrivals[in.choose({"A1TR", "A1T0", "ART0", "A0T1", "A0TR", "A0TX"}).value_or(0)];
   options.drops = in.take("OPTOUT");
+  options.gives_lanes = in.take("TMASK");
   in.destination(2);
   in.address(false);
   in.source();

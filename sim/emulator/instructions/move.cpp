@@ -65,6 +65,24 @@ void register_to_uniform(Warp& warp, const Operation& op, LaneMask lanes) {
                      earlier | lanes_where([&](unsigned l) { return value[l] != value[first_lane(lanes)]; }));
 }
 
+void to_return_pc(Warp& warp, const Operation& op, LaneMask lanes) {
+  const Lanes value = warp.read(op.sources[0]);
+  for (const unsigned lane : SetBits(lanes)) warp.return_pc[op.options<bool>() ? 1 : 0][lane] = value[lane];
+}
+
+void from_return_pc(Warp& warp, const Operation& op, LaneMask lanes) {
+  warp.write(op.destination, lanes, warp.return_pc[op.options<bool>() ? 1 : 0]);
+}
+
+Handler decode_return_pc(Decoder& in) {
+  in.require({"32"});
+  const bool writes = in.next_is(isa::OperandKind::Name);
+  if (!writes) in.destination();
+  const bool high = in.operand(isa::OperandKind::Name).name == "RPC.HI";
+  if (writes) in.source();
+  return in.with(writes ? to_return_pc : from_return_pc, high);
+}
+
 struct SpecialRead {
   SpecialRegister low, high;  // high may be null
 };
@@ -132,6 +150,7 @@ Handler decode_move(Decoder& in) {
     case S2R:
     case S2UR:
     case CS2R: return decode_special_read(in);
+    case RPCMOV: return decode_return_pc(in);
     case LEPC: {
       in.destination(2);
       const s64 ahead = in.peek() != nullptr ? s64{in.target()} - in.pc() : 0;

@@ -1,4 +1,6 @@
 // Tensor Core instructions.
+#include <mma.h>
+
 #include "form.cuh"
 
 // clang-format off
@@ -70,3 +72,33 @@ DOUBLES(mma_m16n8k4_f64, "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%
 DOUBLES(mma_m16n8k8_f64, "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%6,%4}, {%0,%1,%2,%3}")
 DOUBLES(mma_m16n8k16_f64, "mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7,%5,%7,%4,%6}, {%6,%4,%7,%5}, {%0,%1,%2,%3}")
 #endif
+
+/// A WMMA product of tiles that each warp fills in shared memory.
+template <int m, int n, int k, class Factor, class Sum, class Stored, class ALayout, class BLayout>
+__device__ u64 through_wmma(u32 a, u32 b) {
+  using namespace nvcuda::wmma;
+  __shared__ alignas(32) Stored factors[4][2][1024];
+  __shared__ alignas(32) Sum sums[4][256];
+  const u32 warp = threadIdx.x / 32, lane = threadIdx.x % 32;
+  for (u32 i = lane; i < 1024; i += 32) factors[warp][0][i] = small(mixed(a, i)), factors[warp][1][i] = small(mixed(b, i));
+  __syncwarp();
+  fragment<matrix_a, m, n, k, Factor, ALayout> left;
+  fragment<matrix_b, m, n, k, Factor, BLayout> right;
+  fragment<accumulator, m, n, k, Sum> sum;
+  load_matrix_sync(left, factors[warp][0], 32);
+  load_matrix_sync(right, factors[warp][1], 32);
+  fill_fragment(sum, 1);
+  mma_sync(sum, left, right, sum);
+  store_matrix_sync(sums[warp], sum, m, mem_col_major);
+  __syncwarp();
+  u64 seen = 0;
+  for (u32 i = lane; i < m * n; i += 32) seen = seen * 31 + bits<u64>(sums[warp][i]);
+  return seen;
+}
+using Rows = nvcuda::wmma::row_major;
+using Columns = nvcuda::wmma::col_major;
+FORM(u32, wmma_f16, through_wmma<16, 16, 16, half, half, half, Columns, Rows>(a, b))
+FORM(u32, wmma_tall, through_wmma<32, 8, 16, half, float, half, Rows, Rows>(a, b))
+FORM(u32, wmma_wide, through_wmma<8, 32, 16, nv_bfloat16, float, nv_bfloat16, Columns, Columns>(a, b))
+FORM(u32, wmma_s8, through_wmma<16, 16, 16, signed char, int, signed char, Columns, Rows>(a, b))
+FORM(u32, wmma_tf32, through_wmma<16, 16, 8, nvcuda::wmma::precision::tf32, float, float, Rows, Columns>(a, b))
