@@ -196,7 +196,7 @@ LaneMask Convergence::candidates() {
 
 bool Convergence::resume() {
   const LaneMask wanted = std::exchange(wanted_, 0);
-  if (wanted != 0 && (deferred_ & wanted) == 0) deferred_ = 0;
+
   if (deferred_ != 0) {
     run(deferred_, pcs_[first_lane(deferred_)]);
     return true;
