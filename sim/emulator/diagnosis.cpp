@@ -96,13 +96,15 @@ void report_runaway(const ResidentBlocks& blocks, u64 instructions) {
                           instructions));
 }
 
-bool RepetitionDetector::repeats(const ResidentBlocks& blocks) {
-  // A digest costs about as much as a round, so most rounds go without.
-  constexpr u64 kRoundsApart = 16;
-  if (++rounds_ % kRoundsApart != 0) return false;
+bool RepetitionDetector::repeats(const ResidentBlocks& blocks, u64 instructions) {
+  // A digest reads every warp's registers, so it waits until it is cheap beside the work done.
+  constexpr u64 kInstructionsForEachWarp = 4096;
+  instructions_ += instructions;
+  if (instructions_ < kInstructionsForEachWarp * blocks.size() * blocks.front()->warps.size()) return false;
+  instructions_ = 0;
   const u64 digest = digest_of(blocks);
-  if (rounds_ > kRoundsApart && digest == remembered_) return true;
-  if (std::has_single_bit(rounds_)) remembered_ = digest;
+  if (digests_ != 0 && digest == remembered_) return true;
+  if (std::has_single_bit(++digests_)) remembered_ = digest;
   return false;
 }
 

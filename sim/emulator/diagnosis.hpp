@@ -21,11 +21,12 @@ using ResidentBlocks = std::vector<std::unique_ptr<Block>>;
 /// Brent's cycle detection, over rounds in which no warp changed memory.
 class RepetitionDetector {
  public:
-  /// Call after each such round.
-  bool repeats(const ResidentBlocks& blocks);
+  /// Call after each such round, with the warp instructions that it ran.
+  bool repeats(const ResidentBlocks& blocks, u64 instructions);
 
  private:
-  u64 rounds_ = 0;
+  u64 instructions_ = 0;  // since the latest digest
+  u64 digests_ = 0;
   u64 remembered_ = 0;
 };
 

@@ -96,8 +96,9 @@ std::vector<u32> Module::reachable_sections(u32 kernel_section) {
     return instruction.text.find("CALL.ABS") != std::string::npos &&
            instruction.reference_at == std::string::npos;
   };
-  for (std::size_t next = 0; next < reached.size(); ++next) {
-    const u32 caller = reached[next];
+  std::size_t visited = 0;
+  while (visited < reached.size()) {  // the list grows meanwhile
+    const u32 caller = reached[visited++];
     std::ranges::for_each(cubin_.sections()[caller].relocations, add_target);
     if (std::ranges::none_of(disassembler_.section(caller), calls_through_pointer)) continue;
     // Any function whose address is taken may be the one.

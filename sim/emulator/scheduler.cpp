@@ -35,7 +35,7 @@ class Scheduler {
       for (const auto& block : blocks_) run_block(*block);
       std::erase_if(blocks_, [](const auto& block) { return block->live_warps == 0; });
       if (instructions_ == before) report_deadlock(blocks_);
-      check_progress();
+      check_progress(instructions_ - before);
     }
     return instructions_;
   }
@@ -132,11 +132,11 @@ class Scheduler {
     had_effects_ = true;
   }
 
-  void check_progress() {
+  void check_progress(u64 round_instructions) {
     if (instructions_ - instructions_at_last_exit_ > patience_) report_runaway(blocks_, patience_);
     if (had_effects_) {
       repetition_ = {};
-    } else if (repetition_.repeats(blocks_)) {
+    } else if (repetition_.repeats(blocks_, round_instructions)) {
       // The hardware too takes the turn from lanes that keep it for long, so try that before giving up.
       if (++forced_yields_ > 2 * kWarpSize || !yield_everywhere()) report_endless_loop(blocks_);
       repetition_ = {};
