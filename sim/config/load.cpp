@@ -48,10 +48,13 @@ class Loader {
     if (++depth_ > kMaxExtends)
       throw InputError("{}'extends' loops, or goes over {} deep", asked_at, kMaxExtends);
     Source source{preset == all.end() ? path.string() : std::string(preset->name), path.parent_path()};
+    const std::string yaml = preset == all.end() ? read_file(path, kMaxFileBytes) : std::string(preset->yaml);
     try {
-      read_document(preset == all.end() ? read_file(path, kMaxFileBytes) : std::string(preset->yaml), source);
+      read_document(yaml, source);
     } catch (const YAML::Exception& error) {
-      throw InputError("{}: {}", source.place(error.mark), error.msg);
+      throw InputError(
+          "{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs) and LF or CRLF line ends",
+          source.place(error.mark), error.msg);
     }
     config_.name = preset == all.end() ? path.stem().string() : source.name;
   }

@@ -96,6 +96,7 @@ TEST_CASE_METHOD(Files, "A bad config is refused with its key, line and cause") 
   refuses(start + "l2.slices: 7\n", "must be a multiple of l2.partitions");
   refuses(start + "format_version: 2\n", "format version 2");
   refuses(start + "sm: [\n", "bad.yaml:3");
+  refuses(start + "sm:\n\tcount: 4\n", "no tabs");
   refuses("sm.count: 4\n", "extends: h100");
   refuses("extends: bad.yaml\n", "'extends' loops");
   refuses("extends: h10\n", "did you mean 'h100'");
