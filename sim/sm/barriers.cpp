@@ -9,18 +9,18 @@ constexpr Cycle kDeferredBlocking = 5;
 
 }  // namespace
 
-void Barriers::arrive(Warp& warp, isa::LaneMask lanes, std::uint32_t argument, bool waits, Cycle at,
-                      Cycle now) {
-  warp.lanes_at_barrier |= lanes;
+void Barriers::arrive(Warp& warp, std::uint32_t argument, bool waits, Cycle at, Cycle now) {
   warp.barrier = argument % warp.block->barriers.size();
-  warp.waits_at_barrier = waits;
-  warp.block->barriers[warp.barrier].expected = divide_up(argument >> 4, isa::kWarpSize);
-  arrive_if_whole(warp, at, now);
-}
-
-void Barriers::exit(Warp& warp, isa::LaneMask lanes, Cycle now) {
-  warp.live_lanes &= ~lanes;
-  arrive_if_whole(warp, now, now);
+  warp.block->barriers_in_use |= bit(warp.barrier);
+  NamedBarrier& barrier = warp.block->barriers[warp.barrier];
+  barrier.expected = divide_up(argument >> 4, isa::kWarpSize);
+  ++barrier.arrived;
+  barrier.last_arrival = std::max(barrier.last_arrival, at);
+  if (waits) {
+    WarpTable::hold(warp, metrics::Stall::Barrier, now + kDeferredBlocking);
+    barrier.waiting.push_back(&warp);
+  }
+  release_if_full(barrier, *warp.block, now);
 }
 
 void Barriers::finish(Warp& warp, Cycle now) {
@@ -30,20 +30,6 @@ void Barriers::finish(Warp& warp, Cycle now) {
   --block.running_warps;
   for (const unsigned number : SetBits(block.barriers_in_use))
     release_if_full(block.barriers[number], block, now);
-}
-
-void Barriers::arrive_if_whole(Warp& warp, Cycle at, Cycle now) {
-  if (warp.lanes_at_barrier == 0 || (warp.live_lanes & ~warp.lanes_at_barrier) != 0) return;
-  warp.lanes_at_barrier = 0;
-  warp.block->barriers_in_use |= bit(warp.barrier);
-  NamedBarrier& barrier = warp.block->barriers[warp.barrier];
-  ++barrier.arrived;
-  barrier.last_arrival = std::max(barrier.last_arrival, at);
-  if (warp.waits_at_barrier) {
-    WarpTable::hold(warp, metrics::Stall::Barrier, now + kDeferredBlocking);
-    barrier.waiting.push_back(&warp);
-  }
-  release_if_full(barrier, *warp.block, now);
 }
 
 void Barriers::release_if_full(NamedBarrier& barrier, const Block& block, Cycle now) {

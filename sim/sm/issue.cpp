@@ -107,12 +107,10 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
 
   const Cycle start = occupy_pipe(core, warp, instruction.interval, now);
   if (detail_.executed == 0) return start;
-  if (instruction.action == Action::Exit) {
-    barriers_.exit(warp, detail_.executed, now);
-  } else if (instruction.action == Action::Sleep) {
+  if (instruction.action == Action::Sleep) {
     WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
   } else {
-    barriers_.arrive(warp, detail_.executed, argument, instruction.action == Action::Barrier, start, now);
+    barriers_.arrive(warp, argument, instruction.action == Action::Barrier, start, now);
   }
   return start;
 }

@@ -74,7 +74,6 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
     case Opcode::MATCH: return Action::Match;
     case Opcode::LDC: return Action::LoadConstant;
     case Opcode::BAR: return instruction.has("ARV") ? Action::ArriveAtBarrier : Action::Barrier;
-    case Opcode::EXIT: return Action::Exit;
     case Opcode::NANOSLEEP: return Action::Sleep;
     case Opcode::UBLKCP:
     case Opcode::UBLKRED: return Action::BulkCopy;

@@ -26,7 +26,6 @@ enum class Action : std::uint8_t {
   LoadConstant,
   Barrier,
   ArriveAtBarrier,
-  Exit,
   Sleep,
   // The rest go to the load/store unit.
   Load,

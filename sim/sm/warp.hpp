@@ -79,10 +79,7 @@ struct alignas(64) Warp {
 
   Block* block = nullptr;
   unsigned index_in_block = 0;
-  isa::LaneMask live_lanes = 0;
-  isa::LaneMask lanes_at_barrier = 0;
-  unsigned barrier = 0;  // that those lanes are at
-  bool waits_at_barrier = false;
+  unsigned barrier = 0;     // that it last came to
   unsigned operations = 0;  // in the load/store unit
   metrics::Stall held_for = metrics::Stall::Barrier;
   Cycle held_from = 0, held_until = 0;

@@ -52,9 +52,6 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   warp.long_counters = 0;
   warp.block = &block;
   warp.index_in_block = index;
-  warp.live_lanes =
-      static_cast<isa::LaneMask>(bit(std::min(isa::kWarpSize, kernel.threads - index * isa::kWarpSize)) - 1);
-  warp.lanes_at_barrier = 0;
   warp.last_wait = {};
   warp.cursor.open(*kernel.trace, block.number, index);
   warp.next = warp.cursor.advance() ? warp.code + warp.cursor.pc() : nullptr;

@@ -19,7 +19,7 @@ constexpr std::uint64_t kHeaderSize = 12;
 constexpr std::uint64_t kChunkHeaderSize = 12;
 constexpr std::uint64_t kFooterSize = 16;
 constexpr std::uint64_t kMaxChunkSize = 1 << 30;
-constexpr int kCompressionLevel = 3;
+constexpr int kCompressionLevel = 1;  // higher ones spend long on scattered addresses, for nothing
 
 template <class Integer>
 std::string bytes_of(Integer value) {

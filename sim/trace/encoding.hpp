@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -35,13 +36,22 @@ struct Payload {
 std::vector<isa::Instruction> parse_code(const Kernel& kernel);
 std::vector<Payload> payloads(const std::vector<isa::Instruction>& code);
 
-inline void put_varint(std::string& bytes, std::uint64_t value) {
-  for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
-  bytes.push_back(static_cast<char>(value));
+inline constexpr unsigned kMaxVarintBytes = 10;
+
+template <class Output>
+Output write_varint(Output out, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
+  *out++ = static_cast<char>(value);
+  return out;
 }
 
+constexpr std::uint64_t zigzag(std::uint64_t difference) { return difference << 1 ^ -(difference >> 63); }
+
+inline void put_varint(std::string& bytes, std::uint64_t value) {
+  write_varint(std::back_inserter(bytes), value);
+}
 inline void put_signed(std::string& bytes, std::uint64_t difference) {
-  put_varint(bytes, difference << 1 ^ -(difference >> 63));
+  put_varint(bytes, zigzag(difference));
 }
 
 /// Reads what the functions above wrote, and throws InputError rather than pass the end.

@@ -85,12 +85,14 @@ Index decode_index(std::string_view bytes) {
 }
 
 void put_shape(std::string& bytes, const Shape& shape) {
-  put_varint(bytes, ~shape.lanes);
+  std::array<char, std::size_t{isa::kWarpSize} * kMaxVarintBytes> buffer;
+  char* end = write_varint(buffer.data(), ~shape.lanes);
   std::uint64_t previous = 0;
   for (const unsigned lane : SetBits(shape.lanes & (shape.lanes - 1))) {
     const auto offset = static_cast<std::uint64_t>(shape.offsets[lane]);
-    put_signed(bytes, offset - std::exchange(previous, offset));
+    end = write_varint(end, zigzag(offset - std::exchange(previous, offset)));
   }
+  bytes.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
 }
 
 void read_shape(ByteReader& reader, Shape& shape) {

@@ -144,6 +144,7 @@ TEST_CASE("A barrier holds every warp until the last has come") {
   const auto result = run(text);
   CHECK(result.cycles == kStartAndEnd + 15 + 10 + 1);
   CHECK(result.warp_cycles.at("barrier") == (25 - 5) + (10 - 5));
+  CHECK(busy("BAR.SYNC 0x0 ; stall=5 mask=0x1\nNOP") == 10 + 1);
   // Arrivals pass through one pipe, two cycles each.
   CHECK(busy("warps 4\nBAR.SYNC 0x0 ; stall=5\nNOP") == 3 * 2 + 10 + 1);
 }

@@ -61,6 +61,17 @@ TEST_CASE("Microbenchmarks have a mean of their own, and families do not decide"
         Reasons{"microbench: the mean error of 20.0% is above the tolerance of 15%"});
 }
 
+TEST_CASE("A known count error is still shown, and still has a bound") {
+  Case one;
+  one.program.has_known_count_error = true;
+  double& count = one.add(5'000, 5'000).simulated[0].metrics[kWarpInstructions];
+  count *= 1.004;
+  CHECK(one.validation().objections().empty());
+  CHECK(one.validation().programs[0].kernels[0].wrong_counts.size() == 1);
+  count *= 1.002;
+  CHECK_FALSE(one.validation().objections().empty());
+}
+
 TEST_CASE("Instruction counts must be exact and sectors within 1%, unless the kernel races") {
   const auto passes = [](const char* metric, double change, const std::vector<std::string>& racing = {}) {
     Case one;

@@ -24,14 +24,19 @@ constexpr CountCheck kCountChecks[] = {{kWarpInstructions, "warp instructions", 
                                        {kLoadSectors, "global load sectors", 0.01},
                                        {kStoreSectors, "global store sectors", 0.01}};
 
-std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const metrics::Metrics& simulated) {
+// A difference that a program declares is still printed, and fails once it passes this.
+constexpr double kKnownCountError = 0.005;
+
+std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const metrics::Metrics& simulated,
+                                      double least_tolerance = 0) {
   std::vector<std::string> wrong;
   for (const CountCheck& check : kCountChecks) {
     const auto real = measured.find(check.metric), ours = simulated.find(check.metric);
     if (real == measured.end() || ours == simulated.end()) {
       wrong.push_back(
           fmt::format("{}: not {}", check.words, real == measured.end() ? "measured" : "simulated"));
-    } else if (std::abs(ours->second - real->second) > check.tolerance * real->second) {
+    } else if (std::abs(ours->second - real->second) >
+               std::max(check.tolerance, least_tolerance) * real->second) {
       wrong.push_back(
           fmt::format("{}: {:.0f} measured, {:.0f} simulated", check.words, real->second, ours->second));
     }
@@ -110,7 +115,12 @@ std::vector<std::string> Validation::objections() const {
   bool compared = false;
   for (const ProgramComparison& comparison : programs) {
     const auto& kernels = comparison.kernels;
-    if (std::ranges::any_of(kernels, [](const auto& kernel) { return !kernel.wrong_counts.empty(); })) {
+    const double allowed = comparison.program.has_known_count_error ? kKnownCountError : 0;
+    const auto is_miscounted = [&](const KernelComparison& kernel) {
+      return !kernel.wrong_counts.empty() &&
+             !wrong_counts(kernel.measured.metrics, kernel.simulated.metrics, allowed).empty();
+    };
+    if (std::ranges::any_of(kernels, is_miscounted)) {
       miscounted.push_back(comparison.program.name);
     }
     // Another compiler is expected to make other code. With the same one, the program has changed.

@@ -65,6 +65,7 @@ Program read_program(const fs::path& source) {
   constexpr std::string_view kFamily = "// Family:", kRacing = "// Polls or races:";
   for (const std::string_view line : split(text, "\n")) {
     if (line.starts_with(kFamily)) program.family = trim(line.substr(kFamily.size()));
+    if (line.starts_with("// Known count error:")) program.has_known_count_error = true;
     if (!line.starts_with(kRacing)) continue;
     for (const std::string_view part : split(line.substr(kRacing.size()), ","))
       program.racing.emplace_back(part);

@@ -20,9 +20,10 @@ struct Program {
   std::string name;
   std::filesystem::path source;
   Suite suite = Suite::Applications;
-  std::string family;               // from "// Family: NAME"
-  std::vector<std::string> racing;  // parts of kernels' names, from "// Polls or races: A, B"
-  bool asked_by_name = false;       // rather than as one of a family or suite
+  std::string family;                  // from "// Family: NAME"
+  std::vector<std::string> racing;     // parts of kernels' names, from "// Polls or races: A, B"
+  bool has_known_count_error = false;  // from "// Known count error: why"
+  bool asked_by_name = false;          // rather than as one of a family or suite
 
   bool polls_or_races(std::string_view kernel) const;
 };

@@ -35,7 +35,8 @@ std::string kernel_table(const std::vector<ProgramComparison>& programs) {
                           short_name(kernel.simulated.name), second, kernel.measured.cycles,
                           kernel.simulated.cycles, 100 * kernel.error(), remark(kernel));
       for (const std::string& count : kernel.wrong_counts)
-        text += fmt::format("{:{}}    ! {}\n", "", first, count);
+        text += fmt::format("{:{}}    ! {}{}\n", "", first, count,
+                            comparison.program.has_known_count_error ? " (a known error)" : "");
     }
   }
   return text;

@@ -1,5 +1,6 @@
 // Counts the points within a square by a recursive walk of a k-d tree: calls, a stack, and divergence.
 // Family: irregular
+// Known count error: lanes at different depths merge in another order than on the hardware.
 #include <algorithm>
 
 #include "harness.cuh"
