@@ -45,7 +45,7 @@ l2:
 dram:
   channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
   channel_width: {value: 32 B, from: "specification"}
-  latency: {value: 150 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
+  latency: {value: 159 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
 launch:
   blocks_per_cycle: {value: 0.95, from: "publication: RRZE gpu-benches"}
 host:

@@ -152,7 +152,7 @@ dram:
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
-  latency: {value: 120 ns, from: "microbenchmark: dram, cold_chase"}
+  latency: {value: 128 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}
   precharge: {value: 14 ns, from: "assumption"}
   row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
@@ -161,8 +161,8 @@ dram:
   efficiency: {value: 0.955, from: "microbenchmark: dram, stream"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
-  refresh_interval: {value: 3900 ns, from: "assumption"}
-  refresh: {value: 450 ns, from: "microbenchmark: dram, stream under light load"}
+  refresh_interval: {value: 3300 ns, from: "publication: public notes on an H200, where a tenth of cold reads take 330 cycles more"}
+  refresh: {value: 330 ns, from: "publication: public notes on an H200, where a tenth of cold reads take 330 cycles more"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}

@@ -51,7 +51,7 @@ dram:
   channel_width: {value: 4 B, from: "specification"}
   banks: {value: 16, from: "assumption"}
   row_size: {value: 2 KiB, from: "assumption"}
-  latency: {value: 96 ns, from: "publication: Dewing, 636 cycles for a miss"}
+  latency: {value: 105 ns, from: "publication: Dewing, 636 cycles for a miss"}
 launch:
   blocks_per_cycle: {value: 0.75, from: "publication: RRZE gpu-benches, on L40"}
 host:

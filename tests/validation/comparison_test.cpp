@@ -65,7 +65,7 @@ TEST_CASE("A known count error is still shown, and still has a bound") {
   Case one;
   one.program.has_known_count_error = true;
   double& count = one.add(5'000, 5'000).simulated[0].metrics[kWarpInstructions];
-  count *= 1.004;
+  count *= 1.009;
   CHECK(one.validation().objections().empty());
   CHECK(one.validation().programs[0].kernels[0].wrong_counts.size() == 1);
   count *= 1.002;

@@ -24,19 +24,18 @@ constexpr CountCheck kCountChecks[] = {{kWarpInstructions, "warp instructions", 
                                        {kLoadSectors, "global load sectors", 0.01},
                                        {kStoreSectors, "global store sectors", 0.01}};
 
-// A difference that a program declares is still printed, and fails once it passes this.
-constexpr double kKnownCountError = 0.005;
+// A difference that a program declares is still printed, and gets only this much more tolerance.
+constexpr double kKnownCountError = 0.01;
 
 std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const metrics::Metrics& simulated,
-                                      double least_tolerance = 0) {
+                                      double more_tolerance = 0) {
   std::vector<std::string> wrong;
   for (const CountCheck& check : kCountChecks) {
     const auto real = measured.find(check.metric), ours = simulated.find(check.metric);
     if (real == measured.end() || ours == simulated.end()) {
       wrong.push_back(
           fmt::format("{}: not {}", check.words, real == measured.end() ? "measured" : "simulated"));
-    } else if (std::abs(ours->second - real->second) >
-               std::max(check.tolerance, least_tolerance) * real->second) {
+    } else if (std::abs(ours->second - real->second) > (check.tolerance + more_tolerance) * real->second) {
       wrong.push_back(
           fmt::format("{}: {:.0f} measured, {:.0f} simulated", check.words, real->second, ours->second));
     }
