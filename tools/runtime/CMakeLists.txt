@@ -22,3 +22,8 @@ set_target_properties(cudart PROPERTIES SOVERSION 13)
 set_target_properties(cuda PROPERTIES SOVERSION 1)
 set_target_properties(cudart cuda PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_dependencies(stand_ins cudart cuda)
+
+# A program may pass any number for an enumeration, and must get CUDA's error for it.
+if(WARPSIM_SANITIZE MATCHES undefined)
+  target_compile_options(warpsim_runtime_objects PRIVATE -fno-sanitize=enum)
+endif()
