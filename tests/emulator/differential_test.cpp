@@ -29,7 +29,7 @@ Record read_record() {
     const std::vector<std::string_view> words = split(line, " ");
     Values& values = record[std::string(words[0])];
     for (std::size_t i = 1; i < words.size(); ++i)
-      values.push_back(std::strtoull(words[i].data(), nullptr, 16));
+      values.push_back(std::stoull(std::string(words[i]), nullptr, 16));
   }
   return record;
 }
