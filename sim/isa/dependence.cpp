@@ -182,7 +182,8 @@ struct Hazards {
   }
 };
 
-// Counter 0 counts cp.async groups, as in compiled code; the last one guards sources; results share the rest.
+// Counter 0 counts groups of copies, as in compiled code; the last one guards sources; results share the
+// rest.
 void assign_counters(std::span<const Instruction> code, std::span<const Usage> usages,
                      std::span<ControlCode> controls) {
   std::vector<bool> written(kRegisterIds);
@@ -194,6 +195,8 @@ void assign_counters(std::span<const Instruction> code, std::span<const Usage> u
     const Usage& usage = usages[pc];
     if (usage.timing == Timing::Fixed) continue;
     if (code[pc].opcode == Opcode::LDGDEPBAR) controls[pc].write_counter = 0;
+    if (code[pc].opcode == Opcode::UTMACMDFLUSH) controls[pc].read_counter = 0;
+    if (usage.group_product) continue;
     if (!usage.writes.empty()) controls[pc].write_counter = 1 + results++ % (kDependenceCounters - 2);
     if (std::ranges::any_of(usage.reads, [&](RegisterId id) { return id < kRZ && written[id]; })) {
       controls[pc].read_counter = kDependenceCounters - 1;

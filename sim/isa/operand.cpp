@@ -90,6 +90,8 @@ void read_brackets(std::string_view text, Operand& operand) {
     operand.bank = static_cast<std::uint8_t>(integer(prefix.substr(2, prefix.size() - 3)));
   } else if (prefix.empty() || prefix.starts_with("DESC[")) {
     operand.kind = OperandKind::Address;
+  } else if (prefix == "DESC" || prefix == "GDESC") {
+    operand.kind = OperandKind::Descriptor;
   } else {
     throw InputError("operands such as '{}' are not supported", text);
   }

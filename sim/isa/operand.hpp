@@ -20,10 +20,11 @@ enum class OperandKind : std::uint8_t {
   Real,              // 1, -0.5, +INF, -QNAN: any number not in hexadecimal
   Constant,          // c[0x0][0x28], c[0x3][R2+0x8]
   Address,           // [R2.64+0x10], [R0.X4+UR5], desc[UR4][R2.64]
+  Descriptor,        // gdesc[UR4].tnspB, of matrices; desc[UR4], a cache policy
   Barrier,           // B0, a convergence barrier
   Counter,           // SB0, a dependence counter
   CounterSet,        // {3,1}, as a bit mask in `value`
-  Name,              // SR_TID.X, SRZ, PR and other keywords
+  Name,              // SR_TID.X, SRZ, PR, gsb0 and other keywords
 };
 
 struct Operand {

@@ -72,6 +72,12 @@ unsigned matrix_input_bits(const Instruction& instruction) {
   }
 }
 
+MatrixWork matrix_work(unsigned multiplies, unsigned bits, bool real, bool half_sums) {
+  if (bits >= 32) return {bits == 64 ? MatrixRate::Fp64 : MatrixRate::Tf32, multiplies};
+  if (real) return {half_sums ? MatrixRate::Fp16 : MatrixRate::Fp16ToFp32, multiplies * bits / 16};
+  return {MatrixRate::Int8, multiplies * bits / 8};
+}
+
 Widths describe_matrix(const Instruction& instruction, MatrixWork& work) {
   const MatrixShape shape = matrix_shape(instruction);
   const unsigned bits = matrix_input_bits(instruction);
@@ -79,14 +85,7 @@ Widths describe_matrix(const Instruction& instruction, MatrixWork& work) {
   const bool real = instruction.opcode == Opcode::HMMA || instruction.opcode == Opcode::QMMA;
   const bool half_sums = real && !instruction.has("F32");
 
-  work.multiplies = shape.m * MatrixShape::n * stored_k;
-  if (bits >= 32) {
-    work.rate = bits == 64 ? MatrixRate::Fp64 : MatrixRate::Tf32;
-  } else if (real) {
-    work = {half_sums ? MatrixRate::Fp16 : MatrixRate::Fp16ToFp32, work.multiplies * bits / 16};
-  } else {
-    work = {MatrixRate::Int8, work.multiplies * bits / 8};
-  }
+  work = matrix_work(shape.m * MatrixShape::n * stored_k, bits, real, half_sums);
   const auto registers = [](unsigned total_bits) {
     return std::clamp(total_bits / (32 * kWarpSize), 1U, 16U);
   };
@@ -94,10 +93,20 @@ Widths describe_matrix(const Instruction& instruction, MatrixWork& work) {
   return {sums, {registers(shape.m * stored_k * bits), registers(MatrixShape::n * shape.k * bits), sums, 1}};
 }
 
+Widths tma_widths(const Instruction& instruction) {
+  if (!is_tensor_copy(instruction.opcode)) return {1, {2, 2, 1, 1}};
+  // The coordinates follow the tile's address, and a load's mbarrier.
+  const unsigned before = instruction.opcode == Opcode::UTMAPF    ? 0
+                          : instruction.opcode == Opcode::UTMALDG ? 2
+                                                                  : 1;
+  return {1, {before + tensor_dimensions(instruction), 2, 1, 1}};
+}
+
 // Applies what the modifiers change in the opcode's row.
 Widths refine(const Instruction& instruction, Usage& usage) {
   if (usage.pipe == Pipe::Tensor) return describe_matrix(instruction, usage.matrix);
   if (usage.pipe == Pipe::Fp64) return {2, {2, 2, 2, 2}};
+  if (required_feature(instruction) == Feature::Tma) return tma_widths(instruction);
   if (usage.access != AccessKind::None) {
     usage.access_bytes = access_bytes(instruction);
     return memory_widths(instruction);
@@ -154,6 +163,7 @@ void add_registers(std::vector<RegisterId>& list, const Operand& operand, unsign
       add_range(list, 0, operand.index, operand.has_suffix("64") ? 2 : 1, kRZ);
       add_range(list, kFirstUniform, operand.uniform, 1, kURZ);
       break;
+    case OperandKind::Descriptor: add_range(list, kFirstUniform, operand.uniform, 2, kURZ); break;
     case OperandKind::Name:
       if (operand.name == "PR") add_range(list, kFirstPredicate, 0, kPT, kPT);
       break;
@@ -171,22 +181,51 @@ void add_source(Usage& usage, const Operand& operand, unsigned slot, unsigned wi
   }
 }
 
-}  // namespace
-
-Usage usage(const Instruction& instruction) {
-  const OpcodeInfo& row = info(instruction.opcode);
-  Usage usage{.pipe = row.pipe, .timing = row.timing, .access = row.access};
+void add_operands(const Instruction& instruction, Usage& usage) {
   const Widths widths = refine(instruction, usage);
   const std::size_t results = result_count(instruction);
+  const bool is_tma = required_feature(instruction) == Feature::Tma;
   unsigned slot = 0;
   for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
     const Operand& operand = instruction.operands[i];
     if (i < results) {
       add_registers(usage.writes, operand, widths.result);
-    } else {
-      add_source(usage, operand, slot, std::max(1U, widths.sources[std::min(slot, 3U)]));
-      if (!operand.is_predicate()) ++slot;
+      continue;
     }
+    const unsigned width = std::max(1U, widths.sources[std::min(slot, 3U)]);
+    if (is_tma && operand.kind == OperandKind::Address) {
+      add_range(usage.reads, kFirstUniform, operand.uniform, width, kURZ);
+    } else {
+      add_source(usage, operand, slot, width);
+    }
+    if (!operand.is_predicate()) ++slot;
+  }
+}
+
+void add_group_product(const Instruction& instruction, Usage& usage) {
+  constexpr unsigned kRows = 16, kARegisters = 4;
+  const GroupProduct& product = usage.group_product.emplace(group_product(instruction));
+  const unsigned stored_k = product.sparse ? product.k / 2 : product.k;
+  usage.matrix = matrix_work(kRows * product.n * stored_k, product.input_bits(),
+                             product.input <= MatrixInput::Fp8, product.half_sums);
+  if (product.a_in_registers) add_registers(usage.reads, instruction.operands[1], kARegisters);
+  for (const Operand& operand : instruction.operands) {
+    if (operand.is_predicate()) add_registers(usage.reads, operand, 1);
+    if (operand.kind != OperandKind::Descriptor || operand.uniform == kURZ) continue;
+    if (!product.a_in_registers) add_registers(usage.reads, operand, 2);
+    add_range(usage.reads, kFirstUniform, operand.uniform + 2, 2, kURZ);
+  }
+}
+
+}  // namespace
+
+Usage usage(const Instruction& instruction) {
+  const OpcodeInfo& row = info(instruction.opcode);
+  Usage usage{.pipe = row.pipe, .timing = row.timing, .access = row.access};
+  if (is_group_product(instruction.opcode)) {
+    add_group_product(instruction, usage);
+  } else {
+    add_operands(instruction, usage);
   }
   const std::size_t unguarded_reads = usage.reads.size();
   add_registers(usage.reads, instruction.guard, 1);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/isa/hopper.hpp"
 #include "sim/isa/instruction.hpp"
 
 namespace warpsim::isa {
@@ -38,7 +39,9 @@ struct Usage {
   AccessKind access = AccessKind::None;
   unsigned passes = 1;        // through the pipe
   unsigned access_bytes = 4;  // for each lane
-  MatrixWork matrix;
+  MatrixWork matrix;          // of this warp
+  /// Of a wgmma. WARPGROUP.DEPBAR alone guards its sums, so they are in neither `reads` nor `writes`.
+  std::optional<GroupProduct> group_product;
   std::vector<RegisterId> reads, writes;
   std::optional<RegisterId> guard;
   std::array<SourceSlot, kSourceSlots> slots;

@@ -16,7 +16,7 @@ inline constexpr std::uint8_t kRunLengthMask = 0x3f;
 inline constexpr std::uint8_t kRunJumps = 0x40;
 inline constexpr std::uint8_t kRunChangesMask = 0x80;
 
-enum class Note : std::uint8_t { Argument = 0x00, GlobalSync = 0x40, SharedSync = 0x80 };
+enum class Note : std::uint8_t { Argument = 0x00, GlobalSync = 0x40, SharedSync = 0x80, Box = 0xc0 };
 
 enum class GuardTag : std::uint8_t { NoLane, EveryLane, AsBefore, Listed };
 

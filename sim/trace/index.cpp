@@ -19,8 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, gpu, sm_count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeLine, sass, control, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, symbol, architecture, registers, barriers,
                                    static_shared_bytes, local_bytes, derived_control, files, code, jumps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, grid, block, dynamic_shared_bytes, carveout_percent,
-                                   cooperative)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, kernel, grid, block, dynamic_shared_bytes,
+                                                carveout_percent, cooperative, cluster)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, stream, priority, after, host_waited_for, graph_launch,
                                    launch, bytes, source, destination, pageable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chunks)
@@ -68,6 +68,11 @@ void check_size(const Launch& launch) {
   };
   if (!within(launch.grid, kMaxBlocks)) throw InputError("a grid must have 1 to {} blocks", kMaxBlocks);
   if (!within(launch.block, 1024)) throw InputError("a block must have 1 to 1024 threads");
+  const Dim3 grid = launch.grid, cluster = launch.cluster;
+  if (!within(cluster, kMaxClusterBlocks) || grid.x % cluster.x != 0 || grid.y % cluster.y != 0 ||
+      grid.z % cluster.z != 0) {
+    throw InputError("a cluster must have 1 to {} blocks, and divide the grid", kMaxClusterBlocks);
+  }
 }
 
 std::string encode(const Index& index) {

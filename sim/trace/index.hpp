@@ -39,7 +39,7 @@ std::string encode(const LaunchIndex& index);
 Index decode_index(std::string_view bytes);
 LaunchIndex decode_launch_index(std::string_view bytes);
 
-/// Throws InputError for a grid or block that is empty or over the limits.
+/// Throws InputError for a grid, block or cluster that is empty or over the limits.
 void check_size(const Launch& launch);
 
 class ByteReader;

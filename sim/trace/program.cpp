@@ -6,6 +6,22 @@
 
 namespace warpsim::trace {
 
+std::uint64_t Launch::block_of(std::uint64_t cluster_number, unsigned rank) const {
+  const Dim3 outer = clusters().position(cluster_number), inner = cluster.position(rank);
+  return grid.number(
+      {outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y, outer.z * cluster.z + inner.z});
+}
+
+std::uint64_t Launch::cluster_of(std::uint64_t block_number) const {
+  const Dim3 at = grid.position(block_number);
+  return clusters().number({at.x / cluster.x, at.y / cluster.y, at.z / cluster.z});
+}
+
+unsigned Launch::rank_of(std::uint64_t block_number) const {
+  const Dim3 at = grid.position(block_number);
+  return static_cast<unsigned>(cluster.number({at.x % cluster.x, at.y % cluster.y, at.z % cluster.z}));
+}
+
 std::string sass_hash(const Kernel& kernel) {
   std::uint64_t hash = 0;
   for (const CodeLine& line : kernel.code) {

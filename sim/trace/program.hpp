@@ -14,6 +14,12 @@ struct Dim3 {
   std::uint32_t x = 1, y = 1, z = 1;
 
   std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+  /// Between positions within this size and their numbers, x first.
+  std::uint64_t number(const Dim3& at) const { return (std::uint64_t{at.z} * y + at.y) * x + at.x; }
+  Dim3 position(std::uint64_t number) const {
+    return {static_cast<std::uint32_t>(number % x), static_cast<std::uint32_t>(number / x % y),
+            static_cast<std::uint32_t>(number / x / y)};
+  }
   bool operator==(const Dim3&) const = default;
 };
 
@@ -46,6 +52,7 @@ struct Kernel {
 };
 
 inline constexpr std::uint64_t kMaxBlocks = 1 << 26;
+inline constexpr unsigned kMaxClusterBlocks = 16;
 
 struct Launch {
   std::uint32_t kernel = 0;  // from TraceWriter::add_kernel
@@ -53,8 +60,15 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;
   int carveout_percent = -1;  // the preferred share of L1 for shared memory; -1 leaves it to the driver
   bool cooperative = false;
+  Dim3 cluster;  // in blocks; it divides the grid
 
   unsigned warps_per_block() const { return (block.count() + isa::kWarpSize - 1) / isa::kWarpSize; }
+
+  // Blocks, clusters, and the ranks of the blocks in a cluster are all numbered x first.
+  Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+  std::uint64_t block_of(std::uint64_t cluster_number, unsigned rank) const;
+  std::uint64_t cluster_of(std::uint64_t block_number) const;
+  unsigned rank_of(std::uint64_t block_number) const;
 };
 
 enum class CommandKind : std::uint8_t { Launch, CopyToDevice, CopyToHost, CopyOnDevice, Fill };

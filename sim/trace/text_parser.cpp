@@ -66,10 +66,11 @@ class Parser {
       throw InputError("the section that starts on line {} has no 'end'", open_.back().line);
     Kernel& kernel = this->kernel();
     if (kernel.code.empty()) throw InputError("kernel '{}' has no instructions", kernel.name);
+    check_size(launch());
     const std::vector<isa::Instruction> code = parse_code(kernel);
     const std::vector<isa::Usage> usages = isa::usages(code);
     std::erase_if(kernel.jumps, [&](const isa::Jump& jump) { return jump.to >= code.size(); });
-    if (kernel.registers == 0) kernel.registers = registers_used(usages);
+    if (kernel.registers == 0) kernel.registers = registers_used(code, usages);
     kernel.barriers = std::ranges::count(code, isa::Opcode::BAR, &isa::Instruction::opcode) > 0 ? 1 : 0;
     if (!kernel.derived_control) return;
     const auto controls =
@@ -77,8 +78,14 @@ class Parser {
     for (std::size_t pc = 0; pc < code.size(); ++pc) kernel.code[pc].control = controls[pc];
   }
 
-  static unsigned registers_used(const std::vector<isa::Usage>& usages) {
+  static unsigned registers_used(const std::vector<isa::Instruction>& code,
+                                 const std::vector<isa::Usage>& usages) {
     unsigned count = 1;
+    for (std::size_t pc = 0; pc < code.size(); ++pc) {
+      const auto& product = usages[pc].group_product;
+      if (!product || product->empty || code[pc].operands.empty()) continue;
+      count = std::clamp<unsigned>(code[pc].operands[0].index + product->sum_registers(), count, isa::kRZ);
+    }
     for (const isa::Usage& usage : usages) {
       for (const auto* list : {&usage.reads, &usage.writes}) {
         for (const unsigned id : *list) count = id < isa::kRZ ? std::max(count, id + 1) : count;
@@ -95,6 +102,8 @@ class Parser {
     };
     if (words[0] == "blocks") {
       launch().grid = {number(1, kMaxBlocks)};
+    } else if (words[0] == "cluster") {
+      launch().cluster = {number(1, kMaxClusterBlocks)};
     } else if (words[0] == "warps") {
       launch().block = {number(1, 32) * isa::kWarpSize};
     } else if (words[0] == "threads") {
@@ -166,6 +175,9 @@ class Parser {
   void read_step(std::string_view line, std::uint32_t number) {
     std::optional<isa::ControlCode> control;
     body().push_back({.step = parse_text_step(line, next_pc(), control)});
+    if (body().back().step.multicast >> launch().cluster.count() != 0) {
+      throw InputError("multicast= names a rank outside the cluster of {}", launch().cluster.count());
+    }
     kernel().derived_control &= !control.has_value();
     kernel().code.push_back(
         {std::string(trim(line.substr(0, line.find(';')))), control.value_or(isa::ControlCode{}), 0, number});

@@ -13,7 +13,7 @@ namespace warpsim::trace {
 
 /// Where a typed instruction is being run.
 struct TextPosition {
-  std::uint64_t block = 0, warp = 0, lane = 0, thread = 0, iteration = 0;
+  std::uint64_t block = 0, warp = 0, lane = 0, thread = 0, iteration = 0, rank = 0;
 };
 
 /// A sum such as `0x1000 + 4*lane + 128*warp`.
@@ -23,13 +23,20 @@ struct TextExpression {
 
   std::uint64_t value(const TextPosition& at) const {
     return constant + factors.block * at.block + factors.warp * at.warp + factors.lane * at.lane +
-           factors.thread * at.thread + factors.iteration * at.iteration;
+           factors.thread * at.thread + factors.iteration * at.iteration + factors.rank * at.rank;
   }
 };
 
 struct TextAccess {
   Space space = Space::Global;
   std::vector<TextExpression> addresses;  // one for all lanes, or one for each
+};
+
+/// The global side of a tensor copy.
+struct TextBox {
+  std::uint32_t row_bytes = 128, rows = 64;
+  std::optional<std::uint64_t> pitch;
+  std::optional<TextExpression> address;
 };
 
 struct TextStep {
@@ -40,6 +47,13 @@ struct TextStep {
   std::vector<TextAccess> accesses;
   bool signals = false;
   std::optional<TextExpression> until;
+
+  bool one_lane = false;  // of a TMA instruction, which works once for the warp
+  std::optional<std::uint32_t> bulk_bytes;
+  std::optional<TextBox> box;
+  std::optional<TextExpression> peer;     // the rank of the block that holds the last access
+  std::optional<TextExpression> barrier;  // the mbarrier that it signals
+  std::uint32_t multicast = 0;            // a mask of ranks
 };
 
 struct TextStatement {

@@ -13,16 +13,14 @@ namespace {
 
 using isa::Opcode;
 
-const std::vector<std::string> kAttributes{"mask",  "guard", "address", "to",   "signal", "until",
-                                           "stall", "yield", "write",   "read", "wait"};
+const std::vector<std::string> kAttributes{
+    "mask", "guard", "address", "to",    "signal", "until", "stall", "yield",   "write",    "read",
+    "wait", "bytes", "box",     "pitch", "map",    "tile",  "peer",  "barrier", "multicast"};
 
 void add_term(std::string_view term, TextExpression& sum) {
   constexpr std::pair<std::string_view, std::uint64_t TextPosition::*> kVariables[] = {
-      {"block", &TextPosition::block},
-      {"warp", &TextPosition::warp},
-      {"lane", &TextPosition::lane},
-      {"thread", &TextPosition::thread},
-      {"i", &TextPosition::iteration}};
+      {"block", &TextPosition::block},   {"warp", &TextPosition::warp}, {"lane", &TextPosition::lane},
+      {"thread", &TextPosition::thread}, {"rank", &TextPosition::rank}, {"i", &TextPosition::iteration}};
   std::uint64_t factor = 1;
   std::uint64_t* target = &sum.constant;
   for (const std::string_view part : split(term, "*")) {
@@ -33,7 +31,8 @@ void add_term(std::string_view term, TextExpression& sum) {
       target = &(sum.factors.*variable->second);
     } else {
       throw InputError(
-          "cannot read '{}': a term is a number, or a number times lane, warp, block, thread or i", term);
+          "cannot read '{}': a term is a number, or a number times lane, warp, block, thread, rank or i",
+          term);
     }
   }
   *target += factor;
@@ -58,14 +57,21 @@ void set_addresses(std::string_view text, TextStep& step, std::size_t access) {
   }
 }
 
-Space natural_space(Opcode opcode) {
+Space natural_space(Opcode opcode, bool has_peer) {
   switch (opcode) {
+    // Compiled code reaches other blocks through generic addresses.
+    case Opcode::LD:
+    case Opcode::ST:
+    case Opcode::ATOM:
+    case Opcode::RED: return has_peer ? Space::Shared : Space::Global;
     case Opcode::LDS:
     case Opcode::LDSM:
     case Opcode::STS:
     case Opcode::STSM:
     case Opcode::ATOMS:
     case Opcode::ARRIVES:
+    case Opcode::STAS:
+    case Opcode::REDAS:
     case Opcode::SYNCS: return Space::Shared;
     case Opcode::LDL:
     case Opcode::STL: return Space::Local;
@@ -82,10 +88,39 @@ TextAccess default_access(Space space, unsigned bytes, std::uint32_t pc) {
   return {space, {address}};
 }
 
-void add_default_accesses(const isa::Instruction& instruction, TextStep& step) {
+void add_tma_accesses(const isa::Instruction& instruction, bool copies, TextStep& step) {
+  constexpr std::uint64_t kDefaultMap = 1 << 20;
+  constexpr std::uint32_t kDefaultBytes = 16;
+  step.one_lane = true;
+  if (isa::is_tensor_copy(instruction.opcode) || instruction.opcode == Opcode::UTMACCTL) {
+    step.accesses.push_back({Space::Global, {{kDefaultMap}}});
+    if (copies) step.accesses.push_back({Space::Shared, {{}}});
+    if (instruction.opcode != Opcode::UTMACCTL) step.box.emplace();
+    return;
+  }
+  // The modifiers name the destination's space, and then the source's.
+  const auto side = [&](std::size_t place, Space usual) {
+    const std::string_view name =
+        place < instruction.modifiers.size() ? instruction.modifiers[place].c_str() : "";
+    return default_access(name == "S"   ? Space::Shared
+                          : name == "G" ? Space::Global
+                                        : usual,
+                          kDefaultBytes, step.pc);
+  };
+  step.accesses.push_back(side(1, Space::Global));
+  if (copies) step.accesses.push_back(side(0, Space::Shared));
+  step.bulk_bytes = kDefaultBytes;
+}
+
+void add_default_accesses(const isa::Instruction& instruction, bool has_peer, TextStep& step) {
   const isa::Usage usage = isa::usage(instruction);
   if (usage.access == isa::AccessKind::None) return;
-  step.accesses.push_back(default_access(natural_space(instruction.opcode), usage.access_bytes, step.pc));
+  if (isa::required_feature(instruction) == isa::Feature::Tma) {
+    add_tma_accesses(instruction, usage.access == isa::AccessKind::Copy, step);
+    return;
+  }
+  step.accesses.push_back(
+      default_access(natural_space(instruction.opcode, has_peer), usage.access_bytes, step.pc));
   if (usage.access == isa::AccessKind::Copy) {
     step.accesses.push_back(default_access(Space::Shared, usage.access_bytes, step.pc));
   }
@@ -129,6 +164,41 @@ bool set_control(std::string_view key, std::string_view value, std::optional<isa
   return true;
 }
 
+bool set_tensor_attribute(std::string_view key, std::string_view value, TextStep& step) {
+  if (!step.box) return false;
+  TextBox& box = *step.box;
+  if (key == "box") {
+    const auto sizes = split(value, "x");
+    if (sizes.size() != 2) throw InputError("box takes the bytes of a row and the rows, such as 128x64");
+    box.row_bytes = parse_text_number(sizes[0], "a box's row", 1, Box::kMaxBytes);
+    box.rows = parse_text_number(sizes[1], "a box's height", 1, Box::kMaxBytes / box.row_bytes);
+  } else if (key == "pitch") {
+    box.pitch = parse_text_number(value, key, 0, bit(40));
+  } else if (key == "address") {
+    box.address = parse_expression(value);
+  } else if (key == "map" || key == "tile") {
+    set_addresses(value, step, key == "tile" ? 1 : 0);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool set_hopper_attribute(std::string_view key, std::string_view value, TextStep& step) {
+  if (key == "bytes" && step.bulk_bytes) {
+    step.bulk_bytes = parse_text_number(value, key, 1, Box::kMaxBytes);
+  } else if (key == "peer") {
+    step.peer = parse_expression(value);
+  } else if (key == "barrier") {
+    step.barrier = parse_expression(value);
+  } else if (key == "multicast") {
+    step.multicast = parse_text_number(value, key, 1, bit(kMaxClusterBlocks) - 1);
+  } else {
+    return set_tensor_attribute(key, value, step);
+  }
+  return true;
+}
+
 bool set_attribute(std::string_view key, std::string_view value, TextStep& step) {
   if (key == "mask") {
     step.mask = static_cast<LaneMask>(parse_text_number(value, key, 1, isa::kAllLanes));
@@ -161,13 +231,16 @@ TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<
   const isa::Instruction instruction = isa::parse_instruction(line);
   TextStep step{.pc = pc};
   if (instruction.guard.index == isa::kPT && instruction.guard.invert) step.guard = 0;
-  add_default_accesses(instruction, step);
-
   const std::string attributes = squeeze(line.substr(std::min(line.find(';'), line.size() - 1) + 1));
+  add_default_accesses(instruction, attributes.find(" peer=") != std::string::npos, step);
+
   for (const std::string_view attribute : split(attributes, " ")) {
     const std::string_view key = attribute.substr(0, attribute.find('='));
     const std::string_view value = attribute.substr(std::min(key.size() + 1, attribute.size()));
-    if (!set_control(key, value, control) && !set_attribute(key, value, step)) {
+    if (!set_control(key, value, control) && !set_hopper_attribute(key, value, step) &&
+        !set_attribute(key, value, step)) {
+      if (!value.empty() && std::ranges::count(kAttributes, key) != 0)
+        throw InputError("'{}' does not apply to this instruction", attribute);
       throw InputError("cannot read the attribute '{}'{}", attribute, suggestion(key, kAttributes));
     }
   }
@@ -177,6 +250,12 @@ TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<
   const bool can_sync = !step.accesses.empty() && step.accesses.back().space <= Space::Shared;
   if ((step.signals || step.until) && !can_sync) {
     throw InputError("signal and until= need an instruction that accesses global or shared memory");
+  }
+  if ((step.peer || step.barrier) && !(can_sync && step.accesses.back().space == Space::Shared)) {
+    throw InputError("peer= and barrier= need an instruction that accesses shared memory");
+  }
+  if (step.multicast != 0 && !(step.one_lane && step.barrier)) {
+    throw InputError("multicast= needs a bulk or tensor copy with barrier=");
   }
   return step;
 }

@@ -29,7 +29,10 @@ double most_steps(const std::vector<TextStatement>& body) {
 class WarpExpander {
  public:
   WarpExpander(BlockRecorder& block, const Launch& launch, std::uint64_t block_number, unsigned warp)
-      : block_(block), recorder_(block.warp(warp)), at_{.block = block_number, .warp = warp} {
+      : block_(block),
+        recorder_(block.warp(warp)),
+        at_{.block = block_number, .warp = warp, .rank = launch.rank_of(block_number)},
+        cluster_blocks_(launch.cluster.count()) {
     const std::uint64_t first = std::uint64_t{warp} * isa::kWarpSize;
     first_thread_ = block_number * launch.block.count() + first;
     lanes_ =
@@ -56,10 +59,15 @@ class WarpExpander {
     const LaneMask active = step.mask & lanes_;
     if (active == 0) return;
     const LaneMask executed = active & step.guard;
-    const LaneMask lanes = executed & step.address_lanes;
+    const LaneMask lanes = step.one_lane ? executed & -executed : executed & step.address_lanes;
     accesses_.resize(lanes == 0 ? 0 : step.accesses.size());
     for (std::size_t i = 0; i < accesses_.size(); ++i) evaluate(step.accesses[i], lanes, accesses_[i]);
-    if (!accesses_.empty()) record_sync(step, accesses_.back());
+    if (!accesses_.empty()) {
+      if (step.peer) send_to_peer(*step.peer, accesses_.back());
+      if (step.bulk_bytes) recorder_.argument(*step.bulk_bytes);
+      if (step.box) record_box(*step.box, step.pc);
+      record_sync(step, accesses_.back());
+    }
     recorder_.step(step.pc, active, executed, accesses_);
     block_.flush_if_large();
   }
@@ -74,16 +82,41 @@ class WarpExpander {
     }
   }
 
+  std::uint64_t in_block(std::uint64_t rank, std::uint64_t offset) const {
+    return rank == at_.rank ? offset : remote_address(rank, shared_offset(offset));
+  }
+
+  void send_to_peer(const TextExpression& peer, Access& access) {
+    for (const unsigned lane : SetBits(access.lanes)) {
+      at_.lane = lane;
+      at_.thread = first_thread_ + lane;
+      access.addresses[lane] = in_block(peer.value(at_) % cluster_blocks_, access.addresses[lane]);
+    }
+  }
+
+  void record_box(const TextBox& text, std::uint32_t pc) {
+    const std::uint64_t pitch = text.pitch.value_or(text.row_bytes);
+    const TextExpression own_array{(pc + std::uint64_t{1}) << 32, {.block = pitch * text.rows}};
+    recorder_.argument(text.row_bytes * text.rows);
+    recorder_.box({text.address.value_or(own_array).value(at_), text.row_bytes, {{{text.rows, pitch}}}});
+  }
+
   void record_sync(const TextStep& step, const Access& access) {
     const std::uint64_t location = access.addresses[std::countr_zero(access.lanes)];
     const auto count = static_cast<std::uint32_t>(step.until ? step.until->value(at_) : 0);
     if (count != 0) recorder_.wait(access.space, location, count);
     if (step.signals) recorder_.signal(access.space, location);
+    if (!step.barrier) return;
+    const std::uint64_t holder = is_remote(location) ? remote_rank(location) % cluster_blocks_ : at_.rank;
+    for (const unsigned rank : SetBits(step.multicast != 0 ? step.multicast : bit(holder))) {
+      recorder_.signal(Space::Shared, in_block(rank, step.barrier->value(at_)));
+    }
   }
 
   BlockRecorder& block_;
   WarpRecorder& recorder_;
   TextPosition at_;
+  std::uint64_t cluster_blocks_;
   std::uint64_t first_thread_ = 0;
   LaneMask lanes_ = 0;
   std::vector<Access> accesses_;

@@ -39,6 +39,7 @@ void WarpCursor::open(const LaunchTrace& launch, std::uint32_t block, unsigned w
   active_ = isa::kAllLanes;
   listed_guard_ = 0;
   run_left_ = 0;
+  box_address_ = 0;
   bytes_ = {};
   bases_.reset();
 }
@@ -80,16 +81,33 @@ void WarpCursor::read_note(std::uint8_t kind) {
   if (!std::exchange(has_notes_, true)) {
     argument_.reset();
     sync_events_.clear();
+    boxes_.clear();
   }
   const auto note = static_cast<Note>(kind);
   if (note == Note::Argument) {
     argument_ = static_cast<std::uint32_t>(bytes_.varint());
-  } else if (note == Note::GlobalSync || note == Note::SharedSync) {
+  } else if (note == Note::Box) {
+    read_box();
+  } else {
     const std::uint64_t address = bytes_.varint();
     const auto count = static_cast<std::uint32_t>(bytes_.varint());
     sync_events_.push_back({note == Note::SharedSync ? Space::Shared : Space::Global, address, count});
-  } else {
-    ByteReader::malformed();
+  }
+}
+
+void WarpCursor::read_box() {
+  std::uint64_t bytes = 1;
+  const auto factor = [&](std::uint64_t value) {
+    if (value == 0 || value > Box::kMaxBytes / bytes) ByteReader::malformed();
+    bytes *= value;
+    return static_cast<std::uint32_t>(value);
+  };
+  Box& box = boxes_.emplace_back();
+  box.address = box_address_ += bytes_.difference();
+  box.row_bytes = factor(bytes_.varint());
+  for (Box::Extent& extent : box.extents) {
+    extent.count = factor(bytes_.varint() + 1);
+    if (extent.count > 1) extent.stride = bytes_.varint();
   }
 }
 

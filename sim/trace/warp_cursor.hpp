@@ -82,6 +82,7 @@ class WarpCursor {
   std::span<const SyncEvent> sync_events() const {
     return {sync_events_.data(), has_notes_ ? sync_events_.size() : 0};
   }
+  std::span<const Box> boxes() const { return {boxes_.data(), has_notes_ ? boxes_.size() : 0}; }
   std::optional<std::uint32_t> argument() const { return has_notes_ ? argument_ : std::nullopt; }
 
   /// `payload` is that of the current PC.
@@ -96,6 +97,7 @@ class WarpCursor {
   bool start_run();
   bool next_segment();
   void read_note(std::uint8_t kind);
+  void read_box();
   LaneMask read_guard();
   void read_accesses(unsigned site, StepDetail& detail);
 
@@ -112,6 +114,8 @@ class WarpCursor {
   LaunchTrace::Chunk chunk_;
   std::optional<std::uint32_t> argument_;
   std::vector<SyncEvent> sync_events_;
+  std::vector<Box> boxes_;
+  std::uint64_t box_address_ = 0;
 };
 
 }  // namespace warpsim::trace

@@ -1,6 +1,7 @@
 #include "sim/trace/warp_recorder.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "sim/trace/index.hpp"
 #include "sim/trace/shape_table.hpp"
@@ -11,6 +12,17 @@ void WarpRecorder::argument(std::uint32_t value) {
   state_.room = 0;
   bytes_.push_back(static_cast<char>(Note::Argument));
   put_varint(bytes_, value);
+}
+
+void WarpRecorder::box(const Box& box) {
+  state_.room = 0;
+  bytes_.push_back(static_cast<char>(Note::Box));
+  put_signed(bytes_, box.address - std::exchange(state_.box_address, box.address));
+  put_varint(bytes_, box.row_bytes);
+  for (const Box::Extent& extent : box.extents) {
+    put_varint(bytes_, extent.count - 1);
+    if (extent.count > 1) put_varint(bytes_, extent.stride);
+  }
 }
 
 void WarpRecorder::rewind() {

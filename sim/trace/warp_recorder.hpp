@@ -23,7 +23,9 @@ class WarpRecorder {
   /// Instructions whose opcode has an isa::AccessKind give their accesses, leaving out those with no lanes:
   /// - a copy (LDGSTS, UBLKCP) gives its source, then its destination;
   /// - LDSM and STSM give the lanes that supply row addresses;
-  /// - UBLKCP gives the start of each range in one lane, and the size in bytes as the argument.
+  /// - UBLKCP, UBLKRED and UBLKPF give the start of each range in one lane, and its bytes as the argument;
+  /// - a tensor copy gives the map's address and then the tile's in one lane, the tile's bytes as the
+  ///   argument, and its boxes. UTMAPF has no tile's address, and UTMACCTL only the map.
   void step(std::uint32_t pc, LaneMask active, LaneMask executed, std::span<const Access> accesses = {}) {
     if (pc != state_.next_pc || active != state_.active || state_.room == 0) start_run(pc, active);
     ++bytes_[state_.run_header];
@@ -37,6 +39,8 @@ class WarpRecorder {
   /// A value that the next step's timing depends on: barrier_argument(), NANOSLEEP's time, a bulk copy's
   /// size.
   void argument(std::uint32_t value);
+  /// Some of the global bytes of the next step, a tensor copy.
+  void box(const Box& box);
   /// The next step, a memory instruction, signals when it takes effect.
   void signal(Space space, std::uint64_t address) { put_sync({space, address, 0}); }
   /// The next step, a memory instruction, completes only once the location has had `count` signals (1 or
@@ -58,6 +62,7 @@ class WarpRecorder {
     LaneMask listed_guard = 0;
     std::uint32_t room = 0;  // steps that the open run can still take
     std::size_t run_header = 0;
+    std::uint64_t box_address = 0;
     BasePredictor bases;
   };
   struct Mark {

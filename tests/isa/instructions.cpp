@@ -129,3 +129,28 @@ TEST_CASE("The speeds that the compiler assumed leave any schedule as it is") {
     RC_ASSERT(Code(lines).retimed(stalls, assumed_speeds(90)) == stalls);
   }));
 }
+
+TEST_CASE("A wgmma tells its shape, types and sources") {
+  const Usage dense = usage(parse_instruction("HGMMA.64x128x16.F32.BF16 R24, gdesc[UR4].tnspB, R24, UP0"));
+  const GroupProduct product = dense.group_product.value_or(GroupProduct{});
+  CHECK(product.input == MatrixInput::Bf16);
+  CHECK(product.a_bytes() == 64 * 16 * 2);
+  CHECK(product.b_bytes() == 128 * 16 * 2);
+  CHECK(!product.commits);
+  CHECK(dense.matrix.multiplies == 16 * 128 * 16);
+  CHECK(dense.reads == std::vector<RegisterId>{260, 261, 262, 263, kFirstUniformPredicate});
+
+  const GroupProduct sparse =
+      group_product(parse_instruction("IGMMA.SP.64x8x64.S8.S8 R24, R28, gdesc[UR4], R24, UP0, R32, gsb0"));
+  CHECK((sparse.sparse && sparse.a_in_registers && sparse.commits && sparse.k == 64));
+  CHECK(group_product(parse_instruction("HGMMA.64x8x16.F16 RZ, gdesc[URZ], RZ, !UPT, gsb0")).empty);
+}
+
+TEST_CASE("An instruction names the unit that it needs") {
+  const Instruction load = parse_instruction("UTMALDG.2D [UR8], [UR4], desc[UR6]");
+  CHECK(required_feature(load) == Feature::Tma);
+  CHECK(usage(load).reads == std::vector<RegisterId>{264, 265, 266, 267, 260, 261, 262, 263});
+  CHECK(required_feature(parse_instruction("WARPGROUP.DEPBAR.LE gsb0, 0x1")) == Feature::Wgmma);
+  CHECK(required_feature(parse_instruction("UCGABAR_WAIT")) == Feature::Clusters);
+  CHECK(!required_feature(parse_instruction("HMMA.16816.F32 R0, R4, R8, R0")));
+}

@@ -23,6 +23,7 @@ struct Step {
   std::vector<std::uint64_t> addresses;  // each with its space in the low bits
   std::vector<SyncEvent> sync;
   std::optional<std::uint32_t> argument;
+  std::vector<Box> boxes;
 
   bool operator==(const Step&) const = default;
 };
@@ -48,7 +49,8 @@ std::vector<Steps> read_all(const fs::path& path) {
                   detail.executed,
                   {},
                   {cursor.sync_events().begin(), cursor.sync_events().end()},
-                  cursor.argument()};
+                  cursor.argument(),
+                  {cursor.boxes().begin(), cursor.boxes().end()}};
         for (const AccessView& access : detail.accesses()) {
           for (const unsigned lane : SetBits(access.shape->lanes)) {
             step.addresses.push_back(access.address(lane) << 2 | static_cast<unsigned>(access.space));
@@ -79,6 +81,10 @@ Step record_random_step(std::mt19937_64& random, WarpRecorder& recorder, std::ui
     step.sync = {{Space::Shared, 64, 7}, {Space::Global, 1ULL << 40, 0}};
     recorder.wait(Space::Shared, 64, 7);
     recorder.signal(Space::Global, 1ULL << 40);
+  }
+  while (random() % 20 == 0) {
+    step.boxes.push_back({random() >> 20, 48, {{{3, random() >> 30}, {}, {2, 0}}}});
+    recorder.box(step.boxes.back());
   }
   recorder.step(pc, step.active, step.executed, accesses);
   return step;
@@ -181,6 +187,33 @@ TEST_CASE_METHOD(Files, "A text trace runs on each warp with its masks and addre
   CHECK(warps[3].back() == Step{1, 0xff, 0x5});
 }
 
+TEST_CASE("Blocks and clusters are numbered x first") {
+  const Launch launch{.grid = {4, 6, 2}, .cluster = {2, 3, 1}};
+  CHECK(launch.block_of(1, 0) == 2);
+  CHECK(launch.block_of(3, 5) == 5 * 4 + 3);
+  for (std::uint64_t block = 0; block < launch.grid.count(); ++block) {
+    CHECK(launch.block_of(launch.cluster_of(block), launch.rank_of(block)) == block);
+  }
+}
+
+TEST_CASE_METHOD(Files, "A text trace gives boxes, and addresses in other blocks") {
+  const std::vector<Steps> warps = read_all(
+      holding("blocks 2\ncluster 2\n"
+              "UTMALDG.2D.MULTICAST [UR8], [UR4], UR6 ; box=64x3 pitch=4096 address=0x9000 map=0x80 "
+              "tile=0x400 barrier=8 multicast=3\n"
+              "ST.E [R2.64], R0 ; mask=3 address=0x10 peer=lane\n"
+              "UBLKCP.S.S [UR8], [UR4], UR6 ; address=0x20 to=0x40 bytes=32 peer=rank + 1 barrier=8\n"));
+  const auto shared = [](std::uint64_t address) { return address << 2 | 1; };
+  const Steps& second = warps.at(1);
+  CHECK(second.at(0).addresses == std::vector<std::uint64_t>{0x80 << 2, shared(0x400)});
+  CHECK(second[0].argument == 192U);
+  CHECK(second[0].boxes.at(0).row_address(2) == 0xb000);
+  CHECK(second[0].sync == std::vector<SyncEvent>{{Space::Shared, 0x1000008}, {Space::Shared, 8}});
+  CHECK(second.at(1).addresses == std::vector{shared(0x1000010), shared(0x10)});
+  CHECK(second.at(2).addresses == std::vector{shared(0x20), shared(0x1000040)});
+  CHECK(warps[0].at(2).sync == std::vector<SyncEvent>{{Space::Shared, 0x2000008}});
+}
+
 TEST_CASE_METHOD(Files, "A text trace reads the same as people save it") {
   std::string windows = "\xef\xbb\xbf";
   for (const char letter : std::string(kTyped)) {
@@ -202,6 +235,11 @@ TEST_CASE_METHOD(Files, "A bad text trace is refused with its line and cause") {
   refuses("NOP ; wait=6", "wait takes a number from 0 to 5");
   refuses("NOP ; address=4", "no address");
   refuses("LDS R0, [R1] ; address=lane*warp", "cannot read 'lane*warp'");
+  refuses("blocks 3\ncluster 2\nNOP", "divide the grid");
+  refuses("LDG.E R0, [R2.64] ; box=16x2", "'box=16x2' does not apply");
+  refuses("LDG.E R0, [R2.64] ; peer=1", "accesses shared memory");
+  refuses("UTMALDG.2D [UR4], [UR8] ; barrier=0 multicast=3", "outside the cluster");
+  refuses("HGMMA.64x12x16.F32 R24, gdesc[UR4], R24", "needs a shape");
   refuses("warps 33\nNOP", "from 1 to 32");
   refuses("NOP\nwarps 2", "file:2: warps must come before");
   refuses("repeat 2\nNOP", "line 1 has no 'end'");

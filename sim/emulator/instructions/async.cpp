@@ -90,7 +90,7 @@ Handler decode_bulk_copy(Decoder& in) {
     in.address(*space == Space::Global);
   }
   in.source();
-  if (in.next_is(isa::OperandKind::Address)) in.operand();  // a cache policy
+  if (in.next_is(isa::OperandKind::Descriptor)) in.operand();  // a cache policy
   if (in.opcode() == UBLKRED) copy.reduction = Atomic::decode(in);
   return in.with(copy_in_bulk, copy);
 }
