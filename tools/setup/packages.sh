@@ -3,7 +3,7 @@
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config python3-pip
-  libcli11-dev libelf-dev libfmt-dev liblzma-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
+  libcli11-dev libelf-dev libfmt-dev libjs-chart.js liblzma-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
 
 if ! command -v apt-get >/dev/null; then
   echo "This is not Debian or Ubuntu. Going on, in case it has its own versions of: ${packages[*]}" >&2
@@ -14,6 +14,8 @@ if [[ ${1-} == --tests ]]; then
   packages+=(git libbenchmark-dev librapidcheck-dev shellcheck)
   # Catch2 2 is packaged as catch2, and Catch2 3 as libcatch2-dev, on which catch2 then depends.
   packages+=(catch2)
+  # Ubuntu has Chromium only as a snap, so there the tests of pages are skipped.
+  if grep -qx 'ID=debian' /etc/os-release; then packages+=(chromium); fi
   # Ubuntu 22.04 has no clang 19; test.sh takes the same tools from PyPI there.
   if ! grep -qx 'VERSION_CODENAME=jammy' /etc/os-release; then packages+=(clang-format-19 clang-tidy-19); fi
 fi

@@ -1,0 +1,61 @@
+#include "sim/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/report/web_files.hpp"
+
+namespace warpsim::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// With no `<`, nothing in it can end the script element that holds it.
+std::string inert_json(const Json& value) {
+  std::string result;
+  for (const char letter : value.dump(-1, ' ', false, Json::error_handler_t::replace)) {
+    if (letter == '<') {
+      result += "\\u003c";
+    } else {
+      result += letter;
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+std::string page(std::string_view title, const Json& data, const std::vector<std::string_view>& files) {
+  std::vector<std::string_view> all{"page.css", "chart.min.js", "format.js", "page.js", "charts.js"};
+  all.insert(all.end(), files.begin(), files.end());
+  std::string styles, scripts;
+  for (const std::string_view name : all) {
+    if (name.ends_with(".css")) {
+      styles += web_file(name);
+    } else {
+      scripts += fmt::format("<script>\n{}</script>\n", web_file(name));
+    }
+  }
+  const Json frame{{"title", title}, {"licence", web_file("chart.licence")}};
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<title>warpsim</title>
+<link rel="icon" href="data:,">
+<style>
+{}</style>
+<body>
+<noscript>This page draws its views with JavaScript.</noscript>
+<script type="application/json" id="frame">{}</script>
+<script type="application/json" id="data">{}</script>
+{}</body>
+</html>
+)",
+                     styles, inert_json(frame), inert_json(data), scripts);
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,10 @@
+find_program(WARPSIM_CHROMIUM chromium)
+if(NOT WARPSIM_CHROMIUM)
+  add_test(NAME pages COMMAND ${CMAKE_COMMAND} -E echo "skipped: Chromium is not installed")
+  set_tests_properties(pages PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+  return()
+endif()
+
+warpsim_test(pages warpsim_report)
+add_dependencies(test_pages warpsim)
+target_compile_definitions(test_pages PRIVATE WARPSIM_CHROMIUM="${WARPSIM_CHROMIUM}")
