@@ -17,16 +17,14 @@ sm:
     fp64:
       lanes: {value: 32, from: "specification"}
     tensor:
-      fp16: {value: 1024, from: "specification"}
-      fp16_to_fp32: {value: 1024, from: "specification"}
-      tf32: {value: 512, from: "specification"}
-      int8: {value: 2048, from: "specification"}
-      fp64: {value: 64, from: "specification"}
+      fp16: {value: 256, from: "specification"}
+      fp16_to_fp32: {value: 256, from: "specification"}
+      tf32: {value: 128, from: "specification"}
+      int8: {value: 512, from: "specification"}
+      fp64: {value: 16, from: "specification"}
   shared:
     generous_carveout: {value: 100 KiB, from: "assumption: half of the L1, as on the H100"}
-    carveouts:
-      value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB]
-      from: "specification: cuda_occupancy.h"
+    size: {value: 164 KiB, from: "specification"}
 l1:
   size: {value: 185 KiB, from: "publication: Wang et al."}
   latency: {value: 33, from: "publication: RRZE gpu-benches"}

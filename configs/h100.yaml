@@ -20,6 +20,8 @@ sm:
   scheduler:
     count: {value: 4, from: "specification"}
     policy: {value: greedy_youngest, from: "publication: Huerta et al., on GeForce Ampere"}
+    group_size: {value: 4, from: "assumption: unused by the default policy"}
+    priority_rule: {value: block_order, from: "assumption: unused by the default policy"}
   registers:
     count: {value: 65536, from: "specification"}
     allocation_unit: {value: 256, from: "specification: cuda_occupancy.h"}
@@ -77,11 +79,12 @@ sm:
       latency: {value: 24, from: "assumption"}
       queue: {value: 4, from: "assumption"}
     tensor:
-      fp16: {value: 1368, from: "compiler: ptxas's stall counts"}
-      fp16_to_fp32: {value: 1368, from: "compiler: ptxas's stall counts"}
-      tf32: {value: 684, from: "compiler: ptxas's stall counts"}
-      int8: {value: 2732, from: "compiler: ptxas's stall counts"}
-      fp64: {value: 64, from: "microbenchmark: pipes, matrix_chain"}
+      count: {value: 4, from: "specification"}
+      fp16: {value: 342, from: "compiler: ptxas's stall counts"}
+      fp16_to_fp32: {value: 342, from: "compiler: ptxas's stall counts"}
+      tf32: {value: 171, from: "compiler: ptxas's stall counts"}
+      int8: {value: 683, from: "compiler: ptxas's stall counts"}
+      fp64: {value: 16, from: "microbenchmark: pipes, matrix_chain"}
       latency: {value: 24, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "assumption"}
   load_store:
@@ -93,6 +96,7 @@ sm:
     shuffle_latency: {value: 26, from: "microbenchmark: pipes, Shuffle"}
     return_width: {value: 64 B, from: "microbenchmark: shared, load_rate"}
   shared:
+    size: {value: 228 KiB, from: "specification"}
     carveouts:
       value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB, 132 KiB, 164 KiB, 196 KiB, 228 KiB]
       from: "specification: cuda_occupancy.h"
@@ -111,6 +115,7 @@ sm:
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
   ways: {value: 16, from: "assumption"}
+  replacement: {value: lru, from: "assumption"}
   tag_banks: {value: 4, from: "microbenchmark: caches, l1_rate"}
   latency: {value: 32, from: "microbenchmark: caches, chase"}
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
@@ -135,6 +140,7 @@ l2:
   slices: {value: 80, from: "publication: Wang et al."}
   slice_width: {value: 64 B, from: "specification: A100 whitepaper"}
   ways: {value: 16, from: "publication: Wang et al."}
+  replacement: {value: lru, from: "assumption"}
   dirty_ways: {value: 7, from: "microbenchmark: dram, stream"}
   latency: {value: 22, from: "assumption"}
   partial_ways: {value: 2, from: "microbenchmark: dram, scatter; caches, l2_write"}
@@ -165,6 +171,7 @@ dram:
   refresh: {value: 330 ns, from: "publication: public notes on an H200, where a tenth of cold reads take 330 cycles more"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
+  placement: {value: most_room, from: "publication: Gilman et al."}
   blocks_per_cycle: {value: 0.84, from: "microbenchmark: launch, empty"}
   block_latency: {value: 135, from: "microbenchmark: launch, tiny"}
   stream_gap: {value: 1.6 us, from: "measured: validation/timeline"}

@@ -19,18 +19,18 @@ sm:
       latency: {value: 48, from: "assumption"}
       queue: {value: 2, from: "assumption"}
     tensor:
-      fp16: {value: 512, from: "publication: Luo et al."}
-      fp16_to_fp32: {value: 256, from: "publication: Luo et al."}
-      tf32: {value: 128, from: "specification"}
-      int8: {value: 1024, from: "publication: Luo et al."}
-      fp64: {value: 2, from: "assumption: on the FP64 pipe"}
+      fp16: {value: 128, from: "publication: Luo et al."}
+      fp16_to_fp32: {value: 64, from: "publication: Luo et al."}
+      tf32: {value: 32, from: "specification"}
+      int8: {value: 256, from: "publication: Luo et al."}
+      fp64: {value: 1, from: "assumption: on the FP64 pipe"}
   load_store:
     queue: {value: 5, from: "publication: Huerta et al."}
     interval: {value: 2, from: "publication: Huerta et al."}
     address_interval: {value: 4, from: "publication: Huerta et al."}
   shared:
     generous_carveout: {value: 64 KiB, from: "assumption: half of the L1, as on the H100"}
-    carveouts: {value: [0, 8 KiB, 16 KiB, 32 KiB, 64 KiB, 100 KiB], from: "specification: cuda_occupancy.h"}
+    size: {value: 100 KiB, from: "specification"}
 l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}
   latency: {value: 34, from: "publication: RRZE gpu-benches, on L40"}

@@ -27,6 +27,7 @@ struct Pipe {
 };
 
 struct TensorPipe {
+  Count count = 0;
   Count fp16 = 0, fp16_to_fp32 = 0, tf32 = 0, int8 = 0, fp64 = 0;
   Cycles latency = 0;
   Count queue = 0;
@@ -40,6 +41,8 @@ struct Pipes {
 struct Scheduler {
   Count count = 0;
   std::string policy;
+  Count group_size = 0;
+  std::string priority_rule;
 };
 
 struct RegisterFile {
@@ -72,13 +75,14 @@ struct LoadStore {
 };
 
 struct SharedMemory {
+  Bytes size = 0;
   std::vector<Bytes> carveouts;
   Bytes generous_carveout = 0, reserved_per_block = 0, allocation_unit = 0;
   Count banks = 0;
   Cycles latency = 0, conflict_latency = 0;
 
-  Bytes per_sm() const { return carveouts.back(); }
-  Bytes max_per_block() const { return per_sm() - reserved_per_block; }
+  Bytes per_sm() const { return size; }
+  Bytes max_per_block() const { return size - reserved_per_block; }
 };
 
 struct Sm {
@@ -98,6 +102,7 @@ struct L1 {
   Bytes size = 0;
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
   Cycles latency = 0, fence_latency = 0;
+  std::string replacement;
 };
 
 struct Gpc {
@@ -117,6 +122,7 @@ struct L2 {
         max_writes = 0;
   Cycles latency = 0;
   double atomic_interval = 0, float_atomic_interval = 0;
+  std::string replacement;
 };
 
 struct Dram {
@@ -131,6 +137,7 @@ struct Launch {
   Cycles overhead = 0, block_latency = 0;
   double blocks_per_cycle = 0;
   Seconds stream_gap = 0, graph_gap = 0;
+  std::string placement;
 };
 
 struct Host {

@@ -26,10 +26,10 @@ void check_consistent(const Config& config) {
           "sm.max_warps ({}) must give each of sm.scheduler.count ({}) 1 to 64 warps", sm.max_warps,
           sm.scheduler.count);
   require(sm.shared.per_sm() >= sm.shared.reserved_per_block,
-          "the largest of sm.shared.carveouts must hold sm.shared.reserved_per_block");
+          "sm.shared.size must hold sm.shared.reserved_per_block");
   require(config.l1.size >= sm.shared.per_sm() + kLine * config.l1.ways,
-          "l1.size ({}) must hold the largest of sm.shared.carveouts ({}) and one set of l1.ways lines",
-          size(config.l1.size), size(sm.shared.per_sm()));
+          "l1.size ({}) must hold sm.shared.size ({}) and one set of l1.ways lines", size(config.l1.size),
+          size(sm.shared.per_sm()));
   require(l2.slices % l2.partitions == 0, "l2.slices ({}) must be a multiple of l2.partitions ({})",
           l2.slices, l2.partitions);
   require(l2.size >= kLine * l2.ways * l2.slices,

@@ -156,6 +156,7 @@ Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
                "--set");
   }
   config.sm.scheduler.policy = to_lower(config.sm.scheduler.policy);
+  config.launch.placement = to_lower(config.launch.placement);
   try {
     loader.require_every_key();
     check_consistent(config);

@@ -31,7 +31,15 @@ void read(const Parameter& /*parameter*/, std::string_view text, bool& field) {
     throw InputError("'{}' is not true or false", text);
 }
 
-void read(const Parameter& /*parameter*/, std::string_view text, std::string& field) { field = trim(text); }
+void read(const Parameter& parameter, std::string_view text, std::string& field) {
+  field = trim(text);
+  if (parameter.choices.empty()) return;
+  field = to_lower(field);
+  if (std::ranges::count(parameter.choices, field) == 0) {
+    throw InputError("'{}' is not one of {}{}", field, parameter.range(),
+                     suggestion(field, parameter.choices));
+  }
+}
 
 void read(const Parameter& parameter, std::string_view text, std::vector<Bytes>& field) {
   field.clear();
@@ -69,6 +77,7 @@ std::string Parameter::text() const {
 }
 
 std::string Parameter::range() const {
+  if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
   if (unit == Unit::Text) return std::holds_alternative<bool*>(field) ? "true or false" : "text";
   return fmt::format("{} to {}", format_quantity(least, unit), format_quantity(most, unit));
 }

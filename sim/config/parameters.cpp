@@ -37,10 +37,11 @@ void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
   add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
   add(list, "sm.pipes.tensor.", {
-    {"fp16", &p.tensor.fp16, Number, 64, 1 << 20, "Dense mma.sync FMAs in each cycle and SM: FP16 into FP16; FP8 has twice this"},
-    {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 64, 1 << 20, "The same for FP16 or BF16 into FP32; FP8 has twice this"},
-    {"tf32", &p.tensor.tf32, Number, 64, 1 << 20, "The same for TF32"},
-    {"int8", &p.tensor.int8, Number, 64, 1 << 20, "The same for INT8; INT4 has twice this"},
+    {"count", &p.tensor.count, Number, 1, 64, "Tensor Cores in each SM; the schedulers share them if there are fewer than schedulers"},
+    {"fp16", &p.tensor.fp16, Number, 16, 1 << 20, "Dense mma.sync FMAs in each cycle and Tensor Core: FP16 into FP16; FP8 has twice this"},
+    {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 16, 1 << 20, "The same for FP16 or BF16 into FP32; FP8 has twice this"},
+    {"tf32", &p.tensor.tf32, Number, 16, 1 << 20, "The same for TF32"},
+    {"int8", &p.tensor.int8, Number, 16, 1 << 20, "The same for INT8; INT4 has twice this"},
     {"fp64", &p.tensor.fp64, Number, 1, 1 << 20, "The same for FP64"},
     {"latency", &p.tensor.latency, Clock, 1, 200, "Of m16n8k16 in FP16; shapes of half that work take two thirds"},
     {"queue", &p.tensor.queue, Number, 0, 64, "Instructions of one scheduler that may wait for the pipe after issue"},
@@ -68,7 +69,9 @@ void add_sm(List& list, Sm& sm) {
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
     {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
-    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_youngest, greedy_oldest or round_robin"},
+    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
+    {"scheduler.group_size", &sm.scheduler.group_size, Number, 1, 64, "Warps in each group of the two_level policy"},
+    {"scheduler.priority_rule", &sm.scheduler.priority_rule, Text, 0, 0, "How the priority policy ranks warps whose streams are equally urgent", {"block_order", "oldest", "youngest"}},
     {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},
     {"registers.allocation_unit", &sm.registers.allocation_unit, Number, 32, 8192, "A warp's registers are rounded up to this"},
     {"registers.banks", &sm.registers.banks, Number, 1, 8, "Banks in each sub-core, each with one read a cycle"},
@@ -88,7 +91,8 @@ void add_sm(List& list, Sm& sm) {
     {"load_store.source_latency", &sm.load_store.source_latency, Clock, 1, 200, "Until a queued instruction has read its registers"},
     {"load_store.shuffle_latency", &sm.load_store.shuffle_latency, Clock, 1, 1000, "Of a shuffle"},
     {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that a sub-core writes to its registers in each cycle"},
-    {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The amounts of L1 that may serve as shared memory"},
+    {"shared.size", &sm.shared.size, Size, 0, 16 * kMiB, "The most of l1.size that may serve as shared memory"},
+    {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The smaller amounts that may; any above sm.shared.size are left out"},
     {"shared.generous_carveout", &sm.shared.generous_carveout, Size, 0, 16 * kMiB, "Up to this, the driver picks over twice the carve-out that a kernel needs"},
     {"shared.reserved_per_block", &sm.shared.reserved_per_block, Size, 0, 64 * kKiB, "Shared memory that the system takes for each block"},
     {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to this"},
@@ -104,9 +108,11 @@ void add_sm(List& list, Sm& sm) {
 }
 
 void add_caches(List& list, Config& c) {
+  const std::vector<std::string> replacements{"lru", "fifo", "random"};
   add(list, "", {
     {"l1.size", &c.l1.size, Size, kKiB, 16 * kMiB, "Usable L1 and shared memory together, in each SM"},
     {"l1.ways", &c.l1.ways, Number, 1, 64, "Associativity"},
+    {"l1.replacement", &c.l1.replacement, Text, 0, 0, "Which line of a full set makes room", replacements},
     {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Lines looked up in each cycle"},
     {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Of a load that hits"},
     {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence that reaches beyond the block"},
@@ -128,6 +134,7 @@ void add_caches(List& list, Config& c) {
     {"l2.slices", &c.l2.slices, Number, 1, 1024, "In all partitions together; each takes one request in an L2 cycle"},
     {"l2.slice_width", &c.l2.slice_width, Size, 1, 4096, "Data that a slice moves in each L2 cycle"},
     {"l2.ways", &c.l2.ways, Number, 1, 64, "Associativity"},
+    {"l2.replacement", &c.l2.replacement, Text, 0, 0, "Which line of a full set makes room", replacements},
     {"l2.dirty_ways", &c.l2.dirty_ways, Number, 0, 64, "A set with more dirty lines than this writes the oldest back"},
     {"l2.partial_ways", &c.l2.partial_ways, Number, 0, 64, "The same for lines with a partly written sector, which is read from DRAM first"},
     {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Through a slice, in L2 cycles"},
@@ -181,6 +188,7 @@ std::vector<Parameter> parameters(Config& c) {
   add_dram(list, c.dram);
   add(list, "", {
     {"launch.overhead", &c.launch.overhead, Clock, 0, 1e6, "What Nsight Compute counts before a kernel's first block and after its last"},
+    {"launch.placement", &c.launch.placement, Text, 0, 0, "Which SM with room gets the next block: most_room, round_robin or packed"},
     {"launch.blocks_per_cycle", &c.launch.blocks_per_cycle, Number, 0.001, 1024, "Block launches in the whole GPU"},
     {"launch.block_latency", &c.launch.block_latency, Clock, 1, 1e5, "One way between the block scheduler and an SM"},
     {"launch.stream_gap", &c.launch.stream_gap, Time, 0, 1000 * kUs, "Between the end of a command and the start of a kernel that follows it"},

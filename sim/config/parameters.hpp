@@ -18,6 +18,7 @@ struct Parameter {
   Unit unit = Unit::Number;
   double least = 0, most = 0;
   std::string description;
+  std::vector<std::string> choices;  // of a text; any text if empty
 
   /// Throws InputError, naming the key and the range.
   void set(std::string_view text) const;

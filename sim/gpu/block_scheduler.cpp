@@ -16,7 +16,7 @@ BlockScheduler::BlockScheduler(const config::Config& config, const memory::Topol
       batch_(batch),
       running_(running),
       streams_(batch.commands, config),
-      placement_(config.sm),
+      placement_(config),
       launch_interval_(engine::period_of(config.clocks.sm * config.launch.blocks_per_cycle)),
       durations_(batch.commands.size()) {}
 
@@ -88,7 +88,9 @@ void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
                         .slot = slot,
                         .threads = static_cast<unsigned>(launch.block.count()),
                         .carveout = plan.occupancy.carveout,
-                        .period = engine::period_of(plan.sm_hertz)});
+                        .period = engine::period_of(plan.sm_hertz),
+                        .priority = batch_.commands[command].priority,
+                        .profile = plan.profile.get()});
 
   const auto less_urgent = std::ranges::find_if(active_, [&](const Active& other) {
     return batch_.commands[other.progress.command].priority > batch_.commands[command].priority;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "sim/gpu/occupancy.hpp"
+#include "sim/metrics/code_profile.hpp"
 #include "sim/sm/kernel_code.hpp"
 #include "sim/trace/program.hpp"
 
@@ -17,6 +18,7 @@ struct LaunchPlan {
   std::shared_ptr<const sm::KernelCode> code;
   Occupancy occupancy;
   double sm_hertz = 0;
+  std::shared_ptr<metrics::CodeProfile> profile;  // if the run asks for one
 };
 
 }  // namespace warpsim::gpu

@@ -12,7 +12,7 @@ namespace {
 // The least carve-out that holds `bytes`, or else the largest.
 std::uint64_t carveout_for(const config::SharedMemory& shared, std::uint64_t bytes) {
   const auto fitting = std::ranges::lower_bound(shared.carveouts, bytes);
-  return fitting == shared.carveouts.end() ? shared.per_sm() : *fitting;
+  return fitting == shared.carveouts.end() ? shared.per_sm() : std::min(*fitting, shared.per_sm());
 }
 
 // Left to itself, the driver sets aside more than twice what a full SM needs, up to a limit.
@@ -72,8 +72,7 @@ Occupancy require_fit(const config::Sm& sm, const BlockNeeds& needs, std::string
         "registers", sm.registers.count, "sm.registers.count");
   }
   if (result.by_shared_memory == 0) {
-    throw misfit(result.shared_per_block, "bytes of shared memory", sm.shared.per_sm(),
-                 "sm.shared.carveouts");
+    throw misfit(result.shared_per_block, "bytes of shared memory", sm.shared.per_sm(), "sm.shared.size");
   }
   if (result.by_barriers == 0) throw misfit(needs.barriers, "barriers", sm.max_barriers, "sm.max_barriers");
   return result;

@@ -1,8 +1,19 @@
 #include "sim/gpu/placement.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace warpsim::gpu {
+
+Placement::Placement(const config::Config& config)
+    : sm_(config.sm),
+      used_(sm_.count),
+      policy_(make_placement_policy(config.launch)),
+      all_sms_(sm_.count),
+      candidates_(sm_.count),
+      last_sm_(sm_.count - 1) {
+  std::iota(all_sms_.begin(), all_sms_.end(), 0);
+}
 
 void Placement::enter(Claim& claim) {
   claim.resident.assign(sm_.count, 0);
@@ -11,11 +22,13 @@ void Placement::enter(Claim& claim) {
   claims_.push_back(&claim);
 }
 
-unsigned Placement::place(Claim& claim) {
-  const unsigned most = std::ranges::max(claim.room);
-  unsigned sm = next_sm_;
-  while (claim.room[sm] != most) sm = sm + 1 == sm_.count ? 0 : sm + 1;
-  next_sm_ = sm + 1 == sm_.count ? 0 : sm + 1;
+unsigned Placement::place(Claim& claim, std::span<const unsigned> sms) {
+  const auto has_room = [&](unsigned sm) { return claim.room[sm] != 0; };
+  const auto next = std::ranges::upper_bound(sms, last_sm_);
+  const auto end =
+      std::copy_if(sms.begin(), next, std::copy_if(next, sms.end(), candidates_.begin(), has_room), has_room);
+  const unsigned sm = last_sm_ =
+      policy_->choose({{candidates_.begin(), end}, last_sm_, claim.room, claim.resident});
   if (used_[sm].blocks == 0) used_[sm].carveout = claim.occupancy.carveout;
   change(claim, sm, 1);
   return sm;

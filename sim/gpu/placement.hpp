@@ -5,11 +5,12 @@
 
 #include "sim/config/config.hpp"
 #include "sim/gpu/occupancy.hpp"
+#include "sim/gpu/placement_policy.hpp"
 
 namespace warpsim::gpu {
 
-/// What the resident blocks hold of each SM, and which SM gets the next block: the one that could take the
-/// most further blocks of that kernel (Gilman et al.). Ties go round.
+/// What the resident blocks hold of each SM, and so which of them the placement policy may give the next
+/// block.
 class Placement {
  public:
   /// One kernel's view of the SMs.
@@ -21,14 +22,15 @@ class Placement {
     unsigned total_room = 0;
   };
 
-  explicit Placement(const config::Sm& sm) : sm_(sm), used_(sm.count) {}
+  explicit Placement(const config::Config& config);
 
   /// The claim must stay in place until `withdraw`.
   void enter(Claim& claim);
   void withdraw(const Claim& claim) { std::erase(claims_, &claim); }
 
-  /// The claim must have room. Returns the SM.
-  unsigned place(Claim& claim);
+  /// The claim must have room on one of `sms`, which ascend. Returns the SM.
+  unsigned place(Claim& claim, std::span<const unsigned> sms);
+  unsigned place(Claim& claim) { return place(claim, all_sms_); }
   void release(Claim& claim, unsigned sm) { change(claim, sm, -1); }
 
  private:
@@ -43,7 +45,9 @@ class Placement {
   const config::Sm& sm_;
   std::vector<Used> used_;
   std::vector<Claim*> claims_;
-  unsigned next_sm_ = 0;
+  std::unique_ptr<PlacementPolicy> policy_;
+  std::vector<unsigned> all_sms_, candidates_;
+  unsigned last_sm_;
 };
 
 }  // namespace warpsim::gpu

@@ -61,7 +61,9 @@ class Simulation {
     auto& code = codes_[launch.kernel];
     if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
     const double hertz = config_.clocks.sm * (code->lowers_clock ? config_.clocks.tensor_share : 1);
-    return {command, number, &kernel, code, occupancy, hertz};
+    auto profile =
+        options_.profile_code ? std::make_shared<metrics::CodeProfile>(kernel.code.size()) : nullptr;
+    return {command, number, &kernel, code, occupancy, hertz, std::move(profile)};
   }
 
   void run_batch(Batch batch) {
@@ -106,6 +108,7 @@ class Simulation {
         {"sm__maximum_warps_per_active_cycle_pct",
          100.0 * occupancy.blocks * occupancy.warps_per_block / config_.sm.max_warps},
     };
+    if (plan.profile) result.instructions = plan.profile->counts();
     metrics::derive(counters, config_, hertz, result);
     return result;
   }
@@ -136,6 +139,11 @@ class Simulation {
 };
 
 }  // namespace
+
+void check_policies(const config::Config& config) {
+  sm::make_policy(config.sm.scheduler);
+  make_placement_policy(config.launch);
+}
 
 metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
                             const Options& options) {

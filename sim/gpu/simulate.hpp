@@ -15,11 +15,16 @@ struct Options {
   /// The test oracle: no unit sleeps or runs ahead. Slow, with the same results.
   bool step_every_cycle = false;
   unsigned threads = 1;
+  /// Also count by instruction, into KernelResult::instructions. Slower, with the same results.
+  bool profile_code = false;
   /// Picks launches by number, from 1, and kernel. All of them if empty.
   std::function<bool(unsigned, const trace::Kernel&)> wanted;
   /// Called often with a launch's number and the share of its blocks that have finished.
   std::function<void(unsigned, const trace::Kernel&, double)> progress;
 };
+
+/// Throws InputError if the config names a scheduling or placement policy that does not exist.
+void check_policies(const config::Config& config);
 
 /// Replays a trace. Throws InputError if it cannot run on this GPU, or deadlocks.
 metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,

@@ -7,7 +7,8 @@ L1Cache::L1Cache(const config::Config& config, const Topology& topology, engine:
     : config_(config), topology_(topology), sm_(sm), ledger_(ledger) {}
 
 void L1Cache::configure(std::uint64_t carveout, Time period) {
-  cache_.resize((config_.l1.size - carveout) / kLineBytes, config_.l1.ways);
+  cache_.resize((config_.l1.size - carveout) / kLineBytes, config_.l1.ways,
+                replacement_named(config_.l1.replacement));
   flit_time_ = engine::transfer_time(kSectorBytes, config_.crossbar.request_width, period);
 }
 

@@ -30,7 +30,8 @@ L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigne
       link_flit_time_(engine::transfer_time(std::uint64_t{kSectorBytes} * topology.slices_per_partition,
                                             config.crossbar.partition_width, topology.l2_period)),
       ledger_(totals) {
-  cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways);
+  cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways,
+                replacement_named(config.l2.replacement));
 }
 
 Time L2Slice::run_until(Time end) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "sim/engine/containers.hpp"
@@ -10,7 +11,14 @@
 
 namespace warpsim::memory {
 
-/// The tags of a set-associative cache with LRU replacement, and the requests that wait for its fills.
+enum class Replacement : std::uint8_t { Lru, Fifo, Random };
+
+constexpr Replacement replacement_named(std::string_view name) {
+  if (name == "fifo") return Replacement::Fifo;
+  return name == "random" ? Replacement::Random : Replacement::Lru;
+}
+
+/// The tags of a set-associative cache, and the requests that wait for its fills.
 template <class Waiter>
 class SectoredCache {
  public:
@@ -22,7 +30,8 @@ class SectoredCache {
   };
 
   /// Also empties the cache. No fill may be pending.
-  void resize(std::uint64_t lines, unsigned ways) {
+  void resize(std::uint64_t lines, unsigned ways, Replacement replacement) {
+    replacement_ = replacement;
     ways_ = ways;
     sets_ = static_cast<std::uint32_t>(std::max<std::uint64_t>(1, lines / ways));
     by_set_ = Interleave(sets_);
@@ -47,7 +56,7 @@ class SectoredCache {
     return nullptr;
   }
 
-  /// The least recently used line that awaits no fill; null if there is none.
+  /// The line that makes room: one that awaits no fill, and an empty one first. Null if there is none.
   Line* victim(std::uint32_t set) {
     Line* oldest = nullptr;
     std::uint32_t greatest_age = 0;
@@ -56,7 +65,8 @@ class SectoredCache {
       oldest = line_age > greatest_age ? &line : oldest;
       greatest_age = std::max(greatest_age, line_age);
     }
-    return oldest;
+    const bool draws = replacement_ == Replacement::Random && oldest != nullptr && oldest->last_use != 0;
+    return draws ? &draw(set) : oldest;
   }
 
   void assign(Line& line, std::uint64_t address) {
@@ -64,7 +74,9 @@ class SectoredCache {
     line = {};
   }
 
-  void touch(Line& line) { line.last_use = ++uses_; }
+  void touch(Line& line) {
+    if (replacement_ != Replacement::Fifo || line.last_use == 0) line.last_use = ++uses_;
+  }
   std::uint32_t age(const Line& line) const { return uses_ - line.last_use + 1; }
   std::span<Line> lines(std::uint32_t set) { return {lines_.data() + set, ways_}; }
   std::uint64_t address(const Line& line) const { return tags_[position(line)]; }
@@ -111,12 +123,20 @@ class SectoredCache {
     std::uint8_t sectors;
   };
 
+  // Seeded by the count of uses, so that every run draws the same.
+  Line& draw(std::uint32_t set) {
+    unsigned way = scramble(uses_) % ways_;
+    while (lines_[set + way].pending != 0) way = (way + 1) % ways_;
+    return lines_[set + way];
+  }
+
   void append(Line& line, std::uint32_t node) {
     waiters_[node].next = line.last_waiter == kNobody ? node : waiters_[line.last_waiter].next;
     if (line.last_waiter != kNobody) waiters_[line.last_waiter].next = node;
     line.last_waiter = node;
   }
 
+  Replacement replacement_ = Replacement::Lru;
   unsigned ways_ = 1;
   std::uint32_t sets_ = 1;
   std::uint32_t uses_ = 0;

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/metrics/code_profile.hpp"
+
 namespace warpsim::metrics {
 
 /// By Nsight Compute's names. What is not modelled is absent.
@@ -32,6 +34,8 @@ struct KernelResult {
   std::vector<ResourceUse> resources;  // the busiest first
   std::string occupancy_limiter;
   std::vector<std::string> notes;  // what makes this result less exact
+  /// By PC, which indexes the trace's Kernel::code. Empty unless gpu::Options::profile_code is set.
+  std::vector<InstructionCounts> instructions;
 
   bool operator==(const KernelResult&) const = default;
 };

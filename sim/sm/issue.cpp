@@ -17,7 +17,7 @@ constexpr Cycle kMatchRoundLatency = 11;
 void Sm::run_sub_cores(Cycle now) {
   for (SubCore& core : table_.sub_cores()) {
     if (core.scheduler.wake() > now && !step_every_cycle_) continue;
-    const unsigned slot = core.scheduler.select(now);
+    const unsigned slot = core.scheduler.select(now, core.warps);
     if (slot != Scheduler::kNoSlot) issue(core, *core.warps[slot], now);
     core.scheduler.plan(now);
   }
@@ -35,6 +35,7 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   counters[Counter::ExecutedLanes] += std::popcount(detail_.executed);
   ++counters[Stall::Selected];
   counters[Stall::Wait] += instruction.stall - 1;
+  warp.issued_at = now;
   warp.booked_until = now + instruction.stall;
 
   if (instruction.action >= Action::Load) {
@@ -43,6 +44,8 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   } else {
     execute(core, warp, now);
   }
+  if (profiler_) [[unlikely]]
+    profiler_->issued(warp, detail_.executed);
   if (!table_.advance(warp, now)) barriers_.finish(warp, now);
   table_.prepare(warp, now);
 }

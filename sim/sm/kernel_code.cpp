@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "sim/isa/dependence.hpp"
 #include "sim/support/bits.hpp"
@@ -52,6 +53,7 @@ PipeModel model_of(Pipe pipe, const config::Sm& sm) {
 }
 
 bool is_shared(Pipe pipe, const config::Sm& sm) {
+  if (pipe == Pipe::Tensor) return sm.pipes.tensor.count < sm.scheduler.count;
   return pipe == Pipe::Control || pipe == Pipe::Constant || model_of(pipe, sm).lanes < sm.scheduler.count;
 }
 
@@ -65,7 +67,8 @@ isa::PipeSpeeds speeds_of(const config::Sm& sm) {
   }
   const config::TensorPipe& tensor = sm.pipes.tensor;
   speeds.matrix_multiplies = {tensor.fp16, tensor.fp16_to_fp32, tensor.tf32, tensor.int8, tensor.fp64};
-  for (unsigned& rate : speeds.matrix_multiplies) rate = divide_up(rate, sm.scheduler.count);
+  const unsigned tensor_pipes = is_shared(Pipe::Tensor, sm) ? 1 : sm.scheduler.count;
+  for (unsigned& rate : speeds.matrix_multiplies) rate = divide_up(rate * tensor.count, tensor_pipes);
   return speeds;
 }
 
@@ -185,6 +188,30 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   return decoded;
 }
 
+bool reads_far_memory(const DecodedInstruction& instruction) {
+  constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkCopy};
+  return instruction.gate == kGlobalQueueGate && std::ranges::count(kReads, instruction.action) != 0;
+}
+
+std::vector<std::uint8_t> distances_to_load(std::span<const DecodedInstruction> code,
+                                            std::span<const isa::Jump> jumps) {
+  constexpr std::uint8_t kFar = 255;
+  std::vector<std::uint8_t> distances(code.size(), kFar);
+  for (bool changed = true; std::exchange(changed, false);) {
+    const auto lower = [&](std::size_t pc, int distance) {
+      if (distance >= distances[pc]) return;
+      distances[pc] = static_cast<std::uint8_t>(distance);
+      changed = true;
+    };
+    for (std::size_t pc = code.size(); pc-- > 0;) {
+      if (reads_far_memory(code[pc])) lower(pc, 0);
+      if (pc > 0) lower(pc - 1, distances[pc] + 1);
+    }
+    for (const isa::Jump& jump : jumps) lower(jump.from, distances[jump.to] + 1);
+  }
+  return distances;
+}
+
 }  // namespace
 
 KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
@@ -214,6 +241,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
     result.instructions.push_back(decoded);
   }
+  result.distances_to_load = distances_to_load(result.instructions, jumps);
   return result;
 }
 

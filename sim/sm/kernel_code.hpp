@@ -79,6 +79,8 @@ struct alignas(64) DecodedInstruction {
 
 struct KernelCode {
   std::vector<DecodedInstruction> instructions;
+  /// By PC: the fewest instructions before one that reads global or local memory, up to 255.
+  std::vector<std::uint8_t> distances_to_load;
   std::uint8_t limited_counters = 0;  // those whose exact value some DEPBAR needs
   bool lowers_clock = false;
 };

@@ -2,32 +2,64 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <span>
-#include <string>
 
+#include "sim/sm/warp.hpp"
 #include "sim/support/bits.hpp"
+#include "sim/support/registry.hpp"
 
 namespace warpsim::sm {
 
 /// One scheduler's warps, by slot.
 struct WarpChoice {
-  std::uint64_t eligible;               // a mask with two bits or more
-  unsigned last;                        // the slot that issued most recently
-  bool can_continue;                    // that warp is still there, and eligible
-  std::span<const std::uint64_t> ages;  // by slot: the order in which warps started
+  std::uint64_t eligible;  // a mask with two bits or more
+  std::uint64_t resident;  // a mask
+  unsigned last;           // the slot that issued most recently
+  bool can_continue;       // that warp is still there, and eligible
+  Cycle now;
+  const std::uint64_t* ages;
+  const Warp* const* warps;
 
-  /// The eligible slot whose start comes first under `before`.
-  template <class Compare>
-  unsigned first_by_start(Compare before) const {
+  /// Counts this scheduler's warps in the order in which they started.
+  std::uint64_t start_order(unsigned slot) const { return ages[slot]; }
+  /// Lower is more urgent, as in CUDA.
+  int stream_priority(unsigned slot) const { return kernel(slot).priority; }
+  /// Counts blocks in the order of their launches, and within a launch by their number.
+  std::uint64_t block_order(unsigned slot) const {
+    return std::uint64_t{kernel(slot).command} << 32 | warps[slot]->block->number;
+  }
+  /// Since its last instruction.
+  Cycle cycles_stalled(unsigned slot) const { return now - std::min(now, warps[slot]->issued_at); }
+  /// Whether it waits for memory or other warps, or has finished.
+  bool is_blocked(unsigned slot) const { return warps[slot]->state != WarpState::Scheduled; }
+
+  // These two are for eligible slots only.
+  const DecodedInstruction& next_instruction(unsigned slot) const { return *warps[slot]->next; }
+  /// The fewest instructions before one that reads global or local memory, up to 255.
+  unsigned distance_to_load(unsigned slot) const {
+    return kernel(slot).code->distances_to_load[warps[slot]->cursor.pc()];
+  }
+
+  /// The eligible slot for which `rank` is least; of equals, the lowest.
+  template <class Rank>
+  unsigned least(Rank rank) const {
     unsigned best = *SetBits(eligible);
     for (const unsigned slot : SetBits(eligible & (eligible - 1)))
-      best = before(ages[slot], ages[best]) ? slot : best;
+      best = rank(slot) < rank(best) ? slot : best;
     return best;
   }
+
+  /// The first of `slots` after the one that issued last, going round.
+  unsigned next_of(std::uint64_t slots) const {
+    const std::uint64_t later = slots & ~std::uint64_t{1} << last;
+    return *SetBits(later != 0 ? later : slots);
+  }
+
+ private:
+  const RunningKernel& kernel(unsigned slot) const { return *warps[slot]->block->kernel; }
 };
 
+/// Each scheduler has its own, which may keep state. It is not asked when only one warp is eligible.
 class Policy {
  public:
   virtual ~Policy() = default;
@@ -35,18 +67,11 @@ class Policy {
   virtual unsigned choose(const WarpChoice& choice) = 0;
 };
 
-using PolicyFactory = std::function<std::unique_ptr<Policy>()>;
-void register_policy(const std::string& name, PolicyFactory factory);
+using Policies = Registry<Policy, config::Scheduler>;
 
 /// Throws InputError for an unknown name.
-std::unique_ptr<Policy> make_policy(const std::string& name);
-
-/// A constant of this type makes `P` a value of sm.scheduler.policy.
-template <class P>
-struct PolicyRegistration {
-  explicit PolicyRegistration(const std::string& name) {
-    register_policy(name, [] { return std::make_unique<P>(); });
-  }
-};
+inline std::unique_ptr<Policy> make_policy(const config::Scheduler& scheduler) {
+  return Policies::make("sm.scheduler.policy", scheduler.policy, scheduler);
+}
 
 }  // namespace warpsim::sm

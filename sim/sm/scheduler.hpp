@@ -67,7 +67,7 @@ class Scheduler {
   }
 
   /// Picks the warp that issues in this cycle, or kNoSlot. Follow it with `plan`.
-  unsigned select(Cycle now) {
+  unsigned select(Cycle now, const std::array<Warp*, kSlots>& warps) {
     collect_ready(now);
     if (dispatch_.opens_at() > now) return kNoSlot;
     std::uint64_t eligible = ready_;
@@ -81,7 +81,8 @@ class Scheduler {
     if (eligible == 0) return kNoSlot;
     last_ = (eligible & (eligible - 1)) == 0
                 ? std::countr_zero(eligible)
-                : policy_->choose({eligible, last_, (eligible & greedy_) != 0, ages_});
+                : policy_->choose({eligible, occupied_, last_, (eligible & greedy_) != 0, now, ages_.data(),
+                                   warps.data()});
     greedy_ = bit(last_);
     ready_ &= ~greedy_;
     waiting_at_[slots_[last_].gate] &= ~greedy_;

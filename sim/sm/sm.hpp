@@ -8,6 +8,7 @@
 #include "sim/engine/engine.hpp"
 #include "sim/sm/barriers.hpp"
 #include "sim/sm/load_store_unit.hpp"
+#include "sim/sm/profiler.hpp"
 #include "sim/sm/warp_table.hpp"
 
 namespace warpsim::sm {
@@ -54,7 +55,8 @@ class Sm : public engine::Unit {
   const bool step_every_cycle_;
   engine::Clock clock_;
   Cycle first_unvisited_ = 0;
-  Cycle message_cycle_ = kNever;  // of the next message in the inbox
+  Cycle message_cycle_ = kNever;        // of the next message in the inbox
+  std::unique_ptr<Profiler> profiler_;  // if the run asks for counts by instruction
   metrics::Ledger ledger_;
   WarpTable table_;
   Barriers barriers_;

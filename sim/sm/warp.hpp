@@ -8,6 +8,7 @@
 #include "sim/engine/containers.hpp"
 #include "sim/engine/time.hpp"
 #include "sim/memory/sync_locations.hpp"
+#include "sim/metrics/code_profile.hpp"
 #include "sim/metrics/counters.hpp"
 #include "sim/sm/kernel_code.hpp"
 #include "sim/trace/warp_cursor.hpp"
@@ -29,7 +30,9 @@ struct RunningKernel {
   std::uint8_t slot = 0;  // among the kernels that run at once
   unsigned threads = 0;
   std::uint64_t carveout = 0;
-  Time period = 0;  // of the SM clock
+  Time period = 0;                          // of the SM clock
+  int priority = 0;                         // of its stream; lower is more urgent
+  metrics::CodeProfile* profile = nullptr;  // if the run asks for one
 };
 
 struct Warp;
@@ -64,6 +67,7 @@ struct alignas(64) Warp {
   const DecodedInstruction* next = nullptr;  // null after the last instruction
   metrics::Counters* counters = nullptr;
   Cycle booked_until = 0;  // every earlier cycle has its stall reason
+  Cycle issued_at = 0;     // its last instruction, or else when it started
   std::uint32_t fetched_line = 0;
   std::uint16_t number = 0;  // in the SM
   std::uint8_t sub_core = 0, slot = 0;

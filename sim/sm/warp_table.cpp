@@ -23,7 +23,7 @@ WarpTable::WarpTable(const config::Sm& config, Cycle memory_latency)
       constants_(config.constant, memory_latency) {
   sub_cores_.reserve(config.scheduler.count);
   for (unsigned i = 0; i < config.scheduler.count; ++i) {
-    sub_cores_.push_back({Scheduler(make_policy(config.scheduler.policy)), RegisterBanks(config.registers)});
+    sub_cores_.push_back({Scheduler(make_policy(config.scheduler)), RegisterBanks(config.registers)});
   }
   // Rows are made as they are needed, and never move.
   warps_.reserve(config.max_warps);
@@ -47,7 +47,7 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   const RunningKernel& kernel = *block.kernel;
   warp.code = kernel.code->instructions.data();
   warp.counters = &counters;
-  warp.booked_until = warp.started_at = start;
+  warp.booked_until = warp.issued_at = warp.started_at = start;
   warp.limited_counters = kernel.code->limited_counters;
   warp.long_counters = 0;
   warp.block = &block;

@@ -116,6 +116,11 @@ class Parser {
       kernel().architecture = number(80, 90);
     } else if (words[0] == "stream") {
       kernels_.back().command.stream = number(0, 1023);
+    } else if (words[0] == "priority") {
+      const auto priority = words.size() == 2 ? parse_integer(words[1]) : std::nullopt;
+      if (!priority || *priority < -100 || *priority > 100)
+        throw InputError("priority takes one number from -100 to 100");
+      kernels_.back().command.priority = static_cast<int>(*priority);
     } else {
       return false;
     }

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
+#include "sim/gpu/placement_policy.hpp"
+#include "sim/sm/policy.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
 
@@ -81,7 +83,13 @@ Settings random_settings() {
       {"sm.count", {"1", "3"}},
       {"sm.max_blocks", {"1", "4"}},
       {"sm.scheduler.count", {"1", "3", "4"}},
-      {"sm.scheduler.policy", {"greedy_youngest", "greedy_oldest", "round_robin"}},
+      {"sm.scheduler.policy", sm::Policies::names()},
+      {"sm.scheduler.group_size", {"1", "3"}},
+      {"sm.scheduler.priority_rule", {"block_order", "youngest"}},
+      {"launch.placement", gpu::PlacementPolicies::names()},
+      {"l1.replacement", {"lru", "fifo", "random"}},
+      {"l2.replacement", {"lru", "fifo", "random"}},
+      {"sm.pipes.tensor.count", {"1", "4"}},
       {"sm.warp_launch_interval", {"0", "50"}},
       {"sm.registers.banks", {"1", "2"}},
       {"sm.pipes.fp32.lanes", {"48", "128"}},
@@ -141,6 +149,24 @@ TEST_CASE("Sleeping, windows and threads change no result") {
     const auto plain = run_all(program.text, settings, {.flush_caches = flush});
     RC_ASSERT(plain == run_all(program.text, settings, {.flush_caches = flush, .step_every_cycle = true}));
     RC_ASSERT(plain == run_all(program.text, settings, {.flush_caches = flush, .threads = 2}));
+  }));
+}
+
+TEST_CASE("Counts by instruction add up to the kernel's, and change no result") {
+  CHECK(rc::check([] {
+    const Program program = random_program();
+    const Settings settings = random_settings();
+    const bool flush = *rc::gen::arbitrary<bool>();
+    auto profiled = run_all(program.text, settings, {.flush_caches = flush, .profile_code = true});
+    for (metrics::KernelResult& kernel : profiled.kernels) {
+      std::map<std::string, std::uint64_t> warp_cycles;
+      for (const metrics::InstructionCounts& counts : std::exchange(kernel.instructions, {})) {
+        for (std::size_t i = 0; i < metrics::kStalls.size(); ++i)
+          warp_cycles[std::string(metrics::kStalls[i].name)] += counts.warp_cycles[i];
+      }
+      RC_ASSERT(warp_cycles == kernel.warp_cycles);
+    }
+    RC_ASSERT(profiled == run_all(program.text, settings, {.flush_caches = flush}));
   }));
 }
 

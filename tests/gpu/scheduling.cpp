@@ -1,5 +1,6 @@
 // Occupancy, blocks, streams and copies.
 #include "sim/gpu/occupancy.hpp"
+#include "sim/gpu/placement.hpp"
 #include "sim/gpu/streams.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
@@ -38,6 +39,9 @@ TEST_CASE("Each resource limits occupancy") {
   check({.threads = 128, .registers = 32, .shared_bytes = 48 << 10}, 4, "shared memory");
   check({.threads = 64, .registers = 32, .barriers = 16}, 4, "barriers");
   CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32, .shared_bytes = 8 << 10}).carveout == 132 << 10);
+  CHECK(gpu::occupancy(config::load("h100", {"sm.shared.size=40KiB"}).sm,
+                       {.threads = 32, .shared_bytes = 9 << 10})
+            .blocks == 4);
   CHECK(gpu::occupancy(sm, {.threads = 256, .registers = 32}).carveout == 32 << 10);
   CHECK(gpu::occupancy(sm, {.threads = 256, .shared_bytes = 8 << 10, .carveout_percent = 25}).blocks == 7);
 }
@@ -59,6 +63,45 @@ TEST_CASE("Blocks run in waves") {
   // Later blocks find their code in the cache.
   CHECK(cycles(3) == 122 + 120);
   CHECK(cycles(6) == 123 + 2 * 120);
+}
+
+TEST_CASE("Placement policies choose as their names say") {
+  // Three SMs with room for three blocks each. The third block ends before the fifth starts, and the last may
+  // only go to SM 2.
+  const auto sms = [](const std::string& policy) {
+    const config::Config config =
+        round_config({"sm.count=3", "sm.max_blocks=3", "launch.placement=" + policy});
+    gpu::Placement placement(config);
+    gpu::Placement::Claim claim{gpu::occupancy(config.sm, {.threads = 32})};
+    placement.enter(claim);
+    std::string order;
+    for (int block = 0; block < 6; ++block) {
+      if (block == 4) placement.release(claim, order[2] - '0');
+      order += std::to_string(placement.place(claim));
+    }
+    return order + std::to_string(placement.place(claim, std::array{2U}));
+  };
+  CHECK(sms("most_room") == "0120212");
+  CHECK(sms("round_robin") == "0120122");
+  CHECK(sms("packed") == "0001112");
+  CHECK_THROWS_WITH(sms("pack"), mentions("launch.placement: 'pack' is not one of most_room, packed"));
+}
+
+TEST_CASE("Each instruction has its own stalls, lanes, sectors and conflicts") {
+  const std::string text =
+      "LDG.E R0, [R2.64] ; address=64*lane\nLDS R1, [R3] ; address=8*lane\nFADD R4, R0, R0 ; mask=0xff\nFADD "
+      "R5, R4, R4";
+  const auto kernel = run_all("warps 2\n" + text, {}, {.profile_code = true}).kernels.at(0);
+  const auto stalled = [&](unsigned pc, metrics::Stall reason) {
+    return kernel.instructions.at(pc).warp_cycles[static_cast<unsigned>(reason)];
+  };
+  CHECK(kernel.instructions.at(0).executions == 2);
+  CHECK(kernel.instructions.at(0).sectors == 2 * 32);
+  CHECK(kernel.instructions.at(0).excess_sectors == 2 * (32 - 4));
+  CHECK(kernel.instructions.at(1).bank_conflicts == 2);
+  CHECK(kernel.instructions.at(2).active_lanes == 2 * 8);
+  CHECK(stalled(2, metrics::Stall::LongScoreboard) == kernel.warp_cycles.at("long_scoreboard"));
+  CHECK(stalled(3, metrics::Stall::Wait) == 2 * 3);
 }
 
 TEST_CASE("Blocks start at the launch rate, and a launch has a fixed cost") {

@@ -49,6 +49,32 @@ TEST_CASE("Each level adds its latency") {
   CHECK(latency_after(line, load("1024+4*lane"), {"dram.banks=1"}) == kRowClosed + 15);
 }
 
+TEST_CASE("A full set gives up the line that its replacement names") {
+  for (const std::string cache : {"l1", "l2"}) {
+    // One set of two lines in L1, or of 64 in each of eight slices of L2.
+    const Settings one_set{"sm.shared.size=1KiB", "l1.size=1280", "l1.ways=2",
+                           "l2.size=64KiB",       "l2.ways=64",   "l2.slices=8"};
+    const bool in_l1 = cache == "l1";
+    const auto misses = [&](const std::string& text, const std::string& replacement) {
+      Settings settings = one_set;
+      settings.push_back(cache + ".replacement=" + replacement);
+      const metrics::Metrics metrics = run(text, settings).metrics;
+      return in_l1 ? metrics.at("lts__t_sectors.sum") / 4 : metrics.at("dram__bytes_read.sum") / 128;
+    };
+    const std::string form = in_l1 ? "LDG.E" : "LDG.E.STRONG.GPU";
+    // One line is used between all the others, so only LRU never loses it.
+    const std::string hot = repeat(1000, load("4*lane", form) + load("128+128*i+4*lane", form));
+    CHECK(misses(hot, "lru") == 1001);
+    CHECK(misses(hot, "fifo") == (in_l1 ? 1500 : 1002));
+    // A loop a little larger than the cache defeats LRU, but not chance.
+    const unsigned lines = in_l1 ? 3 : 544;
+    const std::string loop = repeat(10, repeat(lines, load("128*i+4*lane", form)));
+    CHECK(misses(loop, "lru") == 10 * lines);
+    CHECK(misses(loop, "random") < 9 * lines);
+  }
+  CHECK_THROWS_WITH(round_config({"l2.replacement=lifo"}), mentions("not one of lru, fifo, random"));
+}
+
 TEST_CASE("L2 and DRAM keep their own clocks") {
   const std::string line = load("4*lane");
   CHECK(latency_after(line, load("4*lane", "LDG.E.STRONG.GPU"), {"clocks.l2=500MHz"}) == kL2Hit + 110);

@@ -77,8 +77,9 @@ TEST_CASE("Tensor Core stalls follow the config's rate and latency") {
   // As ptxas schedules independent ones for sm_90. 2,048 FMAs at 128 in each sub-core take 16 cycles.
   const std::string independent = repeat(10, "HMMA.16816.F32 R0, R20, R24, RZ ; stall=6");
   CHECK(busy(independent) == 60);
-  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=2736"}) == 30);
-  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=512"}) == 9 * 16 + 6);
+  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=684"}) == 30);
+  CHECK(busy(independent, {"sm.pipes.tensor.fp16_to_fp32=128"}) == 9 * 16 + 6);
+  CHECK(busy(independent, {"sm.pipes.tensor.count=8"}) == 30);
 }
 
 TEST_CASE("Sources in one bank cost bubbles, unless they are reused") {
@@ -102,6 +103,45 @@ TEST_CASE("Policies choose as their names say") {
   CHECK(with("round_robin") == 2 + 15);      // 0 1 0 1 1
   CHECK(with("greedy_youngest") == 4 + 15);  // 1 1 1 0 0
   CHECK_THROWS_WITH(with("greedy_olderst"), mentions("did you mean 'greedy_oldest'"));
+}
+
+TEST_CASE("two_level, priority and longest_stalled choose as their names say") {
+  // The result is the cycle in which warp 0 issues its last instruction.
+  const auto last_issue = [](const std::string& text, Settings settings) {
+    settings.emplace_back(kOneScheduler);
+    return busy(text + "only warp 0\nNOP ; stall=100\nend", settings) - 100;
+  };
+  const std::string four = "warps 4\nNOP\nNOP\n";
+  const std::string two_level = "sm.scheduler.policy=two_level", priority = "sm.scheduler.policy=priority";
+  CHECK(last_issue(four, {two_level, "sm.scheduler.group_size=2"}) == 4);  // 0 1 0 1 0
+  CHECK(last_issue(four, {two_level, "sm.scheduler.group_size=3"}) == 6);  // 0 1 2 0 1 2 0
+  CHECK(last_issue(four, {priority, "sm.scheduler.priority_rule=block_order"}) == 2);
+  CHECK(last_issue(four, {priority, "sm.scheduler.priority_rule=youngest"}) == 8);
+
+  const std::string late = "warps 3\nonly warp 0\nNOP ; stall=4\nend\nonly warps 1-2\nNOP\nNOP\nNOP\nend\n";
+  CHECK(last_issue(late, {"sm.scheduler.policy=round_robin"}) == 5);      // 0 1 2 1 2 0
+  CHECK(last_issue(late, {"sm.scheduler.policy=longest_stalled"}) == 4);  // 0 1 2 1 0
+}
+
+TEST_CASE("latency_aware starts a load before other warps' arithmetic") {
+  const std::string text =
+      "warps 2\nonly warp 1\nNOP\nLDG.E R0, [R2.64]\nend\nonly warp 0\nNOP\nNOP\nNOP\nNOP\nend";
+  CHECK(busy(text, {kOneScheduler, "sm.scheduler.policy=latency_aware"}) ==
+        busy(text, {kOneScheduler, "sm.scheduler.policy=greedy_oldest"}) - 4);
+}
+
+TEST_CASE("priority lets the more urgent stream's warp go first") {
+  const auto first_kernel = [](const std::string& priority) {
+    const std::string work = repeat(50, "NOP ; stall=1");
+    return run_all("kernel a\npriority " + priority + "\n" + work + "kernel b\nstream 1\n" + work,
+                   {kOneScheduler, "sm.scheduler.policy=priority", "sm.scheduler.priority_rule=youngest"},
+                   {.flush_caches = false})
+               .kernels.at(0)
+               .cycles -
+           kStartAndEnd;
+  };
+  CHECK(first_kernel("-1") == 50);
+  CHECK(first_kernel("0") == 100);
 }
 
 TEST_CASE("Divergent paths issue one after the other, with their masks") {

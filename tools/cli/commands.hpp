@@ -23,7 +23,7 @@ struct GpuOptions {
   std::vector<std::string> overrides;
 
   void add_to(CLI::App& command);
-  config::Config load() const { return config::load(gpu, overrides); }
+  config::Config load() const;
 };
 
 // Each adds its subcommand, with a callback that does the work and may throw InputError or ProgramError.

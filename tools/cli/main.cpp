@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/commands.hpp"
@@ -15,6 +16,12 @@ void GpuOptions::add_to(CLI::App& command) {
   command.add_option("--set", overrides, "Change one parameter, such as l2.size=20MiB; repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+}
+
+config::Config GpuOptions::load() const {
+  config::Config config = config::load(gpu, overrides);
+  gpu::check_policies(config);
+  return config;
 }
 
 namespace {

@@ -5,7 +5,6 @@
 
 #include "sim/gpu/simulate.hpp"
 #include "sim/report/report.hpp"
-#include "sim/sm/policy.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "tools/cli/commands.hpp"
@@ -50,7 +49,6 @@ struct RunCommand {
   void run() const {
     std::filesystem::path path = workload.given_trace();
     const config::Config config = gpu.load();
-    sm::make_policy(config.sm.scheduler.policy);
     gpu::Options options{
         .flush_caches = cache_control == "all", .threads = threads, .wanted = parse_filter(kernel)};
     if (!json_path.empty() && json_path == csv_path) throw InputError("--json and --csv name the same file");

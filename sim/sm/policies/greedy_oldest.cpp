@@ -6,11 +6,12 @@ namespace {
 /// Stays on one warp until it stalls, then takes the one that started first.
 class GreedyOldest : public Policy {
   unsigned choose(const WarpChoice& choice) override {
-    return choice.can_continue ? choice.last : choice.first_by_start(std::less{});
+    if (choice.can_continue) return choice.last;
+    return choice.least([&](unsigned slot) { return choice.start_order(slot); });
   }
 };
 
-const PolicyRegistration<GreedyOldest> kRegistration("greedy_oldest");
+const Policies::Entry<GreedyOldest> kEntry("greedy_oldest");
 
 }  // namespace
 }  // namespace warpsim::sm

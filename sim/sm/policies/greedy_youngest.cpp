@@ -6,11 +6,12 @@ namespace {
 /// Stays on one warp until it stalls, then takes the one that started last.
 class GreedyYoungest : public Policy {
   unsigned choose(const WarpChoice& choice) override {
-    return choice.can_continue ? choice.last : choice.first_by_start(std::greater{});
+    if (choice.can_continue) return choice.last;
+    return choice.least([&](unsigned slot) { return ~choice.start_order(slot); });
   }
 };
 
-const PolicyRegistration<GreedyYoungest> kRegistration("greedy_youngest");
+const Policies::Entry<GreedyYoungest> kEntry("greedy_youngest");
 
 }  // namespace
 }  // namespace warpsim::sm

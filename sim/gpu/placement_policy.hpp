@@ -1,0 +1,33 @@
+// A placement policy chooses the SM for a block. Each is one file in sim/gpu/placements/.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "sim/config/config.hpp"
+#include "sim/support/registry.hpp"
+
+namespace warpsim::gpu {
+
+struct SmChoice {
+  std::span<const unsigned> candidates;  // one SM or more, with room; they go round from the one after `last`
+  unsigned last;                         // the SM that got the previous block
+  std::span<const unsigned> room;        // by SM: for further blocks of this kernel
+  std::span<const unsigned> resident;    // by SM: blocks of this kernel
+};
+
+class PlacementPolicy {
+ public:
+  virtual ~PlacementPolicy() = default;
+  /// Returns one of the candidates.
+  virtual unsigned choose(const SmChoice& choice) = 0;
+};
+
+using PlacementPolicies = Registry<PlacementPolicy, config::Launch>;
+
+/// Throws InputError for an unknown name.
+inline std::unique_ptr<PlacementPolicy> make_placement_policy(const config::Launch& launch) {
+  return PlacementPolicies::make("launch.placement", launch.placement, launch);
+}
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "sim/sm/warp.hpp"
+
+namespace warpsim::sm {
+
+/// Fills the kernels' CodeProfiles from one SM. It gives each warp counters of its own, and at each issue
+/// credits what they have gained to that instruction, so the rest of the SM need not know of it.
+class Profiler {
+ public:
+  /// The counters for a warp that is about to start.
+  metrics::Counters& enter();
+  /// The warp has issued its next instruction, whose guard held in the `executed` lanes.
+  void issued(const Warp& warp, isa::LaneMask executed);
+  /// Adds the warp's counters to its kernel's, which become the warp's own.
+  void leave(Warp& warp, metrics::Counters& kernel);
+
+ private:
+  struct Tally : metrics::Counters {
+    metrics::InstructionCounts credited;
+    std::uint32_t pc = 0;  // that it issued last
+  };
+
+  static void credit_stalls(Tally& tally, metrics::InstructionCounts& counts);
+
+  std::deque<Tally> tallies_;
+  std::vector<Tally*> free_;
+};
+
+}  // namespace warpsim::sm
