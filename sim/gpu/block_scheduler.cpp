@@ -90,7 +90,9 @@ void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
                         .carveout = plan.occupancy.carveout,
                         .period = engine::period_of(plan.sm_hertz),
                         .priority = batch_.commands[command].priority,
-                        .profile = plan.profile.get()});
+                        .profile = plan.profile.get(),
+                        .recording = plan.recording.get(),
+                        .started_at = now});
 
   const auto less_urgent = std::ranges::find_if(active_, [&](const Active& other) {
     return batch_.commands[other.progress.command].priority > batch_.commands[command].priority;

@@ -5,6 +5,7 @@
 
 #include "sim/gpu/occupancy.hpp"
 #include "sim/metrics/code_profile.hpp"
+#include "sim/metrics/timeline.hpp"
 #include "sim/sm/kernel_code.hpp"
 #include "sim/trace/program.hpp"
 
@@ -19,6 +20,7 @@ struct LaunchPlan {
   Occupancy occupancy;
   double sm_hertz = 0;
   std::shared_ptr<metrics::CodeProfile> profile;  // if the run asks for one
+  std::shared_ptr<metrics::Recording> recording;  // likewise, and only with a profile
 };
 
 }  // namespace warpsim::gpu

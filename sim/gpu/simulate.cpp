@@ -61,9 +61,12 @@ class Simulation {
     auto& code = codes_[launch.kernel];
     if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
     const double hertz = config_.clocks.sm * (code->lowers_clock ? config_.clocks.tensor_share : 1);
-    auto profile =
-        options_.profile_code ? std::make_shared<metrics::CodeProfile>(kernel.code.size()) : nullptr;
-    return {command, number, &kernel, code, occupancy, hertz, std::move(profile)};
+    LaunchPlan plan{command, number, &kernel, code, occupancy, hertz};
+    if (options_.recorded.contains(number))
+      plan.recording = std::make_shared<metrics::Recording>(options_.window, config_.sm.count);
+    if (options_.profile_code || plan.recording)
+      plan.profile = std::make_shared<metrics::CodeProfile>(kernel.code.size());
+    return plan;
   }
 
   void run_batch(Batch batch) {
@@ -109,6 +112,7 @@ class Simulation {
          100.0 * occupancy.blocks * occupancy.warps_per_block / config_.sm.max_warps},
     };
     if (plan.profile) result.instructions = plan.profile->counts();
+    if (plan.recording) result.timeline = plan.recording->finish();
     metrics::derive(counters, config_, hertz, result);
     return result;
   }

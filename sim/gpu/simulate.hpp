@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <set>
 
 #include "sim/config/config.hpp"
 #include "sim/metrics/result.hpp"
@@ -17,6 +18,9 @@ struct Options {
   unsigned threads = 1;
   /// Also count by instruction, into KernelResult::instructions. Slower, with the same results.
   bool profile_code = false;
+  /// These launches, numbered from 1, get those counts and a KernelResult::timeline.
+  std::set<unsigned> recorded;
+  metrics::Window window;
   /// Picks launches by number, from 1, and kernel. All of them if empty.
   std::function<bool(unsigned, const trace::Kernel&)> wanted;
   /// Called often with a launch's number and the share of its blocks that have finished.

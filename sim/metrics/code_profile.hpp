@@ -13,6 +13,7 @@ namespace warpsim::metrics {
 struct InstructionCounts {
   std::uint64_t executions = 0;      // by warps
   std::uint64_t active_lanes = 0;    // summed over those
+  std::uint64_t executed_lanes = 0;  // whose guard held too
   std::uint64_t sectors = 0;         // of global loads and stores
   std::uint64_t excess_sectors = 0;  // beyond what the same bytes would take side by side
   std::uint64_t bank_conflicts = 0;  // of shared loads and stores

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/metrics/code_profile.hpp"
+#include "sim/metrics/timeline.hpp"
 
 namespace warpsim::metrics {
 
@@ -36,6 +37,7 @@ struct KernelResult {
   std::vector<std::string> notes;  // what makes this result less exact
   /// By PC, which indexes the trace's Kernel::code. Empty unless gpu::Options::profile_code is set.
   std::vector<InstructionCounts> instructions;
+  std::optional<Timeline> timeline;  // of the launches in gpu::Options::recorded
 
   bool operator==(const KernelResult&) const = default;
 };

@@ -26,6 +26,8 @@ void Sm::run_sub_cores(Cycle now) {
 inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   const DecodedInstruction& instruction = *warp.next;
   metrics::Counters& counters = *warp.counters;
+  if (profiler_) [[unlikely]]
+    profiler_->issuing(core, warp, now);
   if (now > warp.booked_until) {
     core.scheduler.book_ready_cycles(now - warp.booked_until, instruction.throttle, now, counters);
   }
@@ -45,7 +47,7 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
     execute(core, warp, now);
   }
   if (profiler_) [[unlikely]]
-    profiler_->issued(warp, detail_.executed);
+    profiler_->issued(core, warp, detail_.executed);
   if (!table_.advance(warp, now)) barriers_.finish(warp, now);
   table_.prepare(warp, now);
 }

@@ -25,7 +25,8 @@ metrics::Counters& Profiler::enter() {
   return tally = {};
 }
 
-void Profiler::issued(const Warp& warp, isa::LaneMask executed) {
+void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask executed) {
+  if (warp.block->kernel->profile == nullptr) return;
   auto& tally = static_cast<Tally&>(*warp.counters);
   tally.pc = warp.cursor.pc();
   const std::uint64_t sectors =
@@ -38,6 +39,7 @@ void Profiler::issued(const Warp& warp, isa::LaneMask executed) {
   warp.block->kernel->profile->update(tally.pc, [&](InstructionCounts& counts) {
     ++counts.executions;
     counts.active_lanes += std::popcount(warp.cursor.active());
+    counts.executed_lanes += std::popcount(executed);
     counts.sectors += sectors;
     counts.excess_sectors += sectors - std::min(sectors, needed);
     counts.bank_conflicts += gain(tally[Counter::SharedLoadConflicts] + tally[Counter::SharedStoreConflicts],
@@ -45,9 +47,11 @@ void Profiler::issued(const Warp& warp, isa::LaneMask executed) {
     credit_stalls(tally, counts);
   });
   tally[metrics::Stall::Wait] += waiting;
+  if (warp.block->kernel->recording != nullptr) recorder_.issued(core, warp, executed, sectors);
 }
 
 void Profiler::leave(Warp& warp, metrics::Counters& kernel) {
+  if (warp.block->kernel->recording != nullptr) recorder_.leave(warp);
   auto& tally = static_cast<Tally&>(*std::exchange(warp.counters, &kernel));
   warp.block->kernel->profile->update(tally.pc,
                                       [&](InstructionCounts& counts) { credit_stalls(tally, counts); });

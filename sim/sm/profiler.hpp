@@ -3,7 +3,7 @@
 #include <deque>
 #include <vector>
 
-#include "sim/sm/warp.hpp"
+#include "sim/sm/recorder.hpp"
 
 namespace warpsim::sm {
 
@@ -11,10 +11,14 @@ namespace warpsim::sm {
 /// credits what they have gained to that instruction, so the rest of the SM need not know of it.
 class Profiler {
  public:
-  /// The counters for a warp that is about to start.
+  explicit Profiler(Recorder recorder) : recorder_(std::move(recorder)) {}
+
+  /// The counters for a warp of a profiled kernel that is about to start.
   metrics::Counters& enter();
-  /// The warp has issued its next instruction, whose guard held in the `executed` lanes.
-  void issued(const Warp& warp, isa::LaneMask executed);
+  /// A warp of any kernel is about to issue.
+  void issuing(const SubCore& core, const Warp& warp, Cycle now) { recorder_.issuing(core, warp, now); }
+  /// It has issued its next instruction, whose guard held in the `executed` lanes.
+  void issued(const SubCore& core, const Warp& warp, isa::LaneMask executed);
   /// Adds the warp's counters to its kernel's, which become the warp's own.
   void leave(Warp& warp, metrics::Counters& kernel);
 
@@ -26,6 +30,7 @@ class Profiler {
 
   static void credit_stalls(Tally& tally, metrics::InstructionCounts& counts);
 
+  Recorder recorder_;
   std::deque<Tally> tallies_;
   std::vector<Tally*> free_;
 };

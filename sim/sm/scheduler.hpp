@@ -41,6 +41,9 @@ class Scheduler {
 
   Cycle wake() const { return wake_; }
   unsigned resident() const { return std::popcount(occupied_); }
+  std::uint64_t occupied() const { return occupied_; }
+  Cycle gate_opens_at(Gate gate) const { return gates_[gate].opens_at(); }
+  Cycle dispatch_opens_at() const { return dispatch_.opens_at(); }
 
   /// Returns the new warp's slot.
   unsigned admit() {

@@ -81,7 +81,8 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
     load_store_.configure(kernel.carveout);
   }
 
-  if (kernel.profile != nullptr && !profiler_) profiler_ = std::make_unique<Profiler>();
+  if (kernel.profile != nullptr && !profiler_)
+    profiler_ = std::make_unique<Profiler>(Recorder(id(), config_.sm.scheduler.count, clock_, shared_pipes_));
   if (free_blocks_.empty()) free_blocks_.push_back(&blocks_.emplace_back());
   Block& block = *free_blocks_.back();
   free_blocks_.pop_back();
@@ -91,14 +92,14 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
       divide_up(kernel.threads, isa::kWarpSize);
   for (unsigned index = 0; index < warps; ++index) {
     const Cycle start = warp_launches_.reserve(now, config_.sm.warp_launch_interval);
-    metrics::Counters& counters = profiler_ ? profiler_->enter() : ledger_[kernel.slot];
+    metrics::Counters& counters = kernel.profile != nullptr ? profiler_->enter() : ledger_[kernel.slot];
     if (table_.admit(block, index, counters, start, now).next == nullptr) --block.running_warps;
   }
 }
 
 void Sm::remove(Warp& warp, Cycle now) {
   Block& block = *warp.block;
-  if (profiler_) profiler_->leave(warp, ledger_[block.kernel->slot]);
+  if (block.kernel->profile != nullptr) profiler_->leave(warp, ledger_[block.kernel->slot]);
   if (--block.resident_warps != 0) return;
   for (const unsigned number : SetBits(std::exchange(block.barriers_in_use, 0)))
     block.barriers[number].arrived = 0;

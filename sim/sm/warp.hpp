@@ -10,6 +10,7 @@
 #include "sim/memory/sync_locations.hpp"
 #include "sim/metrics/code_profile.hpp"
 #include "sim/metrics/counters.hpp"
+#include "sim/metrics/timeline.hpp"
 #include "sim/sm/kernel_code.hpp"
 #include "sim/trace/warp_cursor.hpp"
 
@@ -33,6 +34,8 @@ struct RunningKernel {
   Time period = 0;                          // of the SM clock
   int priority = 0;                         // of its stream; lower is more urgent
   metrics::CodeProfile* profile = nullptr;  // if the run asks for one
+  metrics::Recording* recording = nullptr;  // likewise, and only with a profile
+  Time started_at = 0;
 };
 
 struct Warp;

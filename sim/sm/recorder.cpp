@@ -1,0 +1,145 @@
+#include "sim/sm/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpsim::sm {
+namespace {
+
+using metrics::Stall;
+
+// After its stall count, a warp meets these in this order, and then the other reasons.
+constexpr Stall kEarlyStalls[] = {Stall::Sleeping, Stall::BranchResolving, Stall::NoInstruction,
+                                  Stall::Barrier, Stall::Membar};
+// These are booked for the cycles in which a warp is ready.
+constexpr Stall kReadyStalls[] = {Stall::Selected,         Stall::NotSelected, Stall::DispatchStall,
+                                  Stall::MathPipeThrottle, Stall::MioThrottle, Stall::LgThrottle};
+
+}  // namespace
+
+bool Recorder::follows(const Warp& warp) const {
+  const metrics::Recording* recording = warp.block->kernel->recording;
+  return recording != nullptr && recording->window.sm == sm_;
+}
+
+metrics::Recording::Part& Recorder::part(const Warp& warp) const {
+  const RunningKernel& kernel = *warp.block->kernel;
+  metrics::Recording::Part& part = kernel.recording->sms[sm_];
+  if (!part.origin) {
+    // The clock may have changed its rate since, so this can lie before its cycle 0, and wrap.
+    part.origin = warp.started_at - (clock_.time_of(warp.started_at) - kernel.started_at) / clock_.period();
+  }
+  return part;
+}
+
+// In the launch's cycles.
+std::pair<Cycle, Cycle> Recorder::window(const Warp& warp) const {
+  const metrics::Window& wanted = warp.block->kernel->recording->window;
+  const Cycle from = wanted.from.value_or(part(warp).first_issue.value_or(0));
+  return {from, from + wanted.cycles};
+}
+
+void Recorder::log_state(const Warp& warp, Log& log, Stall state, Cycle until) const {
+  const auto [from, end] = window(warp);
+  const Cycle origin = *part(warp).origin;
+  const Cycle first = std::max(log.until - origin, from), last = std::min(until - origin, end);
+  if (last > first) log.timeline.states.insert(log.timeline.states.end(), last - first, state);
+  log.until = until;
+}
+
+Recorder::Log& Recorder::log_booked_cycles(const Warp& warp) {
+  Log& log = logs_.try_emplace(&warp, Log{.until = warp.started_at}).first->second;
+  if (log.until >= warp.booked_until) return log;
+  metrics::Counters gained;
+  Cycle explained = 0;
+  for (std::size_t i = 0; i < log.seen.size(); ++i) {
+    if (std::ranges::count(kReadyStalls, static_cast<Stall>(i)) != 0) continue;
+    explained += gained.warp_cycles[i] = warp.counters->warp_cycles[i] - log.seen[i];
+  }
+  log.seen = warp.counters->warp_cycles;
+  const Cycle unexplained = warp.booked_until - std::min(warp.booked_until, log.until + explained);
+  const auto spend = [&](Stall reason) {
+    log_state(warp, log, reason, std::min(warp.booked_until, log.until + std::exchange(gained[reason], 0)));
+  };
+  spend(Stall::Wait);
+  // Its last instruction waited so long in front of its pipe.
+  log_state(warp, log, log.last_throttle, log.until + unexplained);
+  for (const Stall reason : kEarlyStalls) spend(reason);
+  for (std::size_t i = 0; i < log.seen.size(); ++i) spend(static_cast<Stall>(i));
+  return log;
+}
+
+// Only an issue closes a gate, so the gates still show every cycle since the sub-core's last one.
+void Recorder::log_ready_cycles(const SubCore& core, const Warp& warp, Cycle until) {
+  Log& log = log_booked_cycles(warp);
+  const auto spend = [&](Stall reason, Cycle end) {
+    log_state(warp, log, reason, std::clamp(end, log.until, std::max(until, log.until)));
+  };
+  spend(warp.next->throttle, core.scheduler.gate_opens_at(warp.next->gate));
+  spend(Stall::DispatchStall, core.scheduler.dispatch_opens_at());
+  spend(Stall::NotSelected, until);
+}
+
+void Recorder::issuing(const SubCore& core, const Warp& warp, Cycle now) {
+  if (!is_followed_ && !follows(warp)) return;
+  is_followed_ = true;
+  for (const unsigned slot : SetBits(core.scheduler.occupied())) {
+    const Warp& other = *core.warps[slot];
+    if (other.state != WarpState::Scheduled || other.booked_until > now || !follows(other)) continue;
+    if (!part(other).first_issue) part(other).first_issue = now - *part(other).origin;
+    log_ready_cycles(core, other, &other == &warp ? now : now + 1);
+  }
+  if (follows(warp)) pipe_cycles_before_ = (*warp.counters)[warp.next->group];
+}
+
+void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask executed, std::uint64_t sectors) {
+  const Cycle now = warp.issued_at, origin = *part(warp).origin;
+  metrics::Activity::Bin& bin = part(warp).activity.at(now - origin);
+  ++bin.instructions;
+  bin.sectors += sectors;
+  if (!follows(warp)) return;
+
+  const DecodedInstruction& instruction = *warp.next;
+  Log& log = logs_.at(&warp);
+  log_state(warp, log, Stall::Selected, now + 1);
+  log.last_throttle = instruction.throttle;
+  const auto [from, end] = window(warp);
+  if (now - origin >= end && !log.timeline.next_pc) log.timeline.next_pc = warp.cursor.pc();
+  if (now - origin < from || now - origin >= end) return;
+
+  Cycle busy = (*warp.counters)[instruction.group] - pipe_cycles_before_, done = 0;
+  if (instruction.shared_pipe) {
+    busy /= schedulers_;
+    done = shared_pipes_[instruction.gate].free_at();
+  } else if (instruction.group != metrics::PipeGroup::Lsu) {
+    const bool multiplies = instruction.gate == gate_of(isa::Pipe::Multiply);
+    done = core.pipes[multiplies ? gate_of(isa::Pipe::Fp32) : instruction.gate].free_at();
+  }
+  log.timeline.issues.push_back(
+      {now - origin, warp.cursor.pc(), warp.cursor.active(), executed, instruction.group,
+       static_cast<std::uint32_t>(done - std::min(done, now + busy)), static_cast<std::uint32_t>(busy)});
+}
+
+void Recorder::leave(const Warp& warp) {
+  metrics::Recording::Part& own = part(warp);
+  const Block& block = *warp.block;
+  const Cycle start = warp.started_at - *own.origin, end = warp.booked_until - *own.origin;
+  own.activity.add_warp(start, end);
+  own.end = std::max(own.end, end);
+  if (block.number < metrics::Timeline::kMostBlocks) {
+    if (warp.index_in_block == 0) block_starts_[&block] = start;
+    if (block.resident_warps == 1) own.blocks.push_back({block.number, sm_, block_starts_[&block], end});
+  }
+  if (!follows(warp)) return;
+
+  // A warp with no instructions can leave before any has issued.
+  if (!own.first_issue) own.first_issue = start;
+  metrics::WarpTimeline timeline = std::move(log_booked_cycles(warp).timeline);
+  logs_.erase(&warp);
+  if (timeline.states.empty()) return;
+  own.warps.push_back({block.number, warp.index_in_block, warp.sub_core, warp.slot, start, end,
+                       std::max(start, window(warp).first), std::move(timeline.states),
+                       std::move(timeline.issues), timeline.next_pc});
+}
+
+}  // namespace warpsim::sm
