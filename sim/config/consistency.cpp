@@ -1,10 +1,15 @@
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "sim/config/parameters.hpp"
+#include "sim/support/bits.hpp"
 #include "sim/support/error.hpp"
 
 namespace warpsim::config {
 namespace {
+
+constexpr Bytes kLine = 128;
 
 template <class... Args>
 void require(bool holds, fmt::format_string<Args...> format, Args&&... args) {
@@ -16,7 +21,6 @@ std::string size(Bytes bytes) { return format_quantity(static_cast<double>(bytes
 }  // namespace
 
 void check_consistent(const Config& config) {
-  constexpr Bytes kLine = 128;
   const Sm& sm = config.sm;
   const L2& l2 = config.l2;
   const Count architecture = config.architecture;
@@ -39,6 +43,33 @@ void check_consistent(const Config& config) {
   require(std::has_single_bit(config.dram.row_size), "dram.row_size must be a power of two");
   require(config.dram.refresh * 2 <= config.dram.refresh_interval,
           "dram.refresh must be at most half of dram.refresh_interval");
+}
+
+std::vector<std::string> roundings(const Config& config) {
+  constexpr double kClearlySmaller = 0.95;
+  constexpr Count kWarpSize = 32;
+  std::vector<std::string> sentences, pipes;
+  Config copy = config;
+  const Count schedulers = config.sm.scheduler.count;
+  for (const Parameter& parameter : parameters(copy)) {
+    if (!parameter.key.ends_with(".lanes")) continue;
+    const auto lanes = static_cast<Count>(parameter.number().value_or(1));
+    const bool shared = lanes < schedulers || parameter.key == "sm.pipes.control.lanes";
+    const Count most = kWarpSize * (shared ? 1 : schedulers);
+    const double usable = static_cast<double>(most) / divide_up(most, lanes);
+    if (usable < kClearlySmaller * lanes)
+      pipes.push_back(fmt::format("{} acts as {:.3g}", parameter.key, usable));
+  }
+  if (!pipes.empty()) {
+    sentences.push_back(
+        fmt::format("A scheduler's instruction holds its pipe for one or more whole cycles, so {}.",
+                    fmt::join(pipes, ", ")));
+  }
+  const Bytes one_set_each = kLine * config.l2.ways * config.l2.slices;
+  const Bytes usable = config.l2.size / one_set_each * one_set_each;
+  if (static_cast<double>(usable) < kClearlySmaller * static_cast<double>(config.l2.size))
+    sentences.push_back(fmt::format("Each slice of L2 has whole sets, so l2.size acts as {}.", size(usable)));
+  return sentences;
 }
 
 }  // namespace warpsim::config

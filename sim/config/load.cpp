@@ -61,11 +61,8 @@ class Loader {
 
   void set(const std::string& key, std::string_view value, const std::string& place,
            const std::string& origin) {
-    const auto parameter = std::ranges::find(parameters_, key, &Parameter::key);
     try {
-      if (is_group(key)) throw InputError("'{}' is a group of keys, such as '{}'", key, *first_in_group(key));
-      if (parameter == parameters_.end()) throw InputError("unknown key '{}'{}", key, suggestion(key, keys_));
-      parameter->set(value);
+      find(parameters_, key).set(value);
     } catch (const InputError& error) {
       throw InputError("{}: {}", place, error.what());
     }
@@ -80,10 +77,9 @@ class Loader {
   }
 
  private:
-  std::vector<std::string>::const_iterator first_in_group(const std::string& group) const {
-    return std::ranges::find_if(keys_, [&](const std::string& key) { return key.starts_with(group + "."); });
+  bool is_group(const std::string& group) const {
+    return std::ranges::any_of(keys_, [&](const std::string& key) { return key.starts_with(group + "."); });
   }
-  bool is_group(const std::string& key) const { return first_in_group(key) != keys_.end(); }
 
   void read_document(const std::string& yaml, Source& source) {
     std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
@@ -147,8 +143,12 @@ std::vector<std::string> preset_names() {
 
 Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
   Config config;
+  Loader(config).read(gpu, {}, "");
+  return changed(std::move(config), overrides, gpu);
+}
+
+Config changed(Config config, const std::vector<std::string>& overrides, const std::string& source) {
   Loader loader(config);
-  loader.read(gpu, {}, "");
   for (const std::string& setting : overrides) {
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) throw InputError("--set {}: write KEY=VALUE", setting);
@@ -161,7 +161,7 @@ Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
     loader.require_every_key();
     check_consistent(config);
   } catch (const InputError& error) {
-    throw InputError("{}: {}", gpu, error.what());
+    throw InputError("{}: {}", source.empty() ? config.name : source, error.what());
   }
   return config;
 }

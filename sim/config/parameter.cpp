@@ -65,11 +65,25 @@ std::string show(Unit unit, const std::vector<Bytes>& values) {
 }  // namespace
 
 void Parameter::set(std::string_view text) const {
+  const auto factor = number() ? parse_factor(text) : std::nullopt;
+  const std::string absolute = factor ? format_quantity(times(*factor), unit) : std::string(text);
   try {
-    std::visit([&](auto* value) { read(*this, text, *value); }, field);
+    std::visit([&](auto* value) { read(*this, absolute, *value); }, field);
   } catch (const InputError& error) {
     throw InputError("{}: {}", key, error.what());
   }
+}
+
+std::optional<double> Parameter::number() const {
+  if (const auto* count = std::get_if<std::uint32_t*>(&field)) return **count;
+  if (const auto* bytes = std::get_if<std::uint64_t*>(&field)) return static_cast<double>(**bytes);
+  if (const auto* real = std::get_if<double*>(&field)) return **real;
+  return std::nullopt;
+}
+
+double Parameter::times(double factor) const {
+  const double product = number().value_or(0) * factor;
+  return std::holds_alternative<double*>(field) ? product : std::round(product);
 }
 
 std::string Parameter::text() const {
@@ -80,6 +94,17 @@ std::string Parameter::range() const {
   if (!choices.empty()) return fmt::format("{}", fmt::join(choices, ", "));
   if (unit == Unit::Text) return std::holds_alternative<bool*>(field) ? "true or false" : "text";
   return fmt::format("{} to {}", format_quantity(least, unit), format_quantity(most, unit));
+}
+
+const Parameter& find(const std::vector<Parameter>& all, const std::string& key) {
+  if (const auto found = std::ranges::find(all, key, &Parameter::key); found != all.end()) return *found;
+  std::vector<std::string> keys;
+  for (const Parameter& parameter : all) {
+    if (parameter.key.starts_with(key + "."))
+      throw InputError("'{}' is a group of keys, such as '{}'", key, parameter.key);
+    keys.push_back(parameter.key);
+  }
+  throw InputError("unknown key '{}'{}", key, suggestion(key, keys));
 }
 
 }  // namespace warpsim::config

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -20,8 +21,13 @@ struct Parameter {
   std::string description;
   std::vector<std::string> choices;  // of a text; any text if empty
 
-  /// Throws InputError, naming the key and the range.
+  /// A number may be given as a multiple of its present value, such as "2x". Throws InputError, naming the
+  /// key and the range.
   void set(std::string_view text) const;
+  /// In bytes, hertz, seconds or cycles. Nothing for a text, a flag or a list.
+  std::optional<double> number() const;
+  /// `factor` times the number, rounded if the key is whole.
+  double times(double factor) const;
   /// With its unit, as `set` reads it.
   std::string text() const;
   std::string range() const;
@@ -30,7 +36,13 @@ struct Parameter {
 /// Every key, in the order of the manual.
 std::vector<Parameter> parameters(Config& config);
 
+/// Throws InputError, with a suggestion, if there is no such key.
+const Parameter& find(const std::vector<Parameter>& all, const std::string& key);
+
 /// Throws InputError if values that are each in range cannot work together.
 void check_consistent(const Config& config);
+
+/// A sentence for each value that acts as a clearly smaller one, because hardware comes in whole units.
+std::vector<std::string> roundings(const Config& config);
 
 }  // namespace warpsim::config

@@ -70,6 +70,14 @@ double parse_quantity(std::string_view text, Unit unit) {
   throw InputError("'{}' needs one of the units {}", copy, fmt::join(known, ", "));
 }
 
+std::optional<double> parse_factor(std::string_view text) {
+  const std::string word = to_lower(trim(text));
+  char* end = nullptr;
+  const double factor = std::strtod(word.c_str(), &end);
+  if (end == word.c_str() || trim(end) != "x" || !std::isfinite(factor)) return std::nullopt;
+  return factor;
+}
+
 std::string format_quantity(double value, Unit unit) {
   for (const Suffix& suffix : kSuffixes) {
     if (suffix.unit != unit || !suffix.printed) continue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,8 @@ enum class Unit : std::uint8_t { Number, Clock, Size, Frequency, Time, Bandwidth
 /// NVIDIA's data sheets, but GB/s is decimal. Throws InputError.
 double parse_quantity(std::string_view text, Unit unit);
 std::string format_quantity(double value, Unit unit);
+
+/// The 1.5 of "1.5x", or nothing if `text` is not of that form.
+std::optional<double> parse_factor(std::string_view text);
 
 }  // namespace warpsim::config

@@ -188,6 +188,14 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   return decoded;
 }
 
+// A Tensor Core that is faster than the compiler assumed gets its operands as much faster. The register banks
+// would otherwise hide nearly all of the gain.
+void widen_operand_reads(DecodedInstruction& decoded, unsigned assumed_interval) {
+  if (decoded.interval >= assumed_interval) return;
+  for (SourceRead& source : decoded.sources)
+    source.count = divide_up<unsigned>(source.count * decoded.interval, assumed_interval);
+}
+
 bool reads_far_memory(const DecodedInstruction& instruction) {
   constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkCopy};
   return instruction.gate == kGlobalQueueGate && std::ranges::count(kReads, instruction.action) != 0;
@@ -228,12 +236,14 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
   std::vector<isa::Jump> jumps = isa::branch_jumps(code);
   jumps.insert(jumps.end(), kernel.jumps.begin(), kernel.jumps.end());
   const isa::PipeSpeeds speeds = speeds_of(config.sm);
-  stalls = isa::retime(code, usages, jumps, stalls, isa::assumed_speeds(kernel.architecture), speeds);
+  const isa::PipeSpeeds assumed = isa::assumed_speeds(kernel.architecture);
+  stalls = isa::retime(code, usages, jumps, stalls, assumed, speeds);
 
   KernelCode result;
   for (std::size_t pc = 0; pc < code.size(); ++pc) {
     const isa::ControlCode& control = kernel.code[pc].control;
     DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
+    if (usages[pc].pipe == Pipe::Tensor) widen_operand_reads(decoded, assumed.pace(usages[pc]).interval);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
     if (usages[pc].passes > 1) decoded.stall += kSecondPassDelay;

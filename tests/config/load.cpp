@@ -103,3 +103,20 @@ TEST_CASE_METHOD(Files, "A bad config is refused with its key, line and cause") 
   refuses("", "one YAML mapping");
   CHECK_THROWS_WITH(load("h100", {"sm.count"}), mentions("KEY=VALUE"));
 }
+
+TEST_CASE_METHOD(Files, "A number may be a multiple of what it was") {
+  CHECK(load("h100", {"l2.size=2x"}).l2.size == 100 << 20);
+  CHECK(load("h100", {"sm.count=0.1 X"}).sm.count == 13);
+  CHECK(load("h100", {"clocks.dram=1GHz", "clocks.dram=1.5x"}).clocks.dram == 1.5e9);
+  CHECK(load(file("half.yaml", "extends: a100\nsm.count: 0.5x\n")).sm.count == 54);
+  CHECK(changed(load("h100"), {"product=2x"}).product == "2x");
+  CHECK_THROWS_WITH(load("h100", {"sm.count=10x"}), mentions("1320 is outside the range"));
+  CHECK_THROWS_WITH(changed(load("h100"), {"l2.slices=7"}), mentions("h100: l2.slices (7) must be"));
+}
+
+TEST_CASE("Values that act as smaller ones are pointed out") {
+  for (const std::string& name : preset_names()) CHECK(roundings(load(name)).empty());
+  CHECK_THAT(roundings(load("h100", {"sm.pipes.fp32.lanes=96"})).at(0), mentions("fp32.lanes acts as 64"));
+  CHECK_THAT(roundings(load("h100", {"sm.pipes.fp32.lanes=256"})).at(0), mentions("fp32.lanes acts as 128"));
+  CHECK_THAT(roundings(load("h100", {"l2.size=300KiB"})).at(0), mentions("acts as 160 KiB"));
+}

@@ -1,0 +1,1 @@
+warpsim_test(knobs warpsim_gpu)
