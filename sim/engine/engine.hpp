@@ -45,6 +45,8 @@ class Engine {
   void add(Unit& unit);
   /// Runs until no unit has anything left to do. `between_windows` runs while all units are at rest.
   void run(const std::function<void()>& between_windows = {});
+  /// Between windows, all before this time has happened.
+  Time now() const { return end_; }
 
  private:
   friend class Unit;

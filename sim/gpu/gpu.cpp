@@ -1,6 +1,7 @@
 #include "sim/gpu/gpu.hpp"
 
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 
 namespace warpsim::gpu {
 
@@ -30,7 +31,10 @@ Gpu::Gpu(const config::Config& config, const trace::TraceReader& trace, Batch ba
 }
 
 void Gpu::run() {
-  engine_.run([this] { report_progress(); });
+  engine_.run([this] {
+    throw_if_interrupted();
+    report_progress();
+  });
   if (!scheduler_.streams().all_finished()) report_deadlock();
 }
 

@@ -15,9 +15,13 @@ class Gpu {
  public:
   Gpu(const config::Config& config, const trace::TraceReader& trace, Batch batch, const Options& options);
 
-  /// Throws InputError on a deadlock.
+  /// Throws InputError on a deadlock, and Interrupted.
   void run();
 
+  /// Whether a launch has ended, and every unit has handed in its counters.
+  bool has_counted(std::uint32_t command) const {
+    return scheduler_.streams().ended_at(command) + topology_.scheduler_to_sm < engine_.now();
+  }
   const metrics::Counters& counters(std::uint32_t command) const { return totals_[command]; }
   engine::Time duration(std::uint32_t command) const { return scheduler_.duration(command); }
   engine::Time total_time() const { return scheduler_.streams().last_end(); }

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "sim/gpu/gpu.hpp"
+#include "sim/gpu/separate_runs.hpp"
 #include "sim/metrics/derive.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 
 namespace warpsim::gpu {
 namespace {
@@ -16,33 +18,40 @@ class Simulation {
 
   metrics::RunResult run() {
     plan();
-    if (options_.flush_caches) {
-      for (std::size_t i = 0; i < commands_.size(); ++i) run_batch({{&commands_[i], 1}, {&plans_[i], 1}});
-    } else {
-      run_batch({commands_, plans_});
+    if (!options_.flush_caches || plans_.size() == 1) return run_batch({commands_, plans_}, options_);
+    SeparateRuns runs(config_, options_);
+    std::vector<LaunchPool::Job> jobs;
+    jobs.reserve(plans_.size());
+    for (std::size_t i = 0; i < plans_.size(); ++i) {
+      jobs.push_back(
+          runs.job(plans_[i].kernel->name, commands_[i].launch.grid, [this, i](const Options& options) {
+            return run_batch({{&commands_[i], 1}, {&plans_[i], 1}}, options);
+          }));
     }
-    return std::move(result_);
+    runs.add(std::move(jobs));
+    return runs.finish();
   }
 
  private:
   // Checks every launch first, so that one which cannot run is refused at once.
   void plan() {
-    unsigned launches = 0;
     for (std::uint32_t number = 0; number < trace_.commands().size(); ++number) {
       const trace::Command& command = trace_.commands()[number];
-      const bool is_launch = command.kind == trace::CommandKind::Launch;
-      if (is_launch) ++launches;
-      if (is_launch &&
-          (!options_.wanted || options_.wanted(launches, trace_.kernels()[command.launch.kernel]))) {
-        plans_.push_back(plan_launch(command.launch, number, launches));
+      const unsigned launch = command.kind == trace::CommandKind::Launch ? trace_.launch_number(number) : 0;
+      if (launch != 0 &&
+          (!options_.wanted || options_.wanted(launch, trace_.kernels()[command.launch.kernel]))) {
+        plans_.push_back(plan_launch(command.launch, number, launch));
         commands_.push_back(is_whole_program() ? command : trace::Command{.launch = command.launch});
+        // The kernel's number places its code, which must not depend on what else the trace holds.
+        if (options_.flush_caches) commands_.back().launch.kernel = 0;
       } else if (is_whole_program()) {
         plans_.emplace_back();
         commands_.push_back(command);
       }
     }
-    if (launches == 0) throw InputError("the trace holds no kernel launch");
-    if (plans_.empty()) throw InputError("--kernel matches none of the trace's {} launches", launches);
+    trace::require_picked(
+        std::ranges::count_if(plans_, [](const LaunchPlan& plan) { return plan.kernel != nullptr; }),
+        std::ranges::count(trace_.commands(), trace::CommandKind::Launch, &trace::Command::kind));
   }
 
   bool is_whole_program() const { return !options_.flush_caches && !options_.wanted; }
@@ -69,15 +78,22 @@ class Simulation {
     return plan;
   }
 
-  void run_batch(Batch batch) {
-    Gpu gpu(config_, trace_, batch, options_);
-    gpu.run();
+  metrics::RunResult run_batch(Batch batch, const Options& options) const {
+    metrics::RunResult result;
+    Gpu gpu(config_, trace_, batch, options);
+    try {
+      gpu.run();
+    } catch (const Interrupted&) {
+      result.interrupted = true;
+    }
     for (std::uint32_t i = 0; i < batch.commands.size(); ++i) {
-      if (batch.plans[i].kernel == nullptr) continue;
-      result_.kernels.push_back(
+      if (batch.plans[i].kernel == nullptr || (result.interrupted && !gpu.has_counted(i))) continue;
+      result.kernels.push_back(
           describe(batch.commands[i].launch, batch.plans[i], gpu.duration(i), gpu.counters(i)));
     }
-    if (is_whole_program()) result_.program_seconds = engine::to_seconds(gpu.total_time());
+    if (is_whole_program() && !result.interrupted)
+      result.program_seconds = engine::to_seconds(gpu.total_time());
+    return result;
   }
 
   metrics::KernelResult describe(const trace::Launch& launch, const LaunchPlan& plan, engine::Time duration,
@@ -121,6 +137,7 @@ class Simulation {
     std::vector<std::string> notes;
     if (kernel.derived_control)
       notes.emplace_back("Its control codes are derived from its registers, not compiled.");
+    notes.insert(notes.end(), kernel.notes.begin(), kernel.notes.end());
     if (kernel.architecture != config_.architecture) {
       notes.push_back(fmt::format("Its code is for sm_{}, and this GPU is sm_{}.", kernel.architecture,
                                   config_.architecture));
@@ -139,7 +156,6 @@ class Simulation {
   std::vector<std::shared_ptr<const sm::KernelCode>> codes_;
   std::vector<trace::Command> commands_;
   std::vector<LaunchPlan> plans_;
-  metrics::RunResult result_;
 };
 
 }  // namespace
@@ -152,6 +168,34 @@ void check_policies(const config::Config& config) {
 metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
                             const Options& options) {
   return Simulation(trace, config, options).run();
+}
+
+metrics::RunResult simulate_as_made(const std::function<void(const trace::LaunchSink&)>& make,
+                                    const config::Config& config, const Options& options) {
+  SeparateRuns runs(config, options);
+  std::size_t launches = 0, picked = 0;
+  bool is_cut_short = false;
+  try {
+    make([&](const trace::LoneLaunch& launch) {
+      ++launches;
+      if (options.wanted && !options.wanted(launch.number, {.name = launch.name})) {
+        std::filesystem::remove(launch.file);
+        return;
+      }
+      ++picked;
+      runs.add({runs.job(launch.name, launch.grid, [&config, launch](const Options& own) {
+        const trace::TraceReader trace(launch.file);
+        std::filesystem::remove(launch.file);
+        return simulate(trace, config, own);
+      })});
+    });
+    trace::require_picked(picked, launches);
+  } catch (const Interrupted&) {
+    is_cut_short = true;
+  }
+  metrics::RunResult result = runs.finish();
+  result.interrupted |= is_cut_short;
+  return result;
 }
 
 }  // namespace warpsim::gpu

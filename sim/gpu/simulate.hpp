@@ -6,6 +6,7 @@
 
 #include "sim/config/config.hpp"
 #include "sim/metrics/result.hpp"
+#include "sim/trace/lone_launch.hpp"
 #include "sim/trace/reader.hpp"
 
 namespace warpsim::gpu {
@@ -21,17 +22,23 @@ struct Options {
   /// These launches, numbered from 1, get those counts and a KernelResult::timeline.
   std::set<unsigned> recorded;
   metrics::Window window;
-  /// Picks launches by number, from 1, and kernel. All of them if empty.
-  std::function<bool(unsigned, const trace::Kernel&)> wanted;
-  /// Called often with a launch's number and the share of its blocks that have finished.
+  trace::LaunchFilter wanted;
+  /// Called often, on one thread at a time, with a launch's number and the share of its blocks that have
+  /// finished.
   std::function<void(unsigned, const trace::Kernel&, double)> progress;
 };
 
 /// Throws InputError if the config names a scheduling or placement policy that does not exist.
 void check_policies(const config::Config& config);
 
-/// Replays a trace. Throws InputError if it cannot run on this GPU, or deadlocks.
+/// Replays a trace. Throws InputError if it cannot run on this GPU, or deadlocks. After an interrupt
+/// (sim/support/interrupt.hpp) it returns the launches that had finished.
 metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
                             const Options& options = {});
+
+/// Replays launches on flushed caches while `make` is still making later ones, with the results of
+/// `simulate`.
+metrics::RunResult simulate_as_made(const std::function<void(const trace::LaunchSink&)>& make,
+                                    const config::Config& config, const Options& options);
 
 }  // namespace warpsim::gpu

@@ -24,6 +24,7 @@ class Streams {
   void finish(std::uint32_t command, engine::Time at);
 
   bool all_finished() const { return finished_ == commands_.size(); }
+  engine::Time ended_at(std::uint32_t command) const { return states_[command].ended_at; }
   engine::Time last_end() const { return last_end_; }
 
  private:

@@ -47,6 +47,7 @@ struct RunResult {
   /// From the first command's start to the last one's end, with launch gaps and copies. Absent when only some
   /// launches ran, or with flushed caches.
   std::optional<double> program_seconds;
+  bool interrupted = false;  // launches that had not finished are missing
 
   bool operator==(const RunResult&) const = default;
 };

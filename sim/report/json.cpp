@@ -49,6 +49,7 @@ std::string json(const metrics::RunResult& run, const config::Config& config, co
   for (const metrics::KernelResult& kernel : run.kernels)
     result["kernels"].push_back(kernel_json(kernel, config));
   if (run.program_seconds) result["program_seconds"] = *run.program_seconds;
+  if (run.interrupted) result["interrupted"] = true;
   result["host"] = {{"trace_seconds", host.trace_seconds},
                     {"replay_seconds", host.replay_seconds},
                     {"threads", host.threads}};

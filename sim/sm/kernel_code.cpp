@@ -236,7 +236,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
   std::vector<isa::Jump> jumps = isa::branch_jumps(code);
   jumps.insert(jumps.end(), kernel.jumps.begin(), kernel.jumps.end());
   const isa::PipeSpeeds speeds = speeds_of(config.sm);
-  const isa::PipeSpeeds assumed = isa::assumed_speeds(kernel.architecture);
+  const isa::PipeSpeeds assumed = isa::assumed_speeds(kernel.scheduled_for());
   stalls = isa::retime(code, usages, jumps, stalls, assumed, speeds);
 
   KernelCode result;

@@ -7,11 +7,13 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 
 extern "C" char** environ;
 
@@ -96,9 +98,13 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
   if (failure != 0) throw InputError("cannot run {}: {}", command[0], std::strerror(failure));
 
   int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
+  // The child may not have got our signal, and may ignore the first.
+  for (bool asked = false;;) {
+    if (is_interrupted()) kill(child, std::exchange(asked, true) ? SIGKILL : interrupting_signal());
+    if (waitpid(child, &status, 0) >= 0) break;
     if (errno != EINTR) throw InputError("cannot wait for {}: {}", command[0], std::strerror(errno));
   }
+  throw_if_interrupted();
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
           .output = output ? output->text() : "",

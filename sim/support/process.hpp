@@ -29,7 +29,8 @@ struct ProcessResult {
   std::string ending() const;
 };
 
-/// Runs `command` to its end, looking its first word up in PATH. Throws InputError if it cannot be started.
+/// Runs `command` to its end, looking its first word up in PATH. Throws InputError if it cannot be started,
+/// and Interrupted.
 ProcessResult run_process(const std::vector<std::string>& command, const ProcessOptions& options = {});
 
 }  // namespace warpsim

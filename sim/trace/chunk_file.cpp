@@ -7,6 +7,7 @@
 
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 
 namespace warpsim::trace {
 namespace {
@@ -42,6 +43,7 @@ ChunkWriter::ChunkWriter(const std::filesystem::path& path)
 }
 
 std::uint64_t ChunkWriter::add(std::string_view bytes) {
+  throw_if_interrupted();
   if (bytes.size() > kMaxChunkSize) throw InputError("a part of the trace is over the limit of 1 GiB");
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size = ZSTD_compressCCtx(compressor_.get(), packed.data(), packed.size(), bytes.data(),

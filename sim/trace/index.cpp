@@ -17,12 +17,14 @@ namespace warpsim::trace {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dim3, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, gpu, sm_count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeLine, sass, control, file, line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Kernel, name, symbol, architecture, registers, barriers,
-                                   static_shared_bytes, local_bytes, derived_control, files, code, jumps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, symbol, architecture, registers, barriers,
+                                                static_shared_bytes, local_bytes, derived_control, files,
+                                                code, jumps, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, kernel, grid, block, dynamic_shared_bytes,
                                                 carveout_percent, cooperative, cluster)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Command, kind, stream, priority, after, host_waited_for, graph_launch,
-                                   launch, bytes, source, destination, pageable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Command, kind, stream, priority, after, host_waited_for,
+                                                graph_launch, launch, bytes, source, destination, pageable,
+                                                launches_left_out)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chunks)
 
 namespace {

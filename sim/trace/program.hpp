@@ -48,7 +48,11 @@ struct Kernel {
   bool derived_control = false;           // the control codes are ours, not the compiler's
   std::vector<std::string> files;
   std::vector<CodeLine> code;
-  std::vector<isa::Jump> jumps;  // those that no branch in `code` shows, such as a typed trace's repeats
+  std::vector<std::string> notes;  // sentences on what the trace's source could not say
+  std::vector<isa::Jump> jumps;    // those that no branch in `code` shows, such as a typed trace's repeats
+
+  /// The architecture whose speeds the stall counts assume. Older code has only derived ones.
+  unsigned scheduled_for() const { return derived_control && architecture < 80 ? 80 : architecture; }
 };
 
 inline constexpr std::uint64_t kMaxBlocks = 1 << 26;
@@ -84,7 +88,8 @@ struct Command {
   std::vector<std::uint32_t> host_waited_for;
   std::uint32_t graph_launch = 0;  // counts launches of graphs from 1; 0 outside a graph
 
-  Launch launch;  // of a Launch
+  Launch launch;                        // of a Launch
+  std::uint32_t launches_left_out = 0;  // just before it, by a --kernel; they keep their numbers
 
   std::uint64_t bytes = 0;                    // of a copy or fill
   std::uint64_t source = 0, destination = 0;  // device addresses; 0 on the host

@@ -34,6 +34,11 @@ TraceReader::TraceReader(const std::filesystem::path& path) : file_(open(path)) 
   kernels_ = std::move(index.kernels);
   commands_ = std::move(index.commands);
   launch_chunks_ = std::move(index.launch_chunks);
+  unsigned launches = 0;
+  for (const Command& command : commands_) {
+    if (command.kind == CommandKind::Launch) launches += 1 + command.launches_left_out;
+    launch_numbers_.push_back(launches);
+  }
 }
 
 TraceReader::~TraceReader() = default;

@@ -23,6 +23,9 @@ class TraceReader {
   const std::vector<Kernel>& kernels() const { return kernels_; }
   const std::vector<Command>& commands() const { return commands_; }
 
+  /// Which of the program's launches this command is, from 1.
+  unsigned launch_number(std::size_t command) const { return launch_numbers_[command]; }
+
   /// The steps of a launch: see sim/trace/warp_cursor.hpp.
   std::unique_ptr<LaunchTrace> open_launch(std::size_t command) const;
 
@@ -32,6 +35,7 @@ class TraceReader {
   std::vector<Kernel> kernels_;
   std::vector<Command> commands_;
   std::vector<std::uint64_t> launch_chunks_;  // by command
+  std::vector<unsigned> launch_numbers_;      // likewise
 };
 
 }  // namespace warpsim::trace

@@ -4,6 +4,7 @@
 
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -61,6 +62,8 @@ int main(int argc, char** argv) {
   using namespace warpsim;
   try {
     return cli::run(argc, argv);
+  } catch (const Interrupted&) {
+    exit_as_interrupted();
   } catch (const InputError& error) {
     return cli::fail(cli::kBadInput, "error", error.what());
   } catch (const std::filesystem::filesystem_error& error) {

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/workload.hpp"
 
@@ -17,6 +18,7 @@ struct TraceCommand {
       throw InputError("{} is not a .cu file; to trace a program, put -- before it", given.string());
     }
     workload.protect_inputs(output);
+    catch_interrupts();
     workload.trace(gpu.load(), output);
   }
 };

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "sim/support/cores.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace warpsim::cli {
@@ -13,7 +12,7 @@ namespace warpsim::cli {
 struct ValidationOptions {
   std::vector<std::string> programs;
   std::string measured, work;
-  unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
+  unsigned jobs = usable_cores();
 
   void add_to(CLI::App& command) {
     command

@@ -1,0 +1,76 @@
+#include "sim/gpu/launch_pool.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpsim::gpu {
+
+LaunchPool::LaunchPool(unsigned threads) : threads_(threads), free_threads_(threads) {
+  while (workers_.size() < std::min(threads, kMostAtOnce)) workers_.emplace_back([this] { work(); });
+}
+
+LaunchPool::~LaunchPool() {
+  abandoned_ = true;
+  close();
+}
+
+void LaunchPool::add(std::vector<Job> jobs) {
+  const std::scoped_lock lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+  for (Job& job : jobs) {
+    ++unfinished_[job.kind];
+    waiting_.push_back(std::move(job));
+  }
+  changed_.notify_all();
+}
+
+void LaunchPool::finish() {
+  close();
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+void LaunchPool::close() {
+  {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+  }
+  changed_.notify_all();
+  for (; !workers_.empty(); workers_.pop_back()) workers_.back().join();
+}
+
+unsigned LaunchPool::threads_for(const Job& job) const {
+  const auto useful = static_cast<unsigned>(std::ceil(threads_ * std::min(job.sm_share, 1.0)));
+  return std::max(1U, std::min(useful, threads_ / std::min(unfinished_.at(job.kind), kMostAtOnce)));
+}
+
+void LaunchPool::work() {
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    changed_.wait(lock, [&] {
+      return abandoned_ || (waiting_.empty() ? closed_ : threads_for(waiting_.front()) <= free_threads_);
+    });
+    if (abandoned_ || waiting_.empty()) return;
+    const Job job = std::move(waiting_.front());
+    waiting_.pop_front();
+    const unsigned threads = threads_for(job);
+    free_threads_ -= threads;
+    changed_.notify_all();
+
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+      job.run(threads);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+
+    if (failure && !failure_) failure_ = failure;
+    if (failure) abandoned_ = true;
+    free_threads_ += threads;
+    --unfinished_[job.kind];
+    changed_.notify_all();
+  }
+}
+
+}  // namespace warpsim::gpu

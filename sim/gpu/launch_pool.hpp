@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+namespace warpsim::gpu {
+
+/// Shares the host's threads among launches that do not depend on each other, and starts them in order.
+/// Launches of one kernel and grid take about as long, so they run side by side and never wait for each
+/// other. A launch with no like gets all the threads that its grid can use.
+class LaunchPool {
+ public:
+  struct Job {
+    std::string kind;
+    double sm_share = 1;  // its blocks over the GPU's SMs
+    std::function<void(unsigned threads)> run;
+  };
+
+  explicit LaunchPool(unsigned threads);
+  ~LaunchPool();
+
+  /// Returns at once. Throws what an earlier job threw.
+  void add(std::vector<Job> jobs);
+  /// Waits for the jobs. Throws what one threw.
+  void finish();
+  /// Whether the jobs that are running should give up.
+  bool is_abandoned() const { return abandoned_.load(std::memory_order_relaxed); }
+
+ private:
+  // Each holds a model of the whole GPU.
+  static constexpr unsigned kMostAtOnce = 4;
+
+  unsigned threads_for(const Job& job) const;
+  void work();
+  void close();
+
+  const unsigned threads_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Job> waiting_;
+  std::map<std::string, unsigned> unfinished_;  // by kind
+  unsigned free_threads_;
+  bool closed_ = false;
+  std::atomic<bool> abandoned_ = false;
+  std::exception_ptr failure_;
+  std::vector<std::thread> workers_;
+};
+
+}  // namespace warpsim::gpu

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "sim/trace/program.hpp"
+
+namespace warpsim::trace {
+
+/// Picks launches by number, from 1, and by kernel, of which only the name need be known. Empty picks all.
+using LaunchFilter = std::function<bool(unsigned, const Kernel&)>;
+
+/// One launch in a trace file of its own, so that it can be replayed while later ones are still being made.
+struct LoneLaunch {
+  unsigned number = 0;
+  std::string name;
+  Dim3 grid;
+  std::filesystem::path file;  // whoever takes the launch may remove it
+};
+
+using LaunchSink = std::function<void(const LoneLaunch&)>;
+
+/// Throws InputError unless a filter has picked some of a trace's launches.
+void require_picked(std::size_t picked, std::size_t launches);
+
+}  // namespace warpsim::trace
