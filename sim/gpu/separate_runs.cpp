@@ -9,8 +9,8 @@
 
 namespace warpsim::gpu {
 
-LaunchPool::Job SeparateRuns::job(std::string_view kernel, const trace::Dim3& grid, Replay replay) {
-  return {fmt::format("{} {}", grid.count(), kernel), static_cast<double>(grid.count()) / config_.sm.count,
+LaunchPool::Job SeparateRuns::job(std::string_view kernel, std::uint64_t blocks, Replay replay) {
+  return {fmt::format("{} {}", blocks, kernel), static_cast<double>(blocks) / config_.sm.count,
           [this, replay = std::move(replay)](unsigned threads) { run(replay, threads); }};
 }
 

@@ -18,7 +18,7 @@ class SeparateRuns {
       : config_(config), options_(options), pool_(options.threads) {}
 
   /// `replay` is called on another thread, with the options that it should use.
-  LaunchPool::Job job(std::string_view kernel, const trace::Dim3& grid, Replay replay);
+  LaunchPool::Job job(std::string_view kernel, std::uint64_t blocks, Replay replay);
   void add(std::vector<LaunchPool::Job> jobs) { pool_.add(std::move(jobs)); }
   metrics::RunResult finish();
 

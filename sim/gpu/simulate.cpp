@@ -23,10 +23,10 @@ class Simulation {
     std::vector<LaunchPool::Job> jobs;
     jobs.reserve(plans_.size());
     for (std::size_t i = 0; i < plans_.size(); ++i) {
-      jobs.push_back(
-          runs.job(plans_[i].kernel->name, commands_[i].launch.grid, [this, i](const Options& options) {
-            return run_batch({{&commands_[i], 1}, {&plans_[i], 1}}, options);
-          }));
+      jobs.push_back(runs.job(plans_[i].kernel->name, commands_[i].launch.grid.count(),
+                              [this, i](const Options& options) {
+                                return run_batch({{&commands_[i], 1}, {&plans_[i], 1}}, options);
+                              }));
     }
     runs.add(std::move(jobs));
     return runs.finish();
@@ -183,7 +183,7 @@ metrics::RunResult simulate_as_made(const std::function<void(const trace::Launch
         return;
       }
       ++picked;
-      runs.add({runs.job(launch.name, launch.grid, [&config, launch](const Options& own) {
+      runs.add({runs.job(launch.name, launch.blocks, [&config, launch](const Options& own) {
         const trace::TraceReader trace(launch.file);
         std::filesystem::remove(launch.file);
         return simulate(trace, config, own);

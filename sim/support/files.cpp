@@ -63,10 +63,10 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
-TemporaryDirectory::TemporaryDirectory() {
-  std::string name = fs::temp_directory_path() / "warpsim-XXXXXX";
+TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
+  std::string name = parent / "warpsim-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    throw InputError("{}: cannot make a temporary folder: {}", name, std::strerror(errno));
+    throw InputError("{}: cannot make a folder there: {}", parent.string(), std::strerror(errno));
   }
   path_ = name;
 }

@@ -33,6 +33,32 @@ void require(bool holds, std::string_view what) {
   if (!holds) throw InputError("its index has {}", what);
 }
 
+void check_command(const Command& command, std::size_t number, std::size_t kernels) {
+  const auto earlier = [&](std::uint32_t other) { return other < number; };
+  require(
+      std::ranges::all_of(command.after, earlier) && std::ranges::all_of(command.host_waited_for, earlier),
+      "a command that waits for a later one");
+  require(command.kind <= CommandKind::Fill, "an unknown kind of command");
+  if (command.kind != CommandKind::Launch) return;
+  require(command.launch.kernel < kernels, "a launch of an unknown kernel");
+  check_size(command.launch);
+}
+
+std::string dump(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class Part>
+Part parse(std::string_view bytes) {
+  try {
+    return nlohmann::json::parse(bytes).get<Part>();
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError("its index cannot be read: {}", error.what());
+  }
+}
+
+}  // namespace
+
 void check(const Kernel& kernel) {
   const auto is_counter = [](unsigned id) { return id < isa::kDependenceCounters || id == isa::kNoCounter; };
   for (const CodeLine& line : kernel.code) {
@@ -45,24 +71,6 @@ void check(const Kernel& kernel) {
     require(std::max(jump.from, jump.to) < kernel.code.size(), "a jump out of the code");
   }
 }
-
-void check(const Index& index) {
-  for (const Kernel& kernel : index.kernels) check(kernel);
-  require(index.launch_chunks.size() == index.commands.size(), "lists of different lengths");
-  for (std::size_t number = 0; number < index.commands.size(); ++number) {
-    const Command& command = index.commands[number];
-    const auto earlier = [&](std::uint32_t other) { return other < number; };
-    require(
-        std::ranges::all_of(command.after, earlier) && std::ranges::all_of(command.host_waited_for, earlier),
-        "a command that waits for a later one");
-    require(command.kind <= CommandKind::Fill, "an unknown kind of command");
-    if (command.kind != CommandKind::Launch) continue;
-    require(command.launch.kernel < index.kernels.size(), "a launch of an unknown kernel");
-    check_size(command.launch);
-  }
-}
-
-}  // namespace
 
 void check_size(const Launch& launch) {
   const auto within = [](const Dim3& size, std::uint64_t limit) {
@@ -77,19 +85,29 @@ void check_size(const Launch& launch) {
   }
 }
 
-std::string encode(const Index& index) {
-  return nlohmann::json(index).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+std::string encode(const Index& index) { return dump(index); }
+std::string encode(const Target& target) { return dump(target); }
+std::string encode(const Kernel& kernel) { return dump(kernel); }
+std::string encode(const Command& command) { return dump(command); }
 
 Index decode_index(std::string_view bytes) {
-  try {
-    auto index = nlohmann::json::parse(bytes).get<Index>();
-    check(index);
-    return index;
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError("its index cannot be read: {}", error.what());
+  auto index = parse<Index>(bytes);
+  for (const Kernel& kernel : index.kernels) check(kernel);
+  require(index.launch_chunks.size() == index.commands.size(), "lists of different lengths");
+  for (std::size_t number = 0; number < index.commands.size(); ++number) {
+    check_command(index.commands[number], number, index.kernels.size());
   }
+  return index;
 }
+
+Command decode_command(std::string_view bytes, std::size_t number, std::size_t kernels) {
+  auto command = parse<Command>(bytes);
+  check_command(command, number, kernels);
+  return command;
+}
+
+Target decode_target(std::string_view bytes) { return parse<Target>(bytes); }
+Kernel decode_kernel(std::string_view bytes) { return parse<Kernel>(bytes); }
 
 void put_shape(std::string& bytes, const Shape& shape) {
   std::array<char, std::size_t{isa::kWarpSize} * kMaxVarintBytes> buffer;

@@ -34,10 +34,20 @@ struct LaunchIndex {
 
 std::string encode(const Index& index);
 std::string encode(const LaunchIndex& index);
+// The parts of an index, each as one line of JSON.
+std::string encode(const Target& target);
+std::string encode(const Kernel& kernel);
+std::string encode(const Command& command);
 
-// Both throw InputError unless every number that refers to something is in range.
+// These throw InputError unless every number that refers to something is in range.
 Index decode_index(std::string_view bytes);
 LaunchIndex decode_launch_index(std::string_view bytes);
+/// `number` is the command's own, and `kernels` counts those before it.
+Command decode_command(std::string_view bytes, std::size_t number, std::size_t kernels);
+Target decode_target(std::string_view bytes);
+void check(const Kernel& kernel);
+/// Not checked, so that its code may follow.
+Kernel decode_kernel(std::string_view bytes);
 
 /// Throws InputError for a grid, block or cluster that is empty or over the limits.
 void check_size(const Launch& launch);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 
 #include "sim/trace/program.hpp"
@@ -15,11 +16,17 @@ using LaunchFilter = std::function<bool(unsigned, const Kernel&)>;
 struct LoneLaunch {
   unsigned number = 0;
   std::string name;
-  Dim3 grid;
+  std::uint64_t blocks = 0;
   std::filesystem::path file;  // whoever takes the launch may remove it
 };
 
 using LaunchSink = std::function<void(const LoneLaunch&)>;
+
+std::filesystem::path lone_file(const std::filesystem::path& folder, unsigned number);
+
+/// Tells another process that a launch's file is whole.
+void announce(const LoneLaunch& launch);
+std::optional<LoneLaunch> take_announced(const std::filesystem::path& folder, unsigned number);
 
 /// Throws InputError unless a filter has picked some of a trace's launches.
 void require_picked(std::size_t picked, std::size_t launches);

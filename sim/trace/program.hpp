@@ -67,6 +67,11 @@ struct Launch {
   Dim3 cluster;  // in blocks; it divides the grid
 
   unsigned warps_per_block() const { return (block.count() + isa::kWarpSize - 1) / isa::kWarpSize; }
+  /// The lanes that exist in one of a block's warps.
+  isa::LaneMask lanes_of(unsigned warp) const {
+    const std::uint64_t threads = block.count() - std::uint64_t{warp} * isa::kWarpSize;
+    return threads >= isa::kWarpSize ? isa::kAllLanes : (1U << threads) - 1;
+  }
 
   // Blocks, clusters, and the ranks of the blocks in a cluster are all numbered x first.
   Dim3 clusters() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }

@@ -1,20 +1,31 @@
 #include "sim/trace/reader.hpp"
 
+#include <map>
+
 #include "sim/support/error.hpp"
+#include "sim/trace/accel_sim/import.hpp"
 #include "sim/trace/chunk_file.hpp"
 #include "sim/trace/index.hpp"
+#include "sim/trace/listing.hpp"
 #include "sim/trace/text_trace.hpp"
 #include "sim/trace/warp_cursor.hpp"
 
 namespace warpsim::trace {
 namespace {
 
-std::unique_ptr<ChunkFile> open(const std::filesystem::path& path) {
+std::unique_ptr<ChunkFile> open(const std::filesystem::path& path, const LaunchFilter& wanted) {
   if (ChunkFile::recognises(path)) return std::make_unique<ChunkFile>(path);
   // An open file outlives its name.
   const TemporaryDirectory folder;
-  import_text(path, folder.path() / "typed.wst");
-  return std::make_unique<ChunkFile>(folder.path() / "typed.wst");
+  const std::filesystem::path imported = folder.path() / "imported.wst";
+  if (listing::recognises(path)) {
+    listing::import(path, imported);
+  } else if (accel_sim::recognises(path)) {
+    accel_sim::import(path, imported, wanted);
+  } else {
+    import_text(path, imported);
+  }
+  return std::make_unique<ChunkFile>(imported);
 }
 
 template <class Decode>
@@ -28,7 +39,8 @@ auto decode_from(const ChunkFile& file, const std::string& bytes, Decode decode)
 
 }  // namespace
 
-TraceReader::TraceReader(const std::filesystem::path& path) : file_(open(path)) {
+TraceReader::TraceReader(const std::filesystem::path& path, const LaunchFilter& wanted)
+    : file_(open(path, wanted)) {
   Index index = decode_from(*file_, file_->read_index(), decode_index);
   target_ = std::move(index.target);
   kernels_ = std::move(index.kernels);
@@ -48,6 +60,37 @@ std::unique_ptr<LaunchTrace> TraceReader::open_launch(std::size_t command) const
   return std::make_unique<LaunchTrace>(
       *file_, decode_from(*file_, file_->read(launch_chunks_[command]), decode_launch_index),
       payloads(parse_code(kernels_[launch.kernel])), launch.grid.count());
+}
+
+void TraceReader::save(const std::filesystem::path& path, const LaunchFilter& wanted) const {
+  ChunkWriter file(path);
+  Index index{target_};
+  std::map<std::uint32_t, std::uint32_t> kept_kernels;
+  std::size_t launches = 0;
+  unsigned last_kept = 0;
+  for (std::size_t number = 0; number < commands_.size(); ++number) {
+    Command command = commands_[number];
+    const bool is_launch = command.kind == CommandKind::Launch;
+    launches += is_launch ? 1 : 0;
+    if (wanted) {
+      if (!is_launch || !wanted(launch_number(number), kernels_[command.launch.kernel])) continue;
+      command = {
+          .launch = command.launch,
+          .launches_left_out = launch_number(number) - 1 - std::exchange(last_kept, launch_number(number))};
+    }
+    index.launch_chunks.push_back(0);
+    if (is_launch) {
+      const auto [kept, is_new] = kept_kernels.try_emplace(command.launch.kernel, index.kernels.size());
+      if (is_new) index.kernels.push_back(kernels_[command.launch.kernel]);
+      command.launch.kernel = kept->second;
+      LaunchIndex steps = decode_from(*file_, file_->read(launch_chunks_[number]), decode_launch_index);
+      for (std::uint64_t& chunk : steps.chunks) chunk = file.add(file_->read(chunk));
+      index.launch_chunks.back() = file.add(encode(steps));
+    }
+    index.commands.push_back(std::move(command));
+  }
+  require_picked(index.kernels.size(), launches);
+  file.finish(encode(index));
 }
 
 }  // namespace warpsim::trace

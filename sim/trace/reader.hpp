@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "sim/trace/lone_launch.hpp"
 #include "sim/trace/program.hpp"
 
 namespace warpsim::trace {
@@ -15,8 +16,9 @@ class LaunchTrace;
 /// An open trace. Only its index is in memory; the steps of a block are read when they are needed.
 class TraceReader {
  public:
-  /// Opens a warpsim trace or a text trace. Throws InputError.
-  explicit TraceReader(const std::filesystem::path& path);
+  /// Opens a warpsim trace, a text trace or Accel-Sim's, of which it imports only the launches that are
+  /// `wanted`. Throws InputError.
+  explicit TraceReader(const std::filesystem::path& path, const LaunchFilter& wanted = {});
   ~TraceReader();
 
   const Target& target() const { return target_; }
@@ -28,6 +30,9 @@ class TraceReader {
 
   /// The steps of a launch: see sim/trace/warp_cursor.hpp.
   std::unique_ptr<LaunchTrace> open_launch(std::size_t command) const;
+
+  /// Writes a warpsim trace of everything, or of the launches that are `wanted` and no copies.
+  void save(const std::filesystem::path& path, const LaunchFilter& wanted = {}) const;
 
  private:
   std::unique_ptr<ChunkFile> file_;

@@ -76,6 +76,9 @@ std::vector<TextKernel> parse_text_trace(std::string_view text, const std::strin
 /// Reads an instruction with the attributes after its semicolon, and sets `control` if they give one.
 TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<isa::ControlCode>& control);
 
+/// Applies an attribute such as `stall=4`. False if it is no part of a control code.
+bool set_text_control(std::string_view key, std::string_view value, std::optional<isa::ControlCode>& control);
+
 std::uint64_t parse_text_number(std::string_view text, std::string_view what, std::uint64_t least,
                                 std::uint64_t most);
 

@@ -142,28 +142,6 @@ std::string squeeze(std::string_view text) {
   return result;
 }
 
-bool set_control(std::string_view key, std::string_view value, std::optional<isa::ControlCode>& control) {
-  const auto counter = [&](std::string_view text) {
-    return static_cast<std::uint8_t>(parse_text_number(text, key, 0, isa::kDependenceCounters - 1));
-  };
-  isa::ControlCode code = control.value_or(isa::ControlCode{});
-  if (key == "stall") {
-    code.stall = static_cast<std::uint8_t>(parse_text_number(value, key, 0, 255));
-  } else if (key == "yield" && value.empty()) {
-    code.yield = true;
-  } else if (key == "write") {
-    code.write_counter = counter(value);
-  } else if (key == "read") {
-    code.read_counter = counter(value);
-  } else if (key == "wait" && !value.empty()) {
-    for (const std::string_view item : split(value, ",")) code.wait_mask |= bit(counter(item));
-  } else {
-    return false;
-  }
-  control = code;
-  return true;
-}
-
 bool set_tensor_attribute(std::string_view key, std::string_view value, TextStep& step) {
   if (!step.box) return false;
   TextBox& box = *step.box;
@@ -218,6 +196,29 @@ bool set_attribute(std::string_view key, std::string_view value, TextStep& step)
 
 }  // namespace
 
+bool set_text_control(std::string_view key, std::string_view value,
+                      std::optional<isa::ControlCode>& control) {
+  const auto counter = [&](std::string_view text) {
+    return static_cast<std::uint8_t>(parse_text_number(text, key, 0, isa::kDependenceCounters - 1));
+  };
+  isa::ControlCode code = control.value_or(isa::ControlCode{});
+  if (key == "stall") {
+    code.stall = static_cast<std::uint8_t>(parse_text_number(value, key, 0, 255));
+  } else if (key == "yield" && value.empty()) {
+    code.yield = true;
+  } else if (key == "write") {
+    code.write_counter = counter(value);
+  } else if (key == "read") {
+    code.read_counter = counter(value);
+  } else if (key == "wait" && !value.empty()) {
+    for (const std::string_view item : split(value, ",")) code.wait_mask |= bit(counter(item));
+  } else {
+    return false;
+  }
+  control = code;
+  return true;
+}
+
 std::uint64_t parse_text_number(std::string_view text, std::string_view what, std::uint64_t least,
                                 std::uint64_t most) {
   const auto value = static_cast<std::uint64_t>(parse_integer(text).value_or(-1));
@@ -237,7 +238,7 @@ TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<
   for (const std::string_view attribute : split(attributes, " ")) {
     const std::string_view key = attribute.substr(0, attribute.find('='));
     const std::string_view value = attribute.substr(std::min(key.size() + 1, attribute.size()));
-    if (!set_control(key, value, control) && !set_hopper_attribute(key, value, step) &&
+    if (!set_text_control(key, value, control) && !set_hopper_attribute(key, value, step) &&
         !set_attribute(key, value, step)) {
       if (!value.empty() && std::ranges::count(kAttributes, key) != 0)
         throw InputError("'{}' does not apply to this instruction", attribute);

@@ -1,11 +1,12 @@
 #include "sim/trace/writer.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "sim/support/bits.hpp"
 #include "sim/trace/chunk_file.hpp"
 #include "sim/trace/index.hpp"
+#include "sim/trace/lone_launch.hpp"
 #include "sim/trace/shape_table.hpp"
 
 namespace warpsim::trace {
@@ -79,16 +80,21 @@ void BlockRecorder::flush() {
 }
 
 struct TraceWriter::State {
-  explicit State(const std::filesystem::path& path) : file(path) {}
-
-  ChunkWriter file;
+  std::unique_ptr<ChunkWriter> file;
+  std::filesystem::path lone_folder;  // empty if there is one file
+  unsigned launches = 0;
   Index index;
   std::vector<std::vector<Payload>> payloads;  // by kernel
   std::unique_ptr<LaunchEncoder> launch;
 };
 
-TraceWriter::TraceWriter(const std::filesystem::path& path, Target target)
-    : state_(std::make_unique<State>(path)) {
+TraceWriter::TraceWriter(const std::filesystem::path& path, Target target, Layout layout)
+    : state_(std::make_unique<State>()) {
+  if (layout == Layout::OneFile) {
+    state_->file = std::make_unique<ChunkWriter>(path);
+  } else {
+    state_->lone_folder = std::filesystem::absolute(path).parent_path();
+  }
   state_->index.target = std::move(target);
 }
 
@@ -104,8 +110,11 @@ std::uint32_t TraceWriter::add_command(Command command) {
   finish_launch();
   if (command.kind == CommandKind::Launch) {
     check_size(command.launch);
-    state_->launch = std::make_unique<LaunchEncoder>(state_->file, state_->payloads.at(command.launch.kernel),
-                                                     command.launch.warps_per_block());
+    ++state_->launches;
+    if (!state_->lone_folder.empty())
+      state_->file = std::make_unique<ChunkWriter>(lone_file(state_->lone_folder, state_->launches));
+    state_->launch = std::make_unique<LaunchEncoder>(
+        *state_->file, state_->payloads.at(command.launch.kernel), command.launch.warps_per_block());
   }
   state_->index.commands.push_back(std::move(command));
   state_->index.launch_chunks.push_back(0);
@@ -116,12 +125,20 @@ BlockRecorder TraceWriter::begin_block(std::uint64_t block) { return {*state_->l
 
 void TraceWriter::finish() {
   finish_launch();
-  state_->file.finish(encode(state_->index));
+  if (state_->lone_folder.empty()) state_->file->finish(encode(state_->index));
 }
 
 void TraceWriter::finish_launch() {
-  if (state_->launch) state_->index.launch_chunks.back() = state_->launch->finish();
+  if (!state_->launch) return;
+  Index& index = state_->index;
+  index.launch_chunks.back() = state_->launch->finish();
   state_->launch.reset();
+  if (state_->lone_folder.empty()) return;
+  Command command{.launch = index.commands.back().launch, .launches_left_out = state_->launches - 1};
+  const Kernel& kernel = index.kernels[std::exchange(command.launch.kernel, 0)];
+  state_->file->finish(encode(Index{index.target, {kernel}, {command}, {index.launch_chunks.back()}}));
+  announce({state_->launches, kernel.name, command.launch.grid.count(),
+            lone_file(state_->lone_folder, state_->launches)});
 }
 
 }  // namespace warpsim::trace

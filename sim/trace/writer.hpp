@@ -34,7 +34,12 @@ class BlockRecorder {
 /// Writes a trace file, which appears under its name only after `finish`.
 class TraceWriter {
  public:
-  TraceWriter(const std::filesystem::path& path, Target target);
+  enum class Layout : std::uint8_t {
+    OneFile,
+    LoneLaunches,  // beside `path`, each announced as it ends; see sim/trace/lone_launch.hpp
+  };
+
+  TraceWriter(const std::filesystem::path& path, Target target, Layout layout = Layout::OneFile);
   ~TraceWriter();
 
   std::uint32_t add_kernel(Kernel kernel);
@@ -42,11 +47,12 @@ class TraceWriter {
   std::uint32_t add_command(Command command);
   /// A block of the latest launch, numbered x first.
   BlockRecorder begin_block(std::uint64_t block);
+  /// After its last block. The next command implies it.
+  void finish_launch();
   void finish();
 
  private:
   struct State;
-  void finish_launch();
 
   std::unique_ptr<State> state_;
 };

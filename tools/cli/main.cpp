@@ -43,6 +43,7 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   add_run(app, context);
   add_trace(app, context);
+  add_convert(app, context);
   add_config(app, context);
   add_measure(app, context);
   add_validate(app, context);

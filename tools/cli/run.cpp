@@ -1,3 +1,4 @@
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -15,12 +16,15 @@
 namespace warpsim::cli {
 namespace {
 
-template <class Work>
-double seconds_of(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
 
 struct RunCommand {
   Workload workload;
@@ -29,31 +33,16 @@ struct RunCommand {
   std::string json_path, csv_path;
 
   void run() const {
-    std::filesystem::path path = workload.given_trace();
+    workload.given_trace();
     const config::Config config = gpu.load();
-    gpu::Options options = replay.get();
+    const gpu::Options options = replay.get();
     if (!json_path.empty() && json_path == csv_path) throw InputError("--json and --csv name the same file");
     check_output(json_path);
     check_output(csv_path);
 
     catch_interrupts();
-    const TemporaryDirectory folder;
     report::HostCost host{.threads = options.threads};
-    if (path.empty()) {
-      path = folder.path() / "program.wst";
-      host.trace_seconds = seconds_of([&] { workload.trace(config, path); });
-    }
-    metrics::RunResult result;
-    host.replay_seconds = seconds_of([&] {
-      ProgressLine line;
-      if (ProgressLine::is_visible()) {
-        options.progress = [&](unsigned launch, const trace::Kernel& running, double share) {
-          line.update(launch, running.name, share);
-        };
-      }
-      result = gpu::simulate(trace::TraceReader(path), config, options);
-    });
-
+    const metrics::RunResult result = simulate(config, options, host);
     if (result.kernels.empty()) {
       fmt::print(stderr, "warpsim: interrupted before any kernel had finished\n");
       throw Interrupted();
@@ -65,6 +54,45 @@ struct RunCommand {
     std::fflush(stdout);
     fmt::print(stderr, "warpsim: interrupted; the results hold only the launches that had finished\n");
     throw Interrupted();
+  }
+
+  metrics::RunResult simulate(const config::Config& config, gpu::Options options,
+                              report::HostCost& host) const {
+    const TemporaryDirectory folder;
+    std::filesystem::path path = workload.given_trace();
+    ProgressLine line;
+    std::atomic<bool> program_may_print = path.empty();
+    if (ProgressLine::is_visible()) {
+      options.progress = [&](unsigned launch, const trace::Kernel& running, double share) {
+        if (!program_may_print) line.update(launch, running.name, share);
+      };
+    }
+    const Stopwatch watch;
+    std::optional<double> replay_start;
+    const auto end_tracing = [&] {
+      if (workload.has_lone_launches()) host.trace_seconds = watch.seconds();
+      program_may_print = false;
+    };
+
+    metrics::RunResult result;
+    if (options.flush_caches && workload.has_lone_launches()) {
+      const auto make = [&](const trace::LaunchSink& sink) {
+        workload.make_launches(config, folder.path(), options.wanted, [&](const trace::LoneLaunch& launch) {
+          if (!replay_start) replay_start = watch.seconds();
+          sink(launch);
+        });
+        end_tracing();
+      };
+      result = gpu::simulate_as_made(make, config, options);
+    } else {
+      if (path.empty()) workload.trace(config, path = folder.path() / "program.wst");
+      const trace::TraceReader trace(path, options.wanted);
+      end_tracing();
+      replay_start = host.trace_seconds;
+      result = gpu::simulate(trace, config, options);
+    }
+    host.replay_seconds = watch.seconds() - replay_start.value_or(0);
+    return result;
   }
 
   // Before the run, so that a path that cannot be written does not cost all of it.

@@ -4,6 +4,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/trace/accel_sim/import.hpp"
 #include "tools/tracing/tracer.hpp"
 
 namespace warpsim::cli {
@@ -12,6 +13,15 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_cuda_source(const std::string& file) { return file.ends_with(".cu"); }
+
+void protect(const std::vector<fs::path>& inputs, const fs::path& output) {
+  for (const fs::path& input : inputs) {
+    std::error_code ignored;
+    if (fs::equivalent(input, output, ignored))
+      throw InputError("{} is an input; write elsewhere", output.string());
+  }
+  if (is_cuda_source(output)) throw InputError("{} looks like CUDA source; write elsewhere", output.string());
+}
 
 }  // namespace
 
@@ -34,27 +44,42 @@ fs::path Workload::given_trace() const {
   return files_[0];
 }
 
+std::vector<std::string> Workload::program(const config::Config& gpu, const fs::path& folder) const {
+  std::vector<std::string> command = command_;
+  if (files_.empty()) return command;
+  const fs::path program = folder / fs::path(*std::ranges::find_if(files_, is_cuda_source)).stem();
+  tracing::compile({files_.begin(), files_.end()}, gpu.architecture, CLI::detail::split_up(nvcc_flags_),
+                   program);
+  command.insert(command.begin(), program);
+  return command;
+}
+
 void Workload::trace(const config::Config& gpu, const fs::path& trace) const {
   const TemporaryDirectory folder;
-  std::vector<std::string> command = command_;
-  if (!files_.empty()) {
-    const fs::path program = folder.path() / fs::path(*std::ranges::find_if(files_, is_cuda_source)).stem();
-    tracing::compile({files_.begin(), files_.end()}, gpu.architecture, CLI::detail::split_up(nvcc_flags_),
-                     program);
-    command.insert(command.begin(), program);
-  }
-  tracing::trace_program(command, gpu, trace);
+  tracing::trace_program(program(gpu, folder.path()), gpu, trace);
+}
+
+bool Workload::has_lone_launches() const {
+  return given_trace().empty() || trace::accel_sim::recognises(given_trace());
+}
+
+void Workload::make_launches(const config::Config& gpu, const fs::path& folder,
+                             const trace::LaunchFilter& wanted, const trace::LaunchSink& sink) const {
+  if (!given_trace().empty()) return trace::accel_sim::import_each(given_trace(), folder, wanted, sink);
+  const TemporaryDirectory for_program;
+  tracing::trace_launches(program(gpu, for_program.path()), gpu, folder, sink);
 }
 
 void Workload::protect_inputs(const fs::path& output) const {
-  std::vector<std::string> inputs = files_;
+  if (const fs::path trace = given_trace(); !trace.empty()) return protect_trace(trace, output);
+  std::vector<fs::path> inputs(files_.begin(), files_.end());
   inputs.insert(inputs.end(), command_.begin(), command_.end());
-  for (const std::string& input : inputs) {
-    std::error_code ignored;
-    if (fs::equivalent(input, output, ignored))
-      throw InputError("{} is an input; write elsewhere", output.string());
-  }
-  if (is_cuda_source(output)) throw InputError("{} looks like CUDA source; write elsewhere", output.string());
+  protect(inputs, output);
+}
+
+void protect_trace(const fs::path& trace, const fs::path& output) {
+  protect(trace::accel_sim::recognises(trace) ? trace::accel_sim::files_of(trace) : std::vector{trace},
+          output);
 }
 
 }  // namespace warpsim::cli

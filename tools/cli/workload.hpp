@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/config/config.hpp"
+#include "sim/trace/lone_launch.hpp"
 #include "tools/cli/commands.hpp"
 
 namespace warpsim::cli {
@@ -20,13 +21,25 @@ class Workload {
   std::filesystem::path given_trace() const;
   /// Compiles, if given sources, and traces.
   void trace(const config::Config& gpu, const std::filesystem::path& trace) const;
+  /// Whether launches come one by one, from a program or from Accel-Sim's files, rather than as a whole
+  /// trace.
+  bool has_lone_launches() const;
+  /// Traces or imports those, into `folder`.
+  void make_launches(const config::Config& gpu, const std::filesystem::path& folder,
+                     const trace::LaunchFilter& wanted, const trace::LaunchSink& sink) const;
   /// Throws InputError if writing `output` would destroy an input.
   void protect_inputs(const std::filesystem::path& output) const;
 
  private:
+  /// Compiles into `folder`, if given sources.
+  std::vector<std::string> program(const config::Config& gpu, const std::filesystem::path& folder) const;
+
   const std::vector<std::string>& command_;
   std::vector<std::string> files_;
   std::string nvcc_flags_;
 };
+
+/// Throws InputError if writing `output` would destroy a part of `trace`, or CUDA source.
+void protect_trace(const std::filesystem::path& trace, const std::filesystem::path& output);
 
 }  // namespace warpsim::cli

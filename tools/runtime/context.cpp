@@ -39,7 +39,9 @@ Context::Context(config::Config config)
               .print = hold_kernel_output}),
       modules(gpu, device),
       memory(device, gpu.dram.size),
-      timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count}) {}
+      timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count},
+               workspace().wants_lone_launches() ? trace::TraceWriter::Layout::LoneLaunches
+                                                 : trace::TraceWriter::Layout::OneFile) {}
 
 void Context::host_waits_for(const Milestone& milestone) {
   finish_host_function();

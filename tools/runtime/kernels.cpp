@@ -170,6 +170,7 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   Milestone end = gpu.timeline.add(command, start);
   const std::clock_t began = std::clock();
   gpu.device.run(function.id, command.launch, parameters, resident_blocks(function, work.launch), &writer);
+  writer.finish_launch();
   gpu.kernel_seconds += static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
   gpu.memory.write_mirrors_back();
   return end;

@@ -26,7 +26,8 @@ class Milestone {
 
 class Timeline {
  public:
-  Timeline(const std::filesystem::path& trace, trace::Target target) : writer_(trace, std::move(target)) {}
+  Timeline(const std::filesystem::path& trace, trace::Target target, trace::TraceWriter::Layout layout)
+      : writer_(trace, std::move(target), layout) {}
 
   trace::TraceWriter& writer() { return writer_; }
   std::uint32_t command_count() const { return command_count_; }

@@ -1,5 +1,6 @@
 #include <array>
 #include <fstream>
+#include <future>
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
@@ -76,30 +77,59 @@ void deliver(const fs::path& source, const fs::path& trace) {
   destination.commit();
 }
 
-}  // namespace
-
-TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
-                        const fs::path& trace, const TraceOptions& options) {
+ProcessFolder run_traced(const std::vector<std::string>& command, const config::Config& gpu,
+                         const fs::path& folder, const TraceOptions& options) {
   // Whatever is missing is found before the program runs, which may take long.
   const Preload preload;
   for (const char* tool : {"nvdisasm", "cuobjdump"}) find_tool(tool);
-  if (!fs::is_fifo(trace)) const OutputFile can_be_written(trace);
 
-  const TemporaryDirectory folder;
-  const Workspace workspace(folder.path());
+  const Workspace workspace(folder);
   workspace.write_config(gpu);
   ProcessOptions process{.redirect = options.output};
-  process.environment = {{"LD_PRELOAD", preload.value()},
-                         {Workspace::kVariable, fs::absolute(folder.path())}};
+  process.environment = {{"LD_PRELOAD", preload.value()}, {Workspace::kVariable, fs::absolute(folder)}};
 #ifdef __SANITIZE_ADDRESS__
   process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0");  // the program's leaks are not ours
 #endif
   const ProcessResult result = run_process(command, process);
+  return traced_process(fs::path(command.front()).filename(), result, workspace.processes());
+}
 
-  const ProcessFolder traced =
-      traced_process(fs::path(command.front()).filename(), result, workspace.processes());
+/// Takes launches until `ended`, and those that are left then. A second process that launches is refused
+/// later.
+void follow(const Workspace& workspace, const std::future<void>& ended, const trace::LaunchSink& sink) {
+  constexpr std::chrono::milliseconds kInterval{5};
+  unsigned number = 1;
+  for (bool is_last = false; !is_last;) {
+    is_last = ended.wait_for(kInterval) == std::future_status::ready;
+    for (const ProcessFolder& process : workspace.processes()) {
+      for (; const auto launch = trace::take_announced(process.path(), number); ++number) sink(*launch);
+    }
+  }
+}
+
+}  // namespace
+
+TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
+                        const fs::path& trace, const TraceOptions& options) {
+  if (!fs::is_fifo(trace)) const OutputFile can_be_written(trace);
+  const TemporaryDirectory folder;
+  const ProcessFolder traced = run_traced(command, gpu, folder.path(), options);
   deliver(traced.trace_file(), trace);
   return {.kernel_seconds = std::stod(traced.read(Note::KernelSeconds).value_or("0"))};
+}
+
+void trace_launches(const std::vector<std::string>& command, const config::Config& gpu,
+                    const fs::path& folder, const trace::LaunchSink& sink) {
+  const Workspace workspace(folder);
+  workspace.ask_for_lone_launches();
+  std::future<void> follower;
+  {
+    // Its end, by an exception too, is what the follower waits for.
+    std::promise<void> running;
+    follower = std::async(std::launch::async, follow, workspace, running.get_future(), sink);
+    run_traced(command, gpu, folder, {});
+  }
+  follower.get();
 }
 
 }  // namespace warpsim::tracing

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/config/config.hpp"
+#include "sim/trace/lone_launch.hpp"
 
 namespace warpsim::tracing {
 
@@ -28,5 +29,9 @@ struct TraceCost {
 /// InputError if it cannot be traced or launches no kernel; `trace` is then left as it was.
 TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
                         const std::filesystem::path& trace, const TraceOptions& options = {});
+
+/// Likewise, but hands over each launch as it ends, from another thread, with its file in `folder`.
+void trace_launches(const std::vector<std::string>& command, const config::Config& gpu,
+                    const std::filesystem::path& folder, const trace::LaunchSink& sink);
 
 }  // namespace warpsim::tracing

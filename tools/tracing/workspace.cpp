@@ -32,6 +32,10 @@ config::Config Workspace::read_config() const {
   return gpu;
 }
 
+void Workspace::ask_for_lone_launches() const { write_file(path_ / "lone-launches", ""); }
+
+bool Workspace::wants_lone_launches() const { return fs::exists(path_ / "lone-launches"); }
+
 fs::path Workspace::process_path(std::size_t number) const {
   return path_ / fmt::format("process-{}", number);
 }

@@ -51,6 +51,10 @@ class Workspace {
   void write_config(const config::Config& gpu) const;
   config::Config read_config() const;
 
+  /// Has the runtime write each launch as a trace of its own, in its process's folder.
+  void ask_for_lone_launches() const;
+  bool wants_lone_launches() const;
+
   ProcessFolder add_process() const;
   /// In the order in which they first used the runtime.
   std::vector<ProcessFolder> processes() const;

@@ -1,0 +1,74 @@
+#include <memory>
+#include <optional>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/trace/accel_sim/export.hpp"
+#include "sim/trace/accel_sim/import.hpp"
+#include "sim/trace/listing.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/replay_options.hpp"
+#include "tools/cli/workload.hpp"
+
+namespace warpsim::cli {
+namespace {
+namespace fs = std::filesystem;
+
+struct ConvertCommand {
+  std::string input, format, output;
+  KernelOption kernel;
+
+  void run() const {
+    const trace::LaunchFilter wanted = kernel.filter();
+    if (format == "accel-sim") {
+      protect_trace(input, folder() / trace::accel_sim::kListName);
+    } else {
+      protect_trace(input, output);
+      if (!fs::is_fifo(output)) const OutputFile can_be_written(output);
+    }
+    catch_interrupts();
+    const trace::TraceReader trace(input, wanted);
+    if (format == "warpsim") return trace.save(output, wanted);
+    if (!wanted) return write(trace);
+    const TemporaryDirectory scratch;
+    trace.save(scratch.path() / "picked.wst", wanted);
+    write(trace::TraceReader(scratch.path() / "picked.wst"));
+  }
+
+  void write(const trace::TraceReader& trace) const {
+    if (format == "text") return trace::listing::write(trace, output);
+    for (const std::string& note : trace::accel_sim::export_trace(trace, folder()))
+      fmt::print(stderr, "warpsim: note: {}\n", note);
+  }
+
+  // Users name the folder, or the list in it.
+  fs::path folder() const {
+    return fs::path(output).filename() == trace::accel_sim::kListName ? fs::absolute(output).parent_path()
+                                                                      : fs::path(output);
+  }
+};
+
+}  // namespace
+
+void add_convert(CLI::App& app, Context& /*context*/) {
+  const auto convert = std::make_shared<ConvertCommand>();
+  CLI::App* command = app.add_subcommand("convert", "Write a trace in another format");
+  command->add_option("trace", convert->input, "A warpsim trace, a text trace or an Accel-Sim kernelslist.g")
+      ->type_name("TRACE")
+      ->required();
+  command->add_option("--to", convert->format, "The format to write")
+      ->transform(CLI::IsMember({"accel-sim", "text", "warpsim"}, CLI::ignore_case))
+      ->required();
+  command->add_option("-o,--output", convert->output, "The file to write; for accel-sim, a folder")
+      ->type_name("PATH")
+      ->required();
+  convert->kernel.add_to(*command);
+  command->footer(
+      "Examples:\n  warpsim convert traces/saxpy.wst --to accel-sim -o saxpy\n"
+      "  warpsim convert saxpy/kernelslist.g --to warpsim -o saxpy.wst\n"
+      "  warpsim convert app.wst --kernel 3 --to text -o third.txt");
+  command->callback([convert] { convert->run(); });
+}
+
+}  // namespace warpsim::cli
