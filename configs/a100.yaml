@@ -25,10 +25,15 @@ sm:
   shared:
     generous_carveout: {value: 100 KiB, from: "assumption: half of the L1, as on the H100"}
     size: {value: 164 KiB, from: "specification"}
+  tma:
+    present: {value: false, from: "specification"}
+  wgmma:
+    present: {value: false, from: "specification"}
 l1:
   size: {value: 185 KiB, from: "publication: Wang et al."}
   latency: {value: 33, from: "publication: RRZE gpu-benches"}
 gpc:
+  max_cluster: {value: 1, from: "specification"}
   count: {value: 7, from: "specification"}
   latency: {value: 33, from: "assumption: half of the way to L2"}
   request_width: {value: 512 B, from: "assumption"}

@@ -112,6 +112,17 @@ sm:
     replay_latency: {value: 11, from: "microbenchmark: control, constant_chase"}
     backing_size: {value: 64 KiB, from: "assumption"}
     miss_latency: {value: 71, from: "microbenchmark: control, constant_chase"}
+  tma:
+    present: {value: true, from: "specification"}
+    latency: {value: 45, from: "publication: Luo et al., whose chase through bulk copies takes 105 cycles more than through loads"}
+    interval: {value: 1, from: "publication: public notes on an H200, where copies fill an SM's port"}
+    queue: {value: 32, from: "assumption"}
+    maps: {value: 32, from: "assumption"}
+  wgmma:
+    present: {value: true, from: "specification"}
+    speed: {value: 1.5, from: "specification: 2,048 FP16 FMAs in each cycle and SM"}
+    interval: {value: 13, from: "publication: Luo et al."}
+    queue: {value: 7, from: "publication: cicuvc"}
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
   ways: {value: 16, from: "assumption"}
@@ -128,6 +139,9 @@ gpc:
   request_width: {value: 296 B, from: "microbenchmark: caches, l2_write"}
   reply_width: {value: 580 B, from: "microbenchmark: caches, l2_read"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
+  max_cluster: {value: 16, from: "specification"}
+  peer_latency: {value: 74, from: "publication: Luo et al., where a load from a neighbour takes 181 cycles"}
+  peer_width: {value: 16 B, from: "publication: Luo et al., where a ring of copies on 114 SMs moves 3.27 TB/s"}
 crossbar:
   latency: {value: 46, from: "microbenchmark: caches, chase"}
   request_width: {value: 32 B, from: "microbenchmark: caches, l2_write"}

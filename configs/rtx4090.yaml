@@ -31,10 +31,15 @@ sm:
   shared:
     generous_carveout: {value: 64 KiB, from: "assumption: half of the L1, as on the H100"}
     size: {value: 100 KiB, from: "specification"}
+  tma:
+    present: {value: false, from: "specification"}
+  wgmma:
+    present: {value: false, from: "specification"}
 l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}
   latency: {value: 34, from: "publication: RRZE gpu-benches, on L40"}
 gpc:
+  max_cluster: {value: 1, from: "specification"}
   count: {value: 11, from: "specification"}
   latency: {value: 49, from: "assumption: half of the way to L2"}
   merged_reads: {value: 1, from: "assumption"}

@@ -85,6 +85,19 @@ struct SharedMemory {
   Bytes max_per_block() const { return size - reserved_per_block; }
 };
 
+struct Tma {
+  bool present = false;
+  Cycles latency = 0, interval = 0;
+  Count queue = 0, maps = 0;
+};
+
+struct Wgmma {
+  bool present = false;
+  double speed = 0;
+  Cycles interval = 0;
+  Count queue = 0;
+};
+
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
   Cycles divergence_latency = 0, indirect_branch_latency = 0;
@@ -96,6 +109,8 @@ struct Sm {
   LoadStore load_store;
   SharedMemory shared;
   ConstantCache constant;
+  Tma tma;
+  Wgmma wgmma;
 };
 
 struct L1 {
@@ -106,9 +121,9 @@ struct L1 {
 };
 
 struct Gpc {
-  Count count = 0, merged_reads = 0;
-  Cycles latency = 0;
-  Bytes request_width = 0, reply_width = 0;
+  Count count = 0, merged_reads = 0, max_cluster = 0;
+  Cycles latency = 0, peer_latency = 0;
+  Bytes request_width = 0, reply_width = 0, peer_width = 0;
 };
 
 struct Crossbar {

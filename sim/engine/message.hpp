@@ -12,6 +12,7 @@ enum class MessageKind : std::uint8_t {
   // Requests for a line. Each is answered by a Reply or, for a Write or Reduce, by an Acknowledge.
   Read,
   ReadAtHome,  // sees other SMs' writes, so no copy may serve it
+  Prefetch,    // its Reply holds no data
   Write,       // `value` marks the words written
   Atomic,
   Reduce,
@@ -21,6 +22,13 @@ enum class MessageKind : std::uint8_t {
   Signal,
   Watch,
   WatchEnded,
+  // Between the blocks of a cluster. Only PeerRead and PeerWatch are answered, the second by WatchEnded.
+  PeerRead,  // `value` is its passes over the banks, as of a PeerWrite
+  PeerWrite,
+  PeerReply,
+  PeerSignal,
+  PeerWatch,
+  ClusterArrive,  // the block of rank `token` has come to phase `value`
   // Between the block scheduler and the rest. `token` is the command's number.
   StartBlock,     // `value` is the block
   BlockEnded,     // its resources are free

@@ -16,7 +16,7 @@ BlockScheduler::BlockScheduler(const config::Config& config, const memory::Topol
       batch_(batch),
       running_(running),
       streams_(batch.commands, config),
-      placement_(config),
+      placement_(config, topology),
       launch_interval_(engine::period_of(config.clocks.sm * config.launch.blocks_per_cycle)),
       durations_(batch.commands.size()) {}
 
@@ -37,7 +37,7 @@ Time BlockScheduler::run_until(Time end) {
     } else if (streams_.next_event() == now_) {
       while (const auto command = streams_.take_launch(now_)) waiting_.push_back(*command);
     } else {
-      start_block(*placeable, now_);
+      start_cluster(*placeable, now_);
     }
     for (; !waiting_.empty() && active_.size() < metrics::kMaxConcurrentKernels; waiting_.pop_front()) {
       start_kernel(waiting_.front(), now_);
@@ -48,16 +48,26 @@ Time BlockScheduler::run_until(Time end) {
 BlockScheduler::Active* BlockScheduler::next_to_place() {
   const auto first =
       std::ranges::find_if(active_, [](const Active& k) { return k.progress.started < k.progress.blocks; });
-  return first != active_.end() && first->claim.total_room != 0 ? &*first : nullptr;
+  return first != active_.end() && !placement_.sms_for_next(first->claim).empty() ? &*first : nullptr;
 }
 
-void BlockScheduler::start_block(Active& kernel, Time now) {
-  next_launch_at_ = now + launch_interval_;
-  send(memory::Topology::sm(placement_.place(kernel.claim)),
-       {.at = now + topology_.scheduler_to_sm,
-        .token = kernel.progress.command,
-        .value = static_cast<std::uint32_t>(kernel.progress.started++),
-        .kind = MessageKind::StartBlock});
+// The blocks of a cluster start together. Without clusters, each block is one.
+void BlockScheduler::start_cluster(Active& kernel, Time now) {
+  sm::RunningKernel& running = *running_[kernel.progress.command];
+  const unsigned size = running.cluster_blocks;
+  const std::span<const unsigned> sms = placement_.sms_for_next(kernel.claim);
+  const std::uint64_t cluster = kernel.progress.started / size;
+  for (unsigned rank = 0; rank < size; ++rank) {
+    const std::uint64_t block = size == 1 ? cluster : running.launch->block_of(cluster, rank);
+    const engine::UnitId sm = memory::Topology::sm(placement_.place(kernel.claim, sms));
+    if (size > 1) running.sm_of_block[block] = sm;
+    send(sm, {.at = now + topology_.scheduler_to_sm,
+              .token = kernel.progress.command,
+              .value = static_cast<std::uint32_t>(block),
+              .kind = MessageKind::StartBlock});
+  }
+  kernel.progress.started += size;
+  next_launch_at_ = now + size * launch_interval_;
 }
 
 void BlockScheduler::receive(const engine::Message& message) {
@@ -76,10 +86,12 @@ void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
   static std::atomic<std::uint64_t> launches_so_far;
   const trace::Launch& launch = batch_.commands[command].launch;
   const LaunchPlan& plan = batch_.plans[command];
+  const auto cluster_blocks = static_cast<unsigned>(launch.cluster.count());
   std::uint8_t slot = 0;
   while (std::ranges::count(active_, slot, &Active::slot) != 0) ++slot;
   running_[command] = std::make_unique<sm::RunningKernel>(
       sm::RunningKernel{.source = plan.kernel,
+.launch = &launch,
                         .code = plan.code,
                         .trace = trace_.open_launch(plan.trace_command),
                         .serial = launches_so_far++,
@@ -87,6 +99,8 @@ void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
                         .command = command,
                         .slot = slot,
                         .threads = static_cast<unsigned>(launch.block.count()),
+.cluster_blocks = cluster_blocks,
+.sm_of_block = std::vector<engine::UnitId>(cluster_blocks > 1 ? launch.grid.count() : 0),
                         .carveout = plan.occupancy.carveout,
                         .period = engine::period_of(plan.sm_hertz),
                         .priority = batch_.commands[command].priority,
@@ -100,7 +114,7 @@ void BlockScheduler::start_kernel(std::uint32_t command, Time now) {
   const Active kernel{.progress = {command, 0, 0, launch.grid.count()},
                       .slot = slot,
                       .started_at = now,
-                      .claim = {plan.occupancy, plan.kernel->barriers}};
+                      .claim = {plan.occupancy, plan.kernel->barriers, cluster_blocks}};
   placement_.enter(active_.insert(less_urgent, kernel)->claim);
 }
 

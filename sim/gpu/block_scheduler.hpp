@@ -52,7 +52,7 @@ class BlockScheduler : public engine::Unit {
   void start_kernel(std::uint32_t command, engine::Time now);
   void end_kernel(std::list<Active>::iterator kernel, engine::Time now);
   Active* next_to_place();
-  void start_block(Active& kernel, engine::Time now);
+  void start_cluster(Active& kernel, engine::Time now);
 
   const memory::Topology& topology_;
   const trace::TraceReader& trace_;

@@ -5,14 +5,16 @@
 
 namespace warpsim::gpu {
 
-Placement::Placement(const config::Config& config)
+Placement::Placement(const config::Config& config, const memory::Topology& topology)
     : sm_(config.sm),
       used_(sm_.count),
       policy_(make_placement_policy(config.launch)),
       all_sms_(sm_.count),
       candidates_(sm_.count),
+      sms_by_gpc_(topology.gpcs),
       last_sm_(sm_.count - 1) {
   std::iota(all_sms_.begin(), all_sms_.end(), 0);
+  for (const unsigned sm : all_sms_) sms_by_gpc_[topology.gpc_of_sm(sm)].push_back(sm);
 }
 
 void Placement::enter(Claim& claim) {
@@ -20,6 +22,20 @@ void Placement::enter(Claim& claim) {
   claim.room.assign(sm_.count, 0);
   for (unsigned sm = 0; sm < sm_.count; ++sm) update_room(claim, sm);
   claims_.push_back(&claim);
+}
+
+std::span<const unsigned> Placement::sms_for_next(const Claim& claim) const {
+  if (claim.total_room < claim.cluster_blocks) return {};
+  if (claim.cluster_blocks == 1) return all_sms_;
+  std::span<const unsigned> best;
+  unsigned most_room = claim.cluster_blocks - 1;
+  for (const std::vector<unsigned>& sms : sms_by_gpc_) {
+    unsigned room = 0;
+    for (const unsigned sm : sms) room += claim.room[sm];
+    if (room > most_room) best = sms;
+    most_room = std::max(most_room, room);
+  }
+  return best;
 }
 
 unsigned Placement::place(Claim& claim, std::span<const unsigned> sms) {

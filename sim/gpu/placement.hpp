@@ -6,6 +6,7 @@
 #include "sim/config/config.hpp"
 #include "sim/gpu/occupancy.hpp"
 #include "sim/gpu/placement_policy.hpp"
+#include "sim/memory/topology.hpp"
 
 namespace warpsim::gpu {
 
@@ -17,20 +18,23 @@ class Placement {
   struct Claim {
     Occupancy occupancy;
     unsigned barriers = 0;
+    unsigned cluster_blocks = 1;
     std::vector<unsigned> resident;  // its blocks, by SM
     std::vector<unsigned> room;      // for more of them, by SM
     unsigned total_room = 0;
   };
 
-  explicit Placement(const config::Config& config);
+  Placement(const config::Config& config, const memory::Topology& topology);
 
   /// The claim must stay in place until `withdraw`.
   void enter(Claim& claim);
   void withdraw(const Claim& claim) { std::erase(claims_, &claim); }
 
+  /// The SMs among which the claim's next cluster can be placed: those of the GPC with the most room, or all
+  /// if it has no clusters. Empty if there is no room.
+  std::span<const unsigned> sms_for_next(const Claim& claim) const;
   /// The claim must have room on one of `sms`, which ascend. Returns the SM.
   unsigned place(Claim& claim, std::span<const unsigned> sms);
-  unsigned place(Claim& claim) { return place(claim, all_sms_); }
   void release(Claim& claim, unsigned sm) { change(claim, sm, -1); }
 
  private:
@@ -47,6 +51,7 @@ class Placement {
   std::vector<Claim*> claims_;
   std::unique_ptr<PlacementPolicy> policy_;
   std::vector<unsigned> all_sms_, candidates_;
+  std::vector<std::vector<unsigned>> sms_by_gpc_;
   unsigned last_sm_;
 };
 

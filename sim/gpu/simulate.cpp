@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/gpu/clusters.hpp"
 #include "sim/gpu/gpu.hpp"
 #include "sim/gpu/separate_runs.hpp"
 #include "sim/metrics/derive.hpp"
@@ -58,17 +59,23 @@ class Simulation {
 
   LaunchPlan plan_launch(const trace::Launch& launch, std::uint32_t command, unsigned number) {
     const trace::Kernel& kernel = trace_.kernels()[launch.kernel];
+    auto& code = codes_[launch.kernel];
+    if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
     const BlockNeeds needs{static_cast<unsigned>(launch.block.count()), kernel.registers, kernel.barriers,
                            std::uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes,
                            launch.carveout_percent};
     const Occupancy occupancy = require_fit(config_.sm, needs, kernel.name);
-    if (launch.cooperative && launch.grid.count() > std::uint64_t{occupancy.blocks} * config_.sm.count) {
+    const auto cluster = static_cast<unsigned>(launch.cluster.count());
+    const unsigned resident = resident_clusters(config_, occupancy.blocks, cluster) * cluster;
+    if (resident == 0) {
+      throw InputError("kernel {} has clusters of {} blocks, which no GPC of {} can hold ({})", kernel.name, cluster,
+                       config_.name, cluster > config_.gpc.max_cluster ? "gpc.max_cluster" : "sm.count, gpc.count");
+    }
+    if (launch.cooperative && launch.grid.count() > resident) {
       throw InputError(
           "kernel {} is cooperative, so its {} blocks must be resident at once, but this GPU holds {}",
-          kernel.name, launch.grid.count(), occupancy.blocks * config_.sm.count);
+          kernel.name, launch.grid.count(), resident);
     }
-    auto& code = codes_[launch.kernel];
-    if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
     const double hertz = config_.clocks.sm * (code->lowers_clock ? config_.clocks.tensor_share : 1);
     LaunchPlan plan{command, number, &kernel, code, occupancy, hertz};
     if (options_.recorded.contains(number))

@@ -44,6 +44,7 @@ void L1Cache::read_through(MessageKind kind, const LineAccess& access, const Cli
 unsigned L1Cache::write(MessageKind kind, const LineAccess& access, bool keep, const Client& client) {
   const std::uint8_t sectors = touched_sectors(access.words);
   ++writes_;
+  ++writes_by_kernel_[client.kernel];
   send({.address = access.line,
         .token = writes_sent_++,
         .value = access.words,

@@ -38,18 +38,23 @@ class L1Cache {
   bool can_read() const { return reads_ < config_.l1.max_misses; }
   bool can_write() const { return writes_ < config_.l1.max_writes; }
   unsigned writes_in_flight() const { return writes_; }
+  bool has_writes_in_flight(unsigned kernel) const { return writes_by_kernel_[kernel] != 0; }
+  Time port_free_at() const { return request_port_.free_at(); }
   /// Writes are numbered as they are sent; an Acknowledge's token is that number.
   std::uint32_t writes_sent() const { return writes_sent_; }
 
   Lookup read(const LineAccess& access, const Client& client);
-  /// A Read, ReadAtHome or Atomic that passes the cache by. It always waits.
+  /// A Read, ReadAtHome, Prefetch or Atomic that passes the cache by. It always waits.
   void read_through(MessageKind kind, const LineAccess& access, const Client& client);
   /// A Write or Reduce. Returns the sectors that it hit; only with `keep` does the cache take them.
   unsigned write(MessageKind kind, const LineAccess& access, bool keep, const Client& client);
   /// A Signal or Watch, which follows the requests before it.
   void send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client);
 
-  void acknowledge() { --writes_; }
+  void acknowledge(unsigned kernel) {
+    --writes_;
+    --writes_by_kernel_[kernel];
+  }
 
   /// Calls `serve` with the number of each client that a Reply finishes.
   template <class Serve>
@@ -78,6 +83,7 @@ class L1Cache {
   Time flit_time_ = 0;
   unsigned reads_ = 0, writes_ = 0;
   std::uint32_t writes_sent_ = 0;
+  std::array<std::uint32_t, metrics::kMaxConcurrentKernels> writes_by_kernel_{};
 };
 
 }  // namespace warpsim::memory

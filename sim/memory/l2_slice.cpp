@@ -66,7 +66,7 @@ void L2Slice::serve(const Message& request, Time now) {
   const Place place = topology_.cache_place(request.address);
   if (request.kind == MessageKind::Write) {
     write(request, place, now);
-  } else if (request.kind == MessageKind::Read || place.home == partition_) {
+  } else if (request.kind == MessageKind::Read || request.kind == MessageKind::Prefetch || place.home == partition_) {
     read(request, place, now);
   } else {
     count(request, 0);
@@ -173,9 +173,10 @@ void L2Slice::answer(const Message& request, Line* line, Time now) {
   const bool has_data = !writes || request.kind == MessageKind::Atomic;
   const bool to_gpc = topology_.is_gpc(request.reply_to);
   reply.kind = has_data ? MessageKind::Reply : MessageKind::Acknowledge;
+  if (request.kind == MessageKind::Prefetch) reply.sectors = 0;
   reply.at = now + topology_.through_slice;
   if (!is_from_own_gpc(request)) {
-    const Time duration = has_data ? sector_count(request.sectors) * link_flit_time_ : 0;
+    const Time duration = has_data ? sector_count(reply.sectors) * link_flit_time_ : 0;
     reply.at = link_.reserve(now, duration) + topology_.through_slice + topology_.between_partitions;
     // What goes straight to a far GPC still passes through the slice on its side.
     if (to_gpc) reply.at += topology_.through_slice;

@@ -18,13 +18,15 @@ Topology::Topology(const config::Config& config)
       between_partitions(config.crossbar.partition_latency * l2_period),
       slice_to_channel(engine::from_seconds(config.dram.latency / 2)),
       scheduler_to_sm(config.launch.block_latency * sm_period),
+      sm_to_sm(config.gpc.peer_latency * sm_period),
       by_partition_(partitions),
       by_slice_(slices_per_partition),
       by_channel_(channels),
-      channel_shift_(std::countr_zero(config.dram.interleave / kLineBytes)) {}
+      channel_shift_(std::countr_zero(config.dram.interleave / kLineBytes)),
+      evenly_dealt_sms_(sms < 2 * gpcs ? sms : sms - sms % (2 * gpcs)) {}
 
 Time Topology::look_ahead() const {
-  return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm});
+  return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm, sm_to_sm});
 }
 
 }  // namespace warpsim::memory

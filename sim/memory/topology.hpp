@@ -32,7 +32,10 @@ class Topology {
   UnitId channel(unsigned number) const { return static_cast<UnitId>(slice(partitions, 0) + number); }
   UnitId block_scheduler() const { return channel(channels); }
 
-  unsigned gpc_of_sm(unsigned number) const { return number % gpcs; }
+  /// SMs come in pairs, so those that cannot go round twice more join the first GPCs two at a time.
+  unsigned gpc_of_sm(unsigned number) const {
+    return number < evenly_dealt_sms_ ? number % gpcs : (number - evenly_dealt_sms_) / 2;
+  }
   unsigned partition_of_gpc(unsigned number) const { return number % partitions; }
   bool is_gpc(UnitId unit) const { return unit >= sms && unit < sms + gpcs; }
   bool is_channel(UnitId unit) const { return unit >= channel(0); }
@@ -54,6 +57,7 @@ class Topology {
   unsigned sms, gpcs, partitions, slices_per_partition, channels;
   Time sm_period, l2_period;
   Time sm_to_gpc, gpc_to_slice, through_slice, between_partitions, slice_to_channel, scheduler_to_sm;
+  Time sm_to_sm;
 
  private:
   // On Hopper the partition changes every 4 KiB and each such piece lies in eight slices (Wang et al.).
@@ -61,7 +65,7 @@ class Topology {
   static constexpr unsigned kLinesInSlice = 4;
 
   Interleave by_partition_, by_slice_, by_channel_;
-  unsigned channel_shift_;
+  unsigned channel_shift_, evenly_dealt_sms_;
 };
 
 }  // namespace warpsim::memory

@@ -49,6 +49,7 @@ enum class Counter : std::uint8_t {
   SharedLoadConflicts,  // passes beyond the least that the width needs
   SharedStorePasses,
   SharedStoreConflicts,
+  TmaBusyCycles,
   SmRequestTime,  // that the SMs' ports to the crossbar were busy
   GpcRequestTime,
   GpcReplyTime,

@@ -77,6 +77,10 @@ class Derivation {
       percent(fmt::format("{}.avg.pct_of_peak_sustained_active", row.metric), busy, active);
       use(row.resource, busy, cycles_ * sub_cores());
     }
+    if (!config_.sm.tma.present) return;
+    percent("sm__pipe_tma_cycles_active.avg.pct_of_peak_sustained_active", get(Counter::TmaBusyCycles),
+            get(Counter::SmActiveCycles));
+    use("the TMA units", get(Counter::TmaBusyCycles), cycles_ * config_.sm.count);
   }
 
   void add_l1() {

@@ -39,6 +39,7 @@ constexpr Row kPipes[] = {
     {"Uniform", "sm__inst_executed_pipe_uniform.avg.pct_of_peak_sustained_active", Show::Percent, true},
     {"Load/store", "sm__inst_executed_pipe_lsu.avg.pct_of_peak_sustained_active", Show::Percent, true},
     {"Tensor Cores", "sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
+    {"TMA", "sm__pipe_tma_cycles_active.avg.pct_of_peak_sustained_active", Show::Percent, true},
 };
 constexpr Row kMemory[] = {
     {"Global load sectors", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", Show::Count},

@@ -110,12 +110,21 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
     return occupy_pipe(core, warp, instruction.interval * rounds, now) + (rounds - 1) * kMatchRoundLatency;
   }
 
+  if (instruction.action == Action::GroupProduct) {
+    if (detail_.executed != 0) wgmma_.issue(warp, now);
+    return now;
+  }
+
   const Cycle start = occupy_pipe(core, warp, instruction.interval, now);
   if (detail_.executed == 0) return start;
-  if (instruction.action == Action::Sleep) {
-    WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
-  } else {
-    barriers_.arrive(warp, argument, instruction.action == Action::Barrier, start, now);
+  switch (instruction.action) {
+    case Action::Sleep:
+      WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
+      break;
+    case Action::WaitForGroups: WgmmaUnit::wait(warp, argument, now); break;
+    case Action::ArriveInCluster: cluster_barrier_.arrive(warp, now); break;
+    case Action::WaitForCluster: ClusterBarrier::wait(warp, now); break;
+    default: barriers_.arrive(warp, argument, instruction.action == Action::Barrier, start, now);
   }
   return start;
 }

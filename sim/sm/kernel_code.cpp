@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/isa/dependence.hpp"
+#include "sim/sm/hopper_code.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/trace/step.hpp"
 
@@ -73,15 +74,13 @@ isa::PipeSpeeds speeds_of(const config::Sm& sm) {
 }
 
 Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
+  if (const std::optional<Action> action = hopper_action(instruction)) return *action;
   switch (instruction.opcode) {
     case Opcode::MATCH: return Action::Match;
     case Opcode::LDC: return Action::LoadConstant;
     case Opcode::BAR: return instruction.has("ARV") ? Action::ArriveAtBarrier : Action::Barrier;
     case Opcode::NANOSLEEP: return Action::Sleep;
-    case Opcode::UBLKCP:
-    case Opcode::UBLKRED: return Action::BulkCopy;
     case Opcode::LDGDEPBAR:
-    case Opcode::UTMACMDFLUSH:
     case Opcode::ARRIVES: return Action::CommitCopies;
     case Opcode::MEMBAR: return instruction.has("CTA") ? Action::BlockFence : Action::Fence;
     case Opcode::CCTL: return instruction.has("IVALL") ? Action::InvalidateL1 : Action::Shuffle;
@@ -100,7 +99,7 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
 
 bool stays_in_sm(Opcode opcode, Action action) {
   constexpr Opcode kShared[] = {Opcode::LDS,  Opcode::LDSM,  Opcode::STS,
-                                Opcode::STSM, Opcode::ATOMS, Opcode::SYNCS};
+                                Opcode::STSM, Opcode::ATOMS, Opcode::SYNCS, Opcode::STAS, Opcode::REDAS};
   return action == Action::Shuffle || std::ranges::count(kShared, opcode) != 0;
 }
 
@@ -115,7 +114,7 @@ void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
   decoded.register_count = static_cast<std::uint8_t>(std::max<long>({1, results, usage.slots[1].count}));
   decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
   decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
-                     instruction.has("BYPASS") || decoded.action == Action::BulkCopy;
+ instruction.has("BYPASS");
   decoded.merges_lanes = instruction.has("POPC") || instruction.opcode == Opcode::SYNCS;
   decoded.is_float = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
     return modifier == "F32" || modifier == "F64" || modifier.find("F16") != std::string::npos;
@@ -131,7 +130,6 @@ void decode_operands(const isa::Instruction& instruction, DecodedInstruction& de
     decoded.argument = trace::barrier_argument(number(0) % 16, number(1));
   if (instruction.opcode == Opcode::NANOSLEEP) decoded.argument = number(0);
   if (instruction.opcode == Opcode::MATCH) decoded.argument = 1;
-  if (instruction.opcode == Opcode::UBLKCP) decoded.argument = 16;
   if (instruction.opcode != Opcode::DEPBAR) return;
   for (const isa::Operand& operand : instruction.operands) {
     if (operand.kind == isa::OperandKind::CounterSet) decoded.wait_mask |= operand.value;
@@ -197,7 +195,7 @@ void widen_operand_reads(DecodedInstruction& decoded, unsigned assumed_interval)
 }
 
 bool reads_far_memory(const DecodedInstruction& instruction) {
-  constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkCopy};
+  constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkLoad};
   return instruction.gate == kGlobalQueueGate && std::ranges::count(kReads, instruction.action) != 0;
 }
 
@@ -224,6 +222,7 @@ std::vector<std::uint8_t> distances_to_load(std::span<const DecodedInstruction> 
 
 KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
   const std::vector<isa::Instruction> code = trace::parse_code(kernel);
+  require_units(kernel, code, config);
   const std::vector<trace::Payload> payloads = trace::payloads(code);
   std::vector<isa::Usage> usages = isa::usages(code);
   std::vector<unsigned> stalls;
@@ -244,11 +243,14 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     const isa::ControlCode& control = kernel.code[pc].control;
     DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
     if (usages[pc].pipe == Pipe::Tensor) widen_operand_reads(decoded, assumed.pace(usages[pc]).interval);
+    decode_hopper(code[pc], usages[pc], config.sm, decoded);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
     if (usages[pc].passes > 1) decoded.stall += kSecondPassDelay;
     if (decoded.limited_counter != isa::kNoCounter) result.limited_counters |= bit(decoded.limited_counter);
     result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
+    result.has_cluster_barrier |= decoded.action == Action::ArriveInCluster || decoded.action == Action::WaitForCluster;
+    result.has_group_products |= decoded.action == Action::GroupProduct || decoded.action == Action::WaitForGroups;
     result.instructions.push_back(decoded);
   }
   result.distances_to_load = distances_to_load(result.instructions, jumps);

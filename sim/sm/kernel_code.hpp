@@ -27,21 +27,32 @@ enum class Action : std::uint8_t {
   Barrier,
   ArriveAtBarrier,
   Sleep,
+  GroupProduct,
+  WaitForGroups,
+  ArriveInCluster,
+  WaitForCluster,
   // The rest go to the load/store unit.
   Load,
   Store,
   Atomic,
   Reduce,
   Copy,
-  BulkCopy,
   CommitCopies,
   Shuffle,
   BlockFence,
   Fence,
   InvalidateL1,
+  // These go on from there to the TMA unit.
+  BulkLoad,
+  BulkStore,
+  BulkReduce,
+  BulkPrefetch,
+  ForgetMap,
+  CommitBulk,
 };
 
-constexpr bool is_copy(Action action) { return action >= Action::Copy && action <= Action::CommitCopies; }
+constexpr bool is_copy(Action action) { return action == Action::Copy || action == Action::CommitCopies; }
+constexpr bool is_bulk(Action action) { return action >= Action::BulkLoad; }
 
 inline constexpr std::uint32_t kNoConstant = ~0U;
 
@@ -72,6 +83,9 @@ struct alignas(64) DecodedInstruction {
   bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one
   bool is_float = false;
   bool moves_matrices = false;
+  bool has_map = false;             // a TMA instruction whose first address is a tensor map
+  bool commits = false;             // a wgmma that closes its group
+  std::uint16_t tensor_cycles = 0;  // of a wgmma, whose `argument` is its passes over shared memory
   std::uint32_t constant = kNoConstant;
   std::uint32_t argument = 0;  // unless the trace gives one
   std::array<SourceRead, isa::kSourceSlots> sources;
@@ -83,8 +97,10 @@ struct KernelCode {
   std::vector<std::uint8_t> distances_to_load;
   std::uint8_t limited_counters = 0;  // those whose exact value some DEPBAR needs
   bool lowers_clock = false;
+  bool has_cluster_barrier = false, has_group_products = false;
 };
 
+/// Throws InputError, naming the instruction, if the code needs a unit that this GPU lacks.
 KernelCode decode(const trace::Kernel& kernel, const config::Config& config);
 
 }  // namespace warpsim::sm

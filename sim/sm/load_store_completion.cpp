@@ -2,6 +2,14 @@
 #include "sim/sm/load_store_unit.hpp"
 
 namespace warpsim::sm {
+namespace {
+
+// A copy signals once its data has landed; anything else as soon as its waits end.
+bool signals_at_end(const MemoryOperation& operation) {
+  return is_copy(operation.instruction->action) || is_bulk(operation.instruction->action);
+}
+
+}  // namespace
 
 void LoadStoreUnit::begin_waits(std::uint32_t number, Cycle now) {
   Operation& operation = operations_[number];
@@ -9,34 +17,53 @@ void LoadStoreUnit::begin_waits(std::uint32_t number, Cycle now) {
     if (event.is_signal()) continue;
     if (event.space != trace::Space::Shared) {
       l1_.send_sync(engine::MessageKind::Watch, event.address, event.count, client(number, now));
-    } else if (operation.warp->block->sync.reached(event.address, event.count, number)) {
+    } else if (trace::is_remote(event.address)) {
+      peers_.send(*operation.warp->block, trace::remote_rank(event.address),
+                  {.address = trace::shared_offset(event.address),
+                   .token = number,
+                   .value = event.count,
+                   .kind = engine::MessageKind::PeerWatch},
+                  0, now);
+    } else if (operation.warp->block->sync.reached(event.address, event.count, {number, sm_.id()})) {
       continue;
     }
     operation.warp->last_wait = event;
     ++operation.waits;
     ++operation.unfinished;
   }
-  if (operation.waits == 0 && !is_copy(operation.instruction->action)) signal(number, now);
+  if (operation.waits == 0 && !signals_at_end(operation)) signal(number, now);
 }
 
 void LoadStoreUnit::end_wait(std::uint32_t number, Cycle now) {
   Operation& operation = operations_[number];
-  if (--operation.waits == 0 && !is_copy(operation.instruction->action)) signal(number, now);
+  if (--operation.waits == 0 && !signals_at_end(operation)) signal(number, now);
   const bool in_sm = operation.instruction->gate == kSharedQueueGate;
   finish_part(number, now + (in_sm ? config_.sm.shared.latency : config_.l1.latency), now);
 }
 
-// A copy signals once its data has landed; anything else as soon as its waits end.
 void LoadStoreUnit::signal(std::uint32_t number, Cycle now) {
   const Operation& operation = operations_[number];
   for (const trace::SyncEvent& event : operation.sync) {
     if (!event.is_signal()) continue;
-    if (event.space == trace::Space::Shared) {
-      operation.warp->block->sync.signal(event.address, [&](std::uint32_t waiter) { end_wait(waiter, now); });
-    } else {
+    if (event.space != trace::Space::Shared) {
       l1_.send_sync(engine::MessageKind::Signal, event.address, 0, client(number, now));
+    } else if (trace::is_remote(event.address)) {
+      peers_.send(*operation.warp->block, trace::remote_rank(event.address),
+                  {.address = trace::shared_offset(event.address), .kind = engine::MessageKind::PeerSignal}, 0,
+                  now);
+    } else {
+      signal_shared(*operation.warp->block, event.address, now);
     }
   }
+}
+
+void LoadStoreUnit::signal_shared(Block& block, std::uint64_t offset, Cycle now) {
+  block.sync.signal(offset, [&](SharedWaiter waiter) { end_shared_wait(waiter, now); });
+}
+
+void LoadStoreUnit::end_shared_wait(SharedWaiter waiter, Cycle now) {
+  if (waiter.sm == sm_.id()) return end_wait(waiter.operation, now);
+  peers_.send(waiter.sm, {.token = waiter.operation, .kind = engine::MessageKind::WatchEnded}, 0, now);
 }
 
 void LoadStoreUnit::finish_part(std::uint32_t number, Cycle at, Cycle now) {
@@ -44,6 +71,7 @@ void LoadStoreUnit::finish_part(std::uint32_t number, Cycle at, Cycle now) {
   operation.done_at = std::max(operation.done_at, at);
   if (--operation.unfinished != 0) return;
   const Action action = operation.instruction->action;
+  if (is_bulk(action)) signal(number, now);
   if (!is_copy(action)) return complete(number, now);
   Warp& warp = *operation.warp;
   if (action != Action::CommitCopies) signal(number, now);

@@ -13,7 +13,6 @@ using metrics::Counter;
 // Each resident warp's local memory starts at a line of its own, above any that a program can allocate.
 constexpr std::uint64_t kFirstLocalLine = std::uint64_t{1} << 52;
 constexpr std::uint64_t kLocalLinesPerWarp = (1 << 22) + 1056;
-constexpr std::uint32_t kMaxBulkBytes = 1 << 24;
 
 BankUse bank_use(const DecodedInstruction& instruction, trace::Space space) {
   if (instruction.action == Action::Atomic || instruction.action == Action::Reduce) {
@@ -29,7 +28,7 @@ BankUse bank_use(const DecodedInstruction& instruction, trace::Space space) {
 void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& detail) {
   const DecodedInstruction& instruction = *operation.instruction;
   operation.writes = instruction.action == Action::Store || instruction.action == Action::Reduce;
-  if (instruction.action == Action::BulkCopy) return add_bulk(operation, detail);
+  if (is_bulk(instruction.action)) return TmaUnit::describe(operation, detail);
   for (const trace::AccessView& access : detail.accesses()) {
     if (access.space == trace::Space::Global) {
       add_global(operation, access);
@@ -40,7 +39,7 @@ void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& deta
       add_local_lines(access, instruction.access_bytes, first, operation.lines);
       operation.passes += divide_up<std::uint32_t>(operation.lines.size() - before, config_.l1.tag_banks);
       operation.passes = std::max<std::uint32_t>(operation.passes, instruction.register_count);
-    } else {
+    } else if (operation.warp->block->kernel->cluster_blocks == 1 || add_peers(operation, access)) {
       add_shared(operation, access);
     }
   }
@@ -136,24 +135,6 @@ void LoadStoreUnit::combine_stores(Operation& store) {
     for (std::size_t i = 0; i < store.lines.size(); ++i) store.lines[i].words |= later.lines[i].words;
     later.lines.clear();
   }
-}
-
-void LoadStoreUnit::add_bulk(Operation& operation, const trace::StepDetail& detail) {
-  const std::uint32_t bytes =
-      std::min(operation.warp->cursor.argument().value_or(operation.instruction->argument), kMaxBulkBytes);
-  for (const trace::AccessView& access : detail.accesses()) {
-    if (access.space != trace::Space::Global) continue;
-    operation.writes = &access != detail.accesses().data();
-    for (std::uint64_t at = access.base, end = access.base + bytes; at < end;) {
-      const std::uint64_t line = at / memory::kLineBytes;
-      const std::uint64_t stop = std::min(end, (line + 1) * memory::kLineBytes);
-      const std::uint64_t words = bit(divide_up(stop - at, memory::kWordBytes)) - 1;
-      operation.lines.push_back(
-          {line, static_cast<std::uint32_t>(words << (at % memory::kLineBytes / memory::kWordBytes))});
-      at = stop;
-    }
-  }
-  operation.passes = static_cast<std::uint32_t>(operation.lines.size());
 }
 
 }  // namespace warpsim::sm

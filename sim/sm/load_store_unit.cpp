@@ -9,13 +9,15 @@ using metrics::Counter;
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
-                             engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger)
+                             engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger, ClusterPort& peers)
     : config_(config),
       table_(table),
       sm_(sm),
       clock_(clock),
+      peers_(peers),
       l1_(config, topology, sm, ledger),
-      queues_(config.sm.scheduler.count) {}
+      queues_(config.sm.scheduler.count),
+      tma_(config.sm.tma, operations_, l1_, peers, clock) {}
 
 void LoadStoreUnit::configure(std::uint64_t carveout) {
   l1_.configure(carveout, clock_.period());
@@ -36,6 +38,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   operation.is_skipped = detail.executed == 0;
   operation.lines.clear();
   operation.sync.clear();
+  operation.peers.clear();
   for (const trace::SyncEvent& event : warp.cursor.sync_events()) operation.sync.push_back(event);
   describe(operation, detail);
 
@@ -70,9 +73,8 @@ void LoadStoreUnit::receive(const engine::Message& message, Cycle now) {
 }
 
 void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
-  l1_.acknowledge();
-  --writes_by_kernel_[message.kernel];
-  if (stalled_ != kNone) wake_ = now;
+  l1_.acknowledge(message.kernel);
+  if (stalled_ != kNone || !tma_.is_idle()) wake_ = now;
   std::erase_if(fences_, [&](Fence& fence) {
     const bool is_earlier = static_cast<std::int32_t>(message.token - fence.first_later_write) < 0;
     if (!is_earlier || --fence.writes_left > 0) return false;
@@ -83,12 +85,29 @@ void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
 
 void LoadStoreUnit::step(Cycle now) {
   while (!arrivals_.empty() && arrivals_.front().at <= now) {
-    l1_.fill(arrivals_.pop().reply,
-             [&](std::uint32_t number) { finish_part(number, now + config_.l1.latency, now); });
+    l1_.fill(arrivals_.pop().reply, [&](std::uint32_t client) {
+      const std::uint32_t number = client & ~TmaUnit::kMapRead;
+      if (number != client) tma_.map_arrived(number);
+      finish_part(number, now + config_.l1.latency, now);
+    });
   }
+  if (!tma_.is_idle()) step_tma(now);
   if (stalled_ != kNone && send_lines(stalled_, now)) stalled_ = kNone;
   if (queued_ != 0 && pipeline_free_at_ <= now) start_oldest(now);
   plan(now);
+}
+
+void LoadStoreUnit::step_tma(Cycle now) {
+  const std::uint32_t number = tma_.step(now);
+  if (number == kNone) return;
+  const Operation& operation = operations_[number];
+  const DecodedInstruction& instruction = *operation.instruction;
+  if (instruction.action == Action::CommitBulk) {
+    // The copies before it have read their shared memory; its result is that their writes have landed.
+    table_.lower(*operation.warp, instruction.read_counter, now + 1, now);
+    if (instruction.write_counter != isa::kNoCounter) await_earlier_writes(number);
+  }
+  all_sent(number, now);
 }
 
 void LoadStoreUnit::start_oldest(Cycle now) {
@@ -116,7 +135,7 @@ void LoadStoreUnit::plan(Cycle now) {
     const bool has_work = !queues.shared.empty() || (stalled_ == kNone && !queues.global.empty());
     free_at = std::min(free_at, has_work ? queues.free_at : kNever);
   }
-  wake_ = std::min(std::max({free_at, pipeline_free_at_, now + 1}),
+  wake_ = std::min(std::max(std::min(std::max(free_at, pipeline_free_at_), tma_.wake()), now + 1),
                    arrivals_.empty() ? kNever : arrivals_.front().at);
 }
 
@@ -130,6 +149,7 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   const unsigned passes = std::max(operation.passes, 1U);
   const unsigned busy = std::max(passes, unit.interval);
   pipeline_free_at_ = now + busy;
+  bank_cycles_ += busy;
   (*warp.counters)[Counter::L1BusyCycles] += busy;
   const unsigned registers = operation.is_skipped ? 0 : instruction.register_count;
   const auto transfer = divide_up<unsigned>(registers * memory::kLineBytes, unit.return_width);
@@ -147,24 +167,34 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
     operation.done_at = warp.shared_done_at = std::max(operation.done_at, warp.shared_done_at);
   }
   const unsigned reading = operation.writes ? transfer : 0;
+  if (instruction.action != Action::CommitBulk)
   table_.lower(warp, instruction.read_counter, now - 1 + unit.source_latency + reading, now);
 
   if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
   if (instruction.action == Action::Fence && !operation.is_skipped) {
     operation.done_at = now - 1 + config_.l1.fence_latency;
-    if (l1_.writes_in_flight() != 0) {
-      ++operation.unfinished;
-      fences_.push_back({number, l1_.writes_sent(), l1_.writes_in_flight()});
-    }
+    await_earlier_writes(number);
   }
   if (instruction.action == Action::Store && operation.is_global) combine_stores(operation);
+  if (!operation.peers.empty()) send_to_peers(number, now);
   if (!send_lines(number, now)) stalled_ = number;
 }
 
-// False if the L1 ran out of room first.
+void LoadStoreUnit::await_earlier_writes(std::uint32_t number) {
+  if (l1_.writes_in_flight() == 0) return;
+  ++operations_[number].unfinished;
+  fences_.push_back({number, l1_.writes_sent(), l1_.writes_in_flight()});
+}
+
+// False if the L1 or the TMA unit ran out of room first.
 bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
   Operation& operation = operations_[number];
   const DecodedInstruction& instruction = *operation.instruction;
+  if (is_bulk(instruction.action)) {
+    if (!tma_.has_room()) return false;
+    tma_.accept(number, now);
+    return true;
+  }
   metrics::Counters& counters = *operation.warp->counters;
   for (; operation.next_line < operation.lines.size(); ++operation.next_line) {
     if (!(operation.writes ? l1_.can_write() : l1_.can_read())) return false;
@@ -173,16 +203,19 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
     counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
     if (operation.writes) {
       const bool reduces = instruction.action == Action::Reduce;
-      ++writes_by_kernel_[from.kernel];
       counters[Counter::L1Hits] += l1_.write(reduces ? MessageKind::Reduce : MessageKind::Write, line,
                                              !reduces && !instruction.skips_l1, from);
     } else {
       read_line(operation, line, from);
     }
   }
-  if (!operation.sync.empty()) begin_waits(number, now);
-  finish_part(number, now + 1, now);
+  all_sent(number, now);
   return true;
+}
+
+void LoadStoreUnit::all_sent(std::uint32_t number, Cycle now) {
+  if (!operations_[number].sync.empty()) begin_waits(number, now);
+  finish_part(number, now + 1, now);
 }
 
 void LoadStoreUnit::read_line(Operation& operation, const memory::LineAccess& line,

@@ -5,6 +5,7 @@
 
 #include "sim/engine/containers.hpp"
 #include "sim/memory/l1_cache.hpp"
+#include "sim/sm/tma_unit.hpp"
 #include "sim/sm/warp_table.hpp"
 
 namespace warpsim::sm {
@@ -15,7 +16,7 @@ namespace warpsim::sm {
 class LoadStoreUnit {
  public:
   LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
-                engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger);
+                engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger, ClusterPort& peers);
 
   /// For a new kernel on an idle SM, whose clock is already set.
   void configure(std::uint64_t carveout);
@@ -24,27 +25,18 @@ class LoadStoreUnit {
   void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
   /// A Reply, Acknowledge or WatchEnded.
   void receive(const engine::Message& message, Cycle now);
+  /// `block` is the one that a message names, or null if that has left.
+  void receive_from_peer(const engine::Message& message, Block* block, Cycle now);
 
+  /// For how long it has used the banks so far.
+  const Cycle& bank_cycles() const { return bank_cycles_; }
   Cycle wake() const { return wake_; }
   void step(Cycle now);
-  bool has_writes_in_flight(unsigned kernel) const { return writes_by_kernel_[kernel] != 0; }
+  bool has_writes_in_flight(unsigned kernel) const { return l1_.has_writes_in_flight(kernel); }
 
  private:
-  static constexpr std::uint32_t kNone = ~0U;
-
-  struct Operation {
-    Warp* warp = nullptr;
-    const DecodedInstruction* instruction = nullptr;
-    Cycle done_at = 0;
-    std::uint32_t passes = 0;      // through the pipeline
-    std::uint32_t next_line = 0;   // to send
-    std::uint32_t unfinished = 0;  // replies and waits, and one more until all lines are sent
-    std::uint32_t waits = 0;
-    bool writes = false, is_global = false, is_shared = false;
-    bool is_skipped = false;  // its guard held in no lane
-    std::vector<memory::LineAccess> lines;
-    std::vector<trace::SyncEvent> sync;
-  };
+  using Operation = MemoryOperation;
+  static constexpr std::uint32_t kNone = kNoOperation;
 
   struct Queued {
     Cycle issued_at;
@@ -71,12 +63,18 @@ class LoadStoreUnit {
   void add_global(Operation& operation, const trace::AccessView& access);
   void split_by_destination(Operation& operation, const trace::StepDetail& detail);
   void combine_stores(Operation& store);
-  void add_bulk(Operation& operation, const trace::StepDetail& detail);
+
+  // sim/sm/load_store_peers.cpp: distributed shared memory.
+  static bool add_peers(Operation& operation, const trace::AccessView& access);
+  void send_to_peers(std::uint32_t number, Cycle now);
 
   void start_oldest(Cycle now);
   void start(std::uint32_t number, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
   void read_line(Operation& operation, const memory::LineAccess& line, const memory::L1Cache::Client& client);
+  void await_earlier_writes(std::uint32_t number);
+  void all_sent(std::uint32_t number, Cycle now);
+  void step_tma(Cycle now);
   void plan(Cycle now);
   void acknowledge(const engine::Message& message, Cycle now);
   memory::L1Cache::Client client(std::uint32_t number, Cycle now) const;
@@ -85,6 +83,8 @@ class LoadStoreUnit {
   void begin_waits(std::uint32_t number, Cycle now);
   void end_wait(std::uint32_t number, Cycle now);
   void signal(std::uint32_t number, Cycle now);
+  void signal_shared(Block& block, std::uint64_t offset, Cycle now);
+  void end_shared_wait(SharedWaiter waiter, Cycle now);
   void finish_part(std::uint32_t number, Cycle at, Cycle now);
   void retire_copies(Warp& warp, Cycle now);
   void complete(std::uint32_t number, Cycle now);
@@ -93,20 +93,21 @@ class LoadStoreUnit {
   WarpTable& table_;
   engine::Unit& sm_;
   const engine::Clock& clock_;
+  ClusterPort& peers_;
   memory::L1Cache l1_;
   std::uint64_t first_local_warp_ = 0;
 
   Cycle wake_ = kNever;
-  Cycle pipeline_free_at_ = 0;
+  Cycle pipeline_free_at_ = 0, bank_cycles_ = 0;
   std::uint32_t stalled_ = kNone;  // has lines left that the L1 cannot take yet
   unsigned queued_ = 0;
   std::vector<SubCoreQueues> queues_;
-  engine::Pool<Operation> operations_;
+  MemoryOperations operations_;
   engine::Port reply_port_;
   Time reply_sector_time_ = 0;
   engine::Fifo<Arrival> arrivals_;
   std::vector<Fence> fences_;
-  std::array<std::uint32_t, metrics::kMaxConcurrentKernels> writes_by_kernel_{};
+  TmaUnit tma_;
 };
 
 }  // namespace warpsim::sm

@@ -27,7 +27,10 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       ledger_(totals),
       table_(config.sm, memory_latency(topology)),
       barriers_(table_, config.sm.barrier_latency),
-      load_store_(config, topology, table_, *this, clock_, ledger_),
+      peers_(config.gpc, topology, *this, clock_),
+      cluster_barrier_(table_, peers_, config.sm.barrier_latency),
+      load_store_(config, topology, table_, *this, clock_, ledger_, peers_),
+      wgmma_(config.sm, table_, load_store_.bank_cycles()),
       fp32_interval_(divide_up(isa::kWarpSize * config.sm.scheduler.count, config.sm.pipes.fp32.lanes)) {}
 
 Time Sm::run_until(Time end) {
@@ -45,7 +48,7 @@ Time Sm::run_until(Time end) {
 }
 
 Cycle Sm::next_cycle() const {
-  return std::min({message_cycle_, table_.next_event(), load_store_.wake(), table_.next_issue()});
+  return std::min({message_cycle_, table_.next_event(), load_store_.wake(), wgmma_.wake(), table_.next_issue()});
 }
 
 void Sm::run_cycle(Cycle now) {
@@ -58,6 +61,7 @@ void Sm::run_cycle(Cycle now) {
     if (Warp* leaving = table_.handle_event(now)) remove(*leaving, now);
   }
   if (load_store_.wake() <= now || step_every_cycle_) load_store_.step(now);
+  if (wgmma_.wake() <= now) wgmma_.step(now);
   run_sub_cores(now);
 }
 
@@ -66,9 +70,22 @@ void Sm::receive(const engine::Message& message, Cycle now) {
     start_block(*kernels_[message.token], message.value, now);
   } else if (message.kind == MessageKind::Collect) {
     ledger_.hand_in(message.kernel, message.token);
+  } else if (message.kind >= MessageKind::PeerRead) {
+    receive_from_peer(message, now);
   } else {
     load_store_.receive(message, now);
     if (message.kind == MessageKind::Acknowledge) report_drained(now);
+  }
+}
+
+void Sm::receive_from_peer(const engine::Message& message, Cycle now) {
+  const auto found =
+      std::ranges::find_if(blocks_, [&](const Block& block) { return ClusterPort::is_for(block, message); });
+  Block* block = found == blocks_.end() ? nullptr : &*found;
+  if (message.kind != MessageKind::ClusterArrive) {
+    load_store_.receive_from_peer(message, block, now);
+  } else if (block != nullptr) {
+    cluster_barrier_.receive(*block, message, now);
   }
 }
 
@@ -88,6 +105,8 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
   free_blocks_.pop_back();
   block.kernel = &kernel;
   block.number = number;
+  if (kernel.code->has_cluster_barrier) block.cluster = {};
+  if (kernel.code->has_group_products) block.warpgroups = {};
   const unsigned warps = block.running_warps = block.resident_warps =
       divide_up(kernel.threads, isa::kWarpSize);
   for (unsigned index = 0; index < warps; ++index) {
@@ -100,7 +119,9 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
 void Sm::remove(Warp& warp, Cycle now) {
   Block& block = *warp.block;
   if (block.kernel->profile != nullptr) profiler_->leave(warp, ledger_[block.kernel->slot]);
-  if (--block.resident_warps != 0) return;
+  --block.resident_warps;
+  if (block.kernel->code->has_cluster_barrier) cluster_barrier_.leave(warp, now);
+  if (block.resident_warps != 0) return;
   for (const unsigned number : SetBits(std::exchange(block.barriers_in_use, 0)))
     block.barriers[number].arrived = 0;
   block.sync.clear();
@@ -144,6 +165,10 @@ std::vector<std::string> Sm::describe_stuck_warps() const {
       const NamedBarrier& barrier = warp.block->barriers[warp.barrier];
       text += fmt::format("at barrier {}, which {} of {} warps have reached", warp.barrier, barrier.arrived,
                           barrier.expected != 0 ? barrier.expected : warp.block->running_warps);
+    } else if (warp.is_held_for(metrics::Stall::Barrier)) {
+      text += "at its cluster's barrier";
+    } else if (wait.count == 0 || warp.is_held_for(metrics::Stall::Gmma)) {
+      text += "for a wgmma that not every warp of its warpgroup has issued";
     } else {
       text += fmt::format("for signal {} at {} address {:#x}", wait.count,
                           wait.space == trace::Space::Shared ? "shared" : "global", wait.address);

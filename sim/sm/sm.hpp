@@ -7,9 +7,11 @@
 
 #include "sim/engine/engine.hpp"
 #include "sim/sm/barriers.hpp"
+#include "sim/sm/cluster_barrier.hpp"
 #include "sim/sm/load_store_unit.hpp"
 #include "sim/sm/profiler.hpp"
 #include "sim/sm/warp_table.hpp"
+#include "sim/sm/wgmma_unit.hpp"
 
 namespace warpsim::sm {
 
@@ -36,6 +38,7 @@ class Sm : public engine::Unit {
   void run_cycle(Cycle now);
   Cycle next_cycle() const;
   void receive(const engine::Message& message, Cycle now);
+  void receive_from_peer(const engine::Message& message, Cycle now);
   void start_block(const RunningKernel& kernel, std::uint32_t number, Cycle now);
   void remove(Warp& warp, Cycle now);
   void report_drained(Cycle now);
@@ -60,7 +63,10 @@ class Sm : public engine::Unit {
   metrics::Ledger ledger_;
   WarpTable table_;
   Barriers barriers_;
+  ClusterPort peers_;
+  ClusterBarrier cluster_barrier_;
   LoadStoreUnit load_store_;
+  WgmmaUnit wgmma_;
   std::array<engine::Port, isa::kPipes> shared_pipes_{};
   Cycle fp32_interval_;
   trace::StepDetail detail_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/engine/containers.hpp"
-#include "sim/engine/time.hpp"
+#include "sim/engine/message.hpp"
 #include "sim/memory/sync_locations.hpp"
 #include "sim/metrics/code_profile.hpp"
 #include "sim/metrics/counters.hpp"
@@ -23,6 +23,7 @@ using engine::Time;
 /// A launch while it runs. The block scheduler makes it; SMs only read it.
 struct RunningKernel {
   const trace::Kernel* source = nullptr;
+  const trace::Launch* launch = nullptr;
   std::shared_ptr<const KernelCode> code;
   std::unique_ptr<trace::LaunchTrace> trace;
   std::uint64_t serial = 0;  // no other launch in this process has it
@@ -30,6 +31,8 @@ struct RunningKernel {
   std::uint32_t command = 0;
   std::uint8_t slot = 0;  // among the kernels that run at once
   unsigned threads = 0;
+  unsigned cluster_blocks = 1;
+  std::vector<engine::UnitId> sm_of_block;  // with clusters, of those that have been placed
   std::uint64_t carveout = 0;
   Time period = 0;                          // of the SM clock
   int priority = 0;                         // of its stream; lower is more urgent
@@ -47,6 +50,38 @@ struct NamedBarrier {
   std::vector<Warp*> waiting;
 };
 
+/// Where a block's cluster stands at its barrier.
+struct ClusterPhases {
+  std::uint32_t own = 0;  // that all this block's warps have come to
+  unsigned arrived = 0;   // warps that have come to the next
+  std::array<std::uint32_t, trace::kMaxClusterBlocks> phases{};  // by rank, as far as news has come
+  std::vector<Warp*> waiting;
+};
+
+/// Four warps that run wgmma together.
+struct Warpgroup {
+  static constexpr unsigned kWarps = 4;
+
+  struct Member {
+    Warp* warp = nullptr;
+    std::uint32_t products = 0, commits = 0;                // issued
+    std::uint32_t awaited_product = 0, awaited_commit = 0;  // counted from 1
+  };
+
+  std::array<Member, kWarps> members;
+  std::uint32_t finished_products = 0, finished_commits = 0;
+  Cycle results_at = 0;  // of the last commit that finished
+};
+
+/// A memory operation, on this or another SM, that waits at a location in shared memory.
+struct SharedWaiter {
+  std::uint32_t operation;
+  engine::UnitId sm;
+};
+
+/// Warp::barrier of a warp that waits for its cluster.
+inline constexpr unsigned kClusterBarrier = 16;
+
 struct Block {
   const RunningKernel* kernel = nullptr;
   std::uint32_t number = 0;
@@ -54,7 +89,9 @@ struct Block {
   unsigned resident_warps = 0;  // draining ones too
   std::uint16_t barriers_in_use = 0;
   std::array<NamedBarrier, 16> barriers;
-  memory::SyncLocations<std::uint32_t> sync;
+  memory::SyncLocations<SharedWaiter> sync;
+  ClusterPhases cluster;
+  std::array<Warpgroup, config::kMaxThreadsPerBlock / isa::kWarpSize / Warpgroup::kWarps> warpgroups;
 };
 
 enum class WarpState : std::uint8_t {
@@ -87,7 +124,8 @@ struct alignas(64) Warp {
   Block* block = nullptr;
   unsigned index_in_block = 0;
   unsigned barrier = 0;     // that it last came to
-  unsigned operations = 0;  // in the load/store unit
+  unsigned operations = 0;  // in the load/store unit, or unfinished products
+  std::uint32_t cluster_arrivals = 0;
   metrics::Stall held_for = metrics::Stall::Barrier;
   Cycle held_from = 0, held_until = 0;
   Cycle started_at = 0;
@@ -97,7 +135,8 @@ struct alignas(64) Warp {
   engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first
   trace::SyncEvent last_wait;          // to explain a deadlock
 
-  bool is_at_barrier() const { return held && held_until == kNever && held_for == metrics::Stall::Barrier; }
+  bool is_held_for(metrics::Stall reason) const { return held && held_until == kNever && held_for == reason; }
+  bool is_at_barrier() const { return is_held_for(metrics::Stall::Barrier) && barrier != kClusterBarrier; }
 };
 
 }  // namespace warpsim::sm

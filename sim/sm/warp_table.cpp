@@ -53,6 +53,7 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   warp.block = &block;
   warp.index_in_block = index;
   warp.last_wait = {};
+  warp.cluster_arrivals = 0;
   warp.cursor.open(*kernel.trace, block.number, index);
   warp.next = warp.cursor.advance() ? warp.code + warp.cursor.pc() : nullptr;
   if (warp.next != nullptr) {

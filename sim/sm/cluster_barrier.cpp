@@ -1,0 +1,57 @@
+#include "sim/sm/cluster_barrier.hpp"
+
+#include <algorithm>
+
+namespace warpsim::sm {
+namespace {
+
+constexpr std::uint32_t kEveryPhase = ~0U;
+
+bool may_pass(const Warp& warp) {
+  const Block& block = *warp.block;
+  return std::ranges::min(std::span(block.cluster.phases).first(block.kernel->cluster_blocks)) >=
+         warp.cluster_arrivals;
+}
+
+}  // namespace
+
+void ClusterBarrier::arrive(Warp& warp, Cycle now) {
+  ClusterPhases& cluster = warp.block->cluster;
+  if (std::exchange(warp.cluster_arrivals, cluster.own + 1) <= cluster.own) ++cluster.arrived;
+  announce_if_full(*warp.block, now);
+}
+
+void ClusterBarrier::wait(Warp& warp, Cycle now) {
+  if (may_pass(warp)) return;
+  warp.barrier = kClusterBarrier;
+  WarpTable::hold(warp, metrics::Stall::Barrier, now);
+  warp.block->cluster.waiting.push_back(&warp);
+}
+
+void ClusterBarrier::leave(Warp& warp, Cycle now) {
+  ClusterPhases& cluster = warp.block->cluster;
+  if (warp.cluster_arrivals > cluster.own) --cluster.arrived;
+  announce_if_full(*warp.block, now);
+}
+
+void ClusterBarrier::announce_if_full(Block& block, Cycle now) {
+  ClusterPhases& cluster = block.cluster;
+  if (cluster.arrived < block.resident_warps) return;
+  cluster.arrived = 0;
+  port_.broadcast(block,
+                  {.token = block.kernel->launch->rank_of(block.number),
+                   .value = block.resident_warps == 0 ? kEveryPhase : ++cluster.own,
+                   .kind = engine::MessageKind::ClusterArrive},
+                  now);
+}
+
+void ClusterBarrier::receive(Block& block, const engine::Message& message, Cycle now) {
+  block.cluster.phases[message.token] = message.value;
+  std::erase_if(block.cluster.waiting, [&](Warp* warp) {
+    if (!may_pass(*warp)) return false;
+    table_.resume(*warp, now + latency_, now);
+    return true;
+  });
+}
+
+}  // namespace warpsim::sm

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/memory/coalescer.hpp"
+#include "sim/sm/warp.hpp"
+
+namespace warpsim::sm {
+
+/// What some lanes ask of one line of another block's shared memory.
+struct PeerAccess {
+  std::uint64_t line = 0;  // of a trace::remote_address
+  std::uint32_t words = 0;
+  unsigned lanes = 0;
+};
+
+/// A memory instruction from its issue to its end.
+struct MemoryOperation {
+  Warp* warp = nullptr;
+  const DecodedInstruction* instruction = nullptr;
+  Cycle done_at = 0;
+  std::uint32_t passes = 0;      // through the pipeline
+  std::uint32_t next_line = 0;   // to send
+  std::uint32_t unfinished = 0;  // replies and waits, and one more until all lines are sent
+  std::uint32_t waits = 0;
+  bool writes = false, is_global = false, is_shared = false;
+  bool is_skipped = false;  // its guard held in no lane
+  std::vector<memory::LineAccess> lines;
+  std::vector<trace::SyncEvent> sync;
+  std::vector<PeerAccess> peers;
+
+  // Of a TMA instruction.
+  std::optional<std::uint64_t> map_line;
+  std::uint32_t shared_bytes = 0;  // that it copies from one shared memory to another
+};
+
+using MemoryOperations = engine::Pool<MemoryOperation>;
+inline constexpr std::uint32_t kNoOperation = ~0U;
+
+}  // namespace warpsim::sm

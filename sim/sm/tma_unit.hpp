@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/memory/l1_cache.hpp"
+#include "sim/sm/cluster_port.hpp"
+#include "sim/sm/memory_operation.hpp"
+
+namespace warpsim::sm {
+
+/// The Tensor Memory Accelerator. It takes bulk and tensor copies in order, reads a tensor's map unless it has
+/// it, and sends a request for each line past the L1.
+class TmaUnit {
+ public:
+  /// Marks the client of a read of a map.
+  static constexpr std::uint32_t kMapRead = 1U << 30;
+
+  TmaUnit(const config::Tma& config, MemoryOperations& operations, memory::L1Cache& l1, ClusterPort& peers,
+          const engine::Clock& clock)
+      : config_(config), operations_(operations), l1_(l1), peers_(peers), clock_(clock) {}
+
+  /// Fills in what the warp's next instruction, one of this unit's, will move.
+  static void describe(MemoryOperation& operation, const trace::StepDetail& detail);
+
+  bool has_room() const { return queue_.size() < config_.queue; }
+  void accept(std::uint32_t number, Cycle now) { queue_.push({now + config_.latency, number}); }
+  void map_arrived(std::uint32_t number);
+
+  bool is_idle() const { return queue_.empty(); }
+  /// kNever while it waits for a reply or an acknowledgement.
+  Cycle wake() const {
+    return queue_.empty() || is_blocked_ ? kNever : std::max(free_at_, queue_.front().ready_at);
+  }
+  /// Does one thing. Returns the operation if that was to let it go, with all its requests sent.
+  std::uint32_t step(Cycle now);
+
+ private:
+  struct Queued {
+    Cycle ready_at;
+    std::uint32_t operation;
+  };
+
+  struct Map {
+    std::uint64_t line;
+    std::uint32_t reader;  // the operation that fetches it, or kNoOperation once it is here
+  };
+
+  bool has_map(std::uint32_t number, Cycle now);
+  bool send_line(std::uint32_t number, Cycle now);
+  void occupy(MemoryOperation& operation, Cycle now, Cycle until);
+  memory::L1Cache::Client client(std::uint32_t number, Cycle now);
+
+  const config::Tma& config_;
+  MemoryOperations& operations_;
+  memory::L1Cache& l1_;
+  ClusterPort& peers_;
+  const engine::Clock& clock_;
+  engine::Fifo<Queued> queue_;
+  Cycle free_at_ = 0;
+  bool is_blocked_ = false;
+  std::vector<Map> maps_;  // oldest first
+};
+
+}  // namespace warpsim::sm
