@@ -33,3 +33,12 @@ function(warpsim_library name)
     endforeach()
   endforeach()
 endfunction()
+
+# warpsim_hot_path(NAME) compiles that library for speed: as one unit, so that calls between its files are inlined, and
+# on x86 with the bit counts that every processor since 2009 has.
+function(warpsim_hot_path name)
+  set_target_properties(warpsim_${name}_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+    target_compile_options(warpsim_${name}_objects PRIVATE -march=x86-64-v2)
+  endif()
+endfunction()

@@ -1,1 +1,2 @@
-warpsim_library(engine LINKS Threads::Threads)
+warpsim_library(engine USES support LINKS Threads::Threads)
+warpsim_hot_path(engine)

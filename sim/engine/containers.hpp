@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace warpsim::engine {
@@ -26,6 +27,7 @@ class Pool {
     return number;
   }
 
+  std::span<const T> all() const { return items_; }
   void release(std::uint32_t number) { free_.push_back(number); }
   T& operator[](std::uint32_t number) { return items_[number]; }
   const T& operator[](std::uint32_t number) const { return items_[number]; }

@@ -1,97 +1,124 @@
 #include "sim/engine/engine.hpp"
 
-#include <barrier>
-#include <exception>
 #include <stdexcept>
-#include <thread>
+
+#include "sim/engine/team.hpp"
+#include "sim/support/bits.hpp"
 
 namespace warpsim::engine {
+namespace {
+
+// More groups than threads let one that is early take work from one that is late.
+constexpr unsigned kGroupsPerThread = 4;
+// A window with fewer units at work is over before other threads could help.
+constexpr unsigned kWorthSharing = 12;
+
+}  // namespace
 
 Engine::Engine(Time look_ahead, unsigned threads, bool never_sleep)
-    : look_ahead_(std::min(look_ahead, Inbox::kLongestWindow)), never_sleep_(never_sleep), workers_(threads) {
-  for (Worker& worker : workers_) {
-    for (auto& by_worker : worker.outgoing) by_worker.resize(threads);
-  }
+    : look_ahead_(std::min(look_ahead, Calendar::kLongestWindow)),
+      never_sleep_(never_sleep),
+      threads_(std::clamp(threads, 1U, kMostThreads)),
+      group_count_(threads_ == 1 ? 1 : threads_ * kGroupsPerThread),
+      mail_(std::size_t{2} * threads_ * group_count_) {
+  while (groups_.size() < group_count_) groups_.emplace_back(look_ahead_);
 }
 
-void Engine::add(Unit& unit) {
+void Engine::add(Unit& unit, unsigned lane) {
+  const unsigned per_thread = group_count_ / threads_;
+  const unsigned number = lane % threads_ * per_thread + lane / threads_ % per_thread;
+  Group& group = groups_[number];
   unit.engine_ = this;
+  unit.group_ = &group;
   unit.id_ = static_cast<UnitId>(addresses_.size());
-  unit.worker_ = unit.id_ % workers_.size();
-  Worker& worker = workers_[unit.worker_];
-  addresses_.push_back({&unit, unit.worker_, static_cast<unsigned>(worker.units.size())});
-  worker.units.push_back(&unit);
-  worker.wakes.push_back(0);
-  worker.earliest = 0;
+  addresses_.push_back({static_cast<UnitId>(number), static_cast<UnitId>(group.units.size())});
+  group.units.push_back(&unit);
+  group.wakes.push_back(0);
 }
 
 void Engine::run(const std::function<void()>& between_windows) {
-  if (workers_.size() == 1) {
-    while (next_window()) {
-      run_window(0);
-      if (between_windows) between_windows();
+  const auto run_light_windows = [&](unsigned thread) {
+    for (;;) {
+      between_windows();
+      if (!next_window()) return false;
+      unsigned units_run = 0;
+      for (const Group& group : groups_) units_run += group.units_run;
+      if (threads_ > 1 && units_run >= kWorthSharing) return true;
+      for (unsigned group = 0; group < group_count_; ++group) run_group(group, thread);
     }
-    return;
-  }
+  };
+  Team::run(threads_, group_count_, run_light_windows,
+            [this](unsigned group, unsigned thread) { run_group(group, thread); });
+}
 
-  // One slot for each worker, and the last for `between_windows`.
-  std::vector<std::exception_ptr> failures(workers_.size() + 1);
-  const auto attempt = [&](std::size_t slot, const auto& work) noexcept {
-    try {
-      work();
-    } catch (...) {
-      failures[slot] = std::current_exception();
-    }
-  };
-  const auto first_failure = [&] {
-    return std::ranges::find_if(failures, [](auto& e) { return e != nullptr; });
-  };
-  bool running = next_window();
-  std::barrier rest(static_cast<std::ptrdiff_t>(workers_.size()), [&]() noexcept {
-    if (between_windows) attempt(workers_.size(), between_windows);
-    running = first_failure() == failures.end() && next_window();
-  });
-  const auto work = [&](unsigned number) {
-    while (running) {
-      attempt(number, [&] { run_window(number); });
-      rest.arrive_and_wait();
-    }
-  };
-  std::vector<std::thread> threads;
-  for (unsigned number = 1; number < workers_.size(); ++number) threads.emplace_back(work, number);
-  work(0);
-  for (std::thread& thread : threads) thread.join();
-  if (first_failure() != failures.end()) std::rethrow_exception(*first_failure());
+void Engine::send(Group& from, UnitId sender, UnitId to, const Message& message) {
+  if (message.at < end_) throw std::logic_error("a message would arrive within the window that sent it");
+  const Address address = addresses_[to];
+  if (address.group == addresses_[sender].group)
+    return from.calendar.put({message, sender, address.position});
+  std::vector<Envelope>& envelopes = mail(parity_, from.thread, address.group).envelopes;
+  if (envelopes.empty()) groups_[address.group].senders[parity_] |= bit(from.thread);
+  envelopes.push_back({message, sender, address.position});
+  from.first_sent = std::min(from.first_sent, message.at);
 }
 
 bool Engine::next_window() {
-  const Time earliest = std::ranges::min_element(workers_, {}, &Worker::earliest)->earliest;
-  if (earliest >= kNever) return false;
-  end_ = (never_sleep_ ? end_ : std::max(end_, earliest)) + look_ahead_;
+  std::uint64_t window = kNever;
+  Time first_sent = kNever;
+  for (const Group& group : groups_) {
+    window = std::min(window, group.first_window);
+    first_sent = std::min(first_sent, group.first_sent);
+  }
+  if (first_sent != kNever) window = std::min(window, first_sent / look_ahead_);
+  if (window == kNever) return false;
+  end_ = (never_sleep_ ? end_ : std::max(end_, window * look_ahead_)) + look_ahead_;
   parity_ ^= 1;
   return true;
 }
 
-void Engine::run_window(unsigned number) {
-  Worker& worker = workers_[number];
-  for (Worker& sender : workers_) {
-    std::vector<Envelope>& envelopes = sender.outgoing[parity_ ^ 1][number];
-    for (const Envelope& envelope : envelopes) deliver(envelope.from, envelope.to, envelope.message);
-    envelopes.clear();
+void Engine::run_group(unsigned number, unsigned thread) {
+  Group& group = groups_[number];
+  const std::uint64_t window = end_ / look_ahead_ - 1;
+  group.first_sent = kNever;
+  group.units_run = 0;
+  std::atomic<std::uint64_t>& senders = group.senders[parity_ ^ 1];
+  if (senders != 0) {
+    for (const unsigned sender : SetBits(senders.exchange(0))) {
+      std::vector<Envelope>& envelopes = mail(parity_ ^ 1, sender, number).envelopes;
+      for (const Envelope& envelope : envelopes) group.calendar.put(envelope);
+      envelopes.clear();
+    }
+  } else if (group.first_window > window && !never_sleep_) {
+    return;
   }
-  worker.earliest = kNever;
-  const Time end = end_;
-  const Time threshold = never_sleep_ ? ~Time{0} : end;
-  for (std::size_t i = 0; i < worker.units.size(); ++i) {
-    if (worker.wakes[i] >= threshold) continue;
-    Unit& unit = *worker.units[i];
-    unit.inbox_.open(end);
-    const Time own = unit.run_until(end);
-    worker.wakes[i] = std::min(own, unit.inbox_.earliest());
+
+  group.thread = thread;
+  group.calendar.open(window, group.units.size());
+  const Time threshold = never_sleep_ ? ~Time{0} : end_;
+  Time earliest = kNever;
+  for (std::size_t i = 0; i < group.units.size(); ++i) {
+    if (group.wakes[i] < threshold || group.calendar.has_opened(i)) {
+      group.wakes[i] = run_unit(group, i);
+      ++group.units_run;
+    }
+    earliest = std::min(earliest, group.wakes[i]);
   }
-  for (const Time wake : worker.wakes) worker.earliest = std::min(worker.earliest, wake);
+  group.first_window =
+      std::min(group.calendar.first_window(), earliest == kNever ? kNever : earliest / look_ahead_);
 }
 
-void Engine::too_soon() { throw std::logic_error("a message would arrive within the window that sent it"); }
+Time Engine::run_unit(Group& group, std::size_t position) const {
+  Unit& unit = *group.units[position];
+  Inbox& inbox = unit.inbox_;
+  group.inbox.assign(inbox.left_over_.begin(), inbox.left_over_.end());
+  group.calendar.hand_out(position, group.inbox);
+  group.inbox.push_back({.at = kNever});
+  inbox.next_ = group.inbox.data();
+  inbox.end_ = &group.inbox.back();
+  const Time own = unit.run_until(end_);
+  // What arrives after the unit's last clock edge of the window waits for its next.
+  inbox.left_over_.assign(inbox.next_, inbox.end_);
+  return std::min(own, inbox.next_arrival());
+}
 
 }  // namespace warpsim::engine

@@ -2,14 +2,77 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <deque>
 #include <functional>
 #include <vector>
 
+#include "sim/engine/calendar.hpp"
 #include "sim/engine/inbox.hpp"
 
 namespace warpsim::engine {
 
-class Engine;
+class Unit;
+
+class Engine {
+ public:
+  /// With `never_sleep`, every unit runs in every window while any has work left.
+  Engine(Time look_ahead, unsigned threads, bool never_sleep);
+
+  /// Units are numbered in the order in which they are added. Consecutive `lanes` go to different threads,
+  /// and units in one lane to the same.
+  void add(Unit& unit, unsigned lane);
+  /// Runs until no unit has anything left to do. `between_windows` runs while all units are at rest.
+  void run(const std::function<void()>& between_windows);
+  /// Between windows, all before this time has happened.
+  Time now() const { return end_; }
+
+ private:
+  friend class Unit;
+
+  static constexpr unsigned kMostThreads = 64;
+
+  /// Units that one thread runs together, though not always the same thread.
+  struct alignas(128) Group {
+    explicit Group(Time window) : calendar(window) {}
+
+    std::vector<Unit*> units;
+    std::vector<Time> wakes;
+    Calendar calendar;
+    std::vector<Message> inbox;
+    unsigned thread = 0;
+    alignas(128) std::uint64_t first_window = 0;  // with something for its units to do
+    Time first_sent = kNever;                     // to other groups, in the last window
+    unsigned units_run = 0;
+    alignas(
+        128) std::array<std::atomic<std::uint64_t>, 2> senders{};  // the threads with mail for it, by parity
+  };
+
+  struct alignas(128) Mail {
+    std::vector<Envelope> envelopes;
+  };
+
+  struct Address {
+    UnitId group, position;
+  };
+
+  Mail& mail(unsigned parity, unsigned thread, unsigned group) {
+    return mail_[(parity * threads_ + thread) * group_count_ + group];
+  }
+  void send(Group& from, UnitId sender, UnitId to, const Message& message);
+  bool next_window();
+  void run_group(unsigned number, unsigned thread);
+  Time run_unit(Group& group, std::size_t position) const;
+
+  Time look_ahead_;
+  bool never_sleep_;
+  unsigned threads_, group_count_;
+  std::deque<Group> groups_;
+  std::vector<Mail> mail_;  // between groups; written in one window and read in the next
+  std::vector<Address> addresses_;
+  Time end_ = 0;
+  unsigned parity_ = 0;
+};
 
 class Unit {
  public:
@@ -20,7 +83,7 @@ class Unit {
 
   UnitId id() const { return id_; }
   /// `message.at` must be at least the look-ahead after the sender's present.
-  void send(UnitId to, const Message& message);
+  void send(UnitId to, const Message& message) { engine_->send(*group_, id_, to, message); }
 
  protected:
   /// Does all that happens before `end`. Returns when the unit next has something to do of its own accord.
@@ -32,74 +95,8 @@ class Unit {
 
   Inbox inbox_;
   Engine* engine_ = nullptr;
+  Engine::Group* group_ = nullptr;
   UnitId id_ = 0;
-  unsigned worker_ = 0;
 };
-
-class Engine {
- public:
-  /// With `never_sleep`, every unit runs in every window while any has work left.
-  Engine(Time look_ahead, unsigned threads, bool never_sleep);
-
-  /// Units are numbered in the order in which they are added.
-  void add(Unit& unit);
-  /// Runs until no unit has anything left to do. `between_windows` runs while all units are at rest.
-  void run(const std::function<void()>& between_windows = {});
-  /// Between windows, all before this time has happened.
-  Time now() const { return end_; }
-
- private:
-  friend class Unit;
-
-  struct Envelope {
-    Message message;
-    UnitId from, to;
-  };
-
-  /// One thread, which owns every unit whose number leaves its own as the remainder.
-  struct alignas(128) Worker {
-    std::vector<Unit*> units;
-    std::vector<Time> wakes;
-    Time earliest = kNever;  // of its wakes and of what it sent to other workers
-    std::array<std::vector<std::vector<Envelope>>, 2> outgoing;  // by the window's parity, then by worker
-  };
-
-  struct Address {
-    Unit* unit;
-    unsigned worker, position;
-  };
-
-  void deliver(UnitId from, UnitId to, const Message& message);
-  void run_window(unsigned number);
-  bool next_window();
-  [[noreturn]] static void too_soon();
-
-  Time look_ahead_;
-  bool never_sleep_;
-  std::vector<Worker> workers_;
-  std::vector<Address> addresses_;
-  Time end_ = 0;
-  unsigned parity_ = 0;
-};
-
-inline void Engine::deliver(UnitId from, UnitId to, const Message& message) {
-  const Address& address = addresses_[to];
-  address.unit->inbox_.put(message, from);
-  Time& wake = workers_[address.worker].wakes[address.position];
-  wake = std::min(wake, message.at);
-}
-
-inline void Unit::send(UnitId to, const Message& message) {
-  Engine& engine = *engine_;
-  if (message.at < engine.end_) Engine::too_soon();
-  const unsigned destination = engine.addresses_[to].worker;
-  if (destination == worker_) {
-    engine.deliver(id_, to, message);
-    return;
-  }
-  Engine::Worker& worker = engine.workers_[worker_];
-  worker.outgoing[engine.parity_][destination].push_back({message, id_, to});
-  worker.earliest = std::min(worker.earliest, message.at);
-}
 
 }  // namespace warpsim::engine

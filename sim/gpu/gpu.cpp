@@ -16,18 +16,19 @@ Gpu::Gpu(const config::Config& config, const trace::TraceReader& trace, Batch ba
           options.threads, options.step_every_cycle),
       scheduler_(config, topology_, trace, batch, running_) {
   for (unsigned sm = 0; sm < topology_.sms; ++sm) {
-    engine_.add(sms_.emplace_back(config, topology_, running_, totals_, options.step_every_cycle));
+    engine_.add(sms_.emplace_back(config, topology_, running_, totals_, options.step_every_cycle), sm);
   }
   for (unsigned gpc = 0; gpc < topology_.gpcs; ++gpc) {
-    engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, totals_));
+    engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, totals_), gpc);
   }
   for (unsigned slice = 0; slice < config.l2.slices; ++slice) {
-    engine_.add(slices_.emplace_back(config, topology_, slice / topology_.slices_per_partition, totals_));
+    engine_.add(slices_.emplace_back(config, topology_, slice / topology_.slices_per_partition, totals_),
+                slice);
   }
   for (unsigned channel = 0; channel < topology_.channels; ++channel) {
-    engine_.add(channels_.emplace_back(config, topology_, channel, totals_));
+    engine_.add(channels_.emplace_back(config, topology_, channel, totals_), channel);
   }
-  engine_.add(scheduler_);
+  engine_.add(scheduler_, topology_.sms);
 }
 
 void Gpu::run() {

@@ -68,8 +68,9 @@ class Simulation {
     const auto cluster = static_cast<unsigned>(launch.cluster.count());
     const unsigned resident = resident_clusters(config_, occupancy.blocks, cluster) * cluster;
     if (resident == 0) {
-      throw InputError("kernel {} has clusters of {} blocks, which no GPC of {} can hold ({})", kernel.name, cluster,
-                       config_.name, cluster > config_.gpc.max_cluster ? "gpc.max_cluster" : "sm.count, gpc.count");
+      throw InputError("kernel {} has clusters of {} blocks, which no GPC of {} can hold ({})", kernel.name,
+                       cluster, config_.name,
+                       cluster > config_.gpc.max_cluster ? "gpc.max_cluster" : "sm.count, gpc.count");
     }
     if (launch.cooperative && launch.grid.count() > resident) {
       throw InputError(

@@ -1,1 +1,2 @@
 warpsim_library(memory USES engine metrics)
+warpsim_hot_path(memory)

@@ -1,5 +1,7 @@
 #include "sim/memory/gpc_port.hpp"
 
+#include "sim/support/prefetch.hpp"
+
 namespace warpsim::memory {
 
 using metrics::Counter;
@@ -16,6 +18,9 @@ GpcPort::GpcPort(const config::Config& config, const Topology& topology, unsigne
 }
 
 Time GpcPort::run_until(Time end) {
+  for (const Message& message : inbox().untaken()) {
+    if (message.may_merge) prefetch(&open_reads_[message.value]);
+  }
   while (inbox().next_arrival() < end) {
     const Message& message = inbox().take();
     switch (message.kind) {

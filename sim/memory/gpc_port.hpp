@@ -17,7 +17,7 @@ class GpcPort : public engine::Unit {
 
  private:
   /// A read that is on its way, and the reads that will share its reply.
-  struct OpenRead {
+  struct alignas(64) OpenRead {
     std::uint64_t address = 0;
     std::uint8_t sectors = 0;  // 0 if the entry is free
     std::uint8_t count = 0;

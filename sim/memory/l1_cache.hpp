@@ -56,6 +56,11 @@ class L1Cache {
     --writes_by_kernel_[kernel];
   }
 
+  void prefetch_for(const LineAccess& access) { cache_.prefetch_set(cache_.set_of(access.line)); }
+  void prefetch_for(const Message& reply) const {
+    if ((reply.token & kUncached) == 0) cache_.prefetch_line(reply.token);
+  }
+
   /// Calls `serve` with the number of each client that a Reply finishes.
   template <class Serve>
   void fill(const Message& reply, Serve serve) {

@@ -35,8 +35,23 @@ L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigne
 }
 
 Time L2Slice::run_until(Time end) {
+  prefetch_for(inbox().untaken());
   while (inbox().next_arrival() < end) receive(inbox().take());
   return kNever;
+}
+
+void L2Slice::prefetch_for(std::span<const Message> messages) {
+  const auto fills_line = [](const Message& message) {
+    return message.kind == MessageKind::Reply && (message.token & kUncached) == 0;
+  };
+  for (const Message& message : messages) {
+    if (fills_line(message)) cache_.prefetch_line(message.token);
+    if (message.kind < MessageKind::Reply)
+      cache_.prefetch_set(cache_.set_of(topology_.cache_place(message.address).index));
+  }
+  for (const Message& message : messages) {
+    if (fills_line(message)) cache_.prefetch_waiter(message.token);
+  }
 }
 
 void L2Slice::receive(const Message& message) {
@@ -66,7 +81,8 @@ void L2Slice::serve(const Message& request, Time now) {
   const Place place = topology_.cache_place(request.address);
   if (request.kind == MessageKind::Write) {
     write(request, place, now);
-  } else if (request.kind == MessageKind::Read || request.kind == MessageKind::Prefetch || place.home == partition_) {
+  } else if (request.kind == MessageKind::Read || request.kind == MessageKind::Prefetch ||
+             place.home == partition_) {
     read(request, place, now);
   } else {
     count(request, 0);

@@ -25,6 +25,7 @@ class L2Slice : public engine::Unit {
   using Place = Topology::CachePlace;
 
   Time run_until(Time end) override;
+  void prefetch_for(std::span<const Message> messages);
   void receive(const Message& message);
   bool has_room() const { return dram_reads_ < config_.max_misses && dram_writes_ < config_.max_writes; }
 

@@ -8,6 +8,7 @@
 
 #include "sim/engine/containers.hpp"
 #include "sim/memory/line.hpp"
+#include "sim/support/prefetch.hpp"
 
 namespace warpsim::memory {
 
@@ -47,6 +48,16 @@ class SectoredCache {
       lines_.assign(tags_.size(), {});
     }
     return by_set_(index).index * ways_;
+  }
+
+  void prefetch_set(std::uint32_t set) const {
+    prefetch(&tags_[set], ways_ * sizeof(tags_[0]));
+    prefetch(&lines_[set], ways_ * sizeof(Line));
+  }
+  void prefetch_line(std::uint32_t position) const { prefetch(&lines_[position]); }
+  void prefetch_waiter(std::uint32_t position) const {
+    if (lines_[position].last_waiter != kNobody)
+      prefetch(&waiters_[lines_[position].last_waiter], sizeof(Node));
   }
 
   Line* find(std::uint32_t set, std::uint64_t address) {

@@ -15,7 +15,8 @@ class ClusterPort {
               const engine::Clock& clock)
       : width_(config.peer_width), latency_(topology.sm_to_sm), sm_(sm), clock_(clock) {}
 
-  /// Sends `bytes` of data, after all that is on the port already. Returns the cycle in which the last has left.
+  /// Sends `bytes` of data, after all that is on the port already. Returns the cycle in which the last has
+  /// left.
   Cycle send(engine::UnitId to, engine::Message message, unsigned bytes, Cycle now) {
     const Time start = port_.reserve(clock_.time_of(now), bytes * clock_.period() / width_);
     post(to, message, start);

@@ -9,7 +9,7 @@ constexpr unsigned kLineBytes = Fetch::kInstructionsPerLine * isa::kInstructionB
 
 // A stream that follows on has asked for all but the furthest line already.
 template <class Request>
-void prefetch(std::uint64_t line, unsigned depth, std::uint64_t lines, bool follows_on, Request request) {
+void fetch_ahead(std::uint64_t line, unsigned depth, std::uint64_t lines, bool follows_on, Request request) {
   for (unsigned ahead = follows_on ? std::max(depth, 1U) : 1; ahead <= depth && line + ahead < lines;
        ++ahead) {
     request(static_cast<std::uint32_t>(line + ahead));
@@ -29,16 +29,16 @@ Cycle Fetch::line_ready_at(unsigned sub_core, const RunningKernel& kernel, std::
                   divide_up(kernel.code->instructions.size(), kInstructionsPerLine)};
   Level& l0 = l0_[sub_core];
   const Cycle ready = from_l0(l0, code, line, follows_on, now);
-  prefetch(line, config_.l0.prefetch, code.lines, follows_on,
-           [&](std::uint32_t next) { from_l0(l0, code, next, true, now); });
+  fetch_ahead(line, config_.l0.prefetch, code.lines, follows_on,
+              [&](std::uint32_t next) { from_l0(l0, code, next, true, now); });
   return ready;
 }
 
 Cycle Fetch::from_l0(Level& l0, const Code& code, std::uint32_t line, bool follows_on, Cycle now) {
   return l0.cache.ready_at(code.first_line + line, [&] {
     const Cycle in_l1 = from_l1(code.first_line + line, now);
-    prefetch(line, config_.l1.prefetch, code.lines, follows_on,
-             [&](std::uint32_t next) { from_l1(code.first_line + next, now); });
+    fetch_ahead(line, config_.l1.prefetch, code.lines, follows_on,
+                [&](std::uint32_t next) { from_l1(code.first_line + next, now); });
     return std::max(l0.misses.reserve(now, config_.l0.miss_interval), in_l1) + config_.l0.miss_latency;
   });
 }

@@ -98,8 +98,8 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
 }
 
 bool stays_in_sm(Opcode opcode, Action action) {
-  constexpr Opcode kShared[] = {Opcode::LDS,  Opcode::LDSM,  Opcode::STS,
-                                Opcode::STSM, Opcode::ATOMS, Opcode::SYNCS, Opcode::STAS, Opcode::REDAS};
+  constexpr Opcode kShared[] = {Opcode::LDS,   Opcode::LDSM,  Opcode::STS,  Opcode::STSM,
+                                Opcode::ATOMS, Opcode::SYNCS, Opcode::STAS, Opcode::REDAS};
   return action == Action::Shuffle || std::ranges::count(kShared, opcode) != 0;
 }
 
@@ -114,7 +114,7 @@ void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
   decoded.register_count = static_cast<std::uint8_t>(std::max<long>({1, results, usage.slots[1].count}));
   decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
   decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
- instruction.has("BYPASS");
+                     instruction.has("BYPASS");
   decoded.merges_lanes = instruction.has("POPC") || instruction.opcode == Opcode::SYNCS;
   decoded.is_float = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
     return modifier == "F32" || modifier == "F64" || modifier.find("F16") != std::string::npos;
@@ -249,8 +249,10 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     if (usages[pc].passes > 1) decoded.stall += kSecondPassDelay;
     if (decoded.limited_counter != isa::kNoCounter) result.limited_counters |= bit(decoded.limited_counter);
     result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
-    result.has_cluster_barrier |= decoded.action == Action::ArriveInCluster || decoded.action == Action::WaitForCluster;
-    result.has_group_products |= decoded.action == Action::GroupProduct || decoded.action == Action::WaitForGroups;
+    result.has_cluster_barrier |=
+        decoded.action == Action::ArriveInCluster || decoded.action == Action::WaitForCluster;
+    result.has_group_products |=
+        decoded.action == Action::GroupProduct || decoded.action == Action::WaitForGroups;
     result.instructions.push_back(decoded);
   }
   result.distances_to_load = distances_to_load(result.instructions, jumps);

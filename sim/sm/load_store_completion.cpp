@@ -49,8 +49,8 @@ void LoadStoreUnit::signal(std::uint32_t number, Cycle now) {
       l1_.send_sync(engine::MessageKind::Signal, event.address, 0, client(number, now));
     } else if (trace::is_remote(event.address)) {
       peers_.send(*operation.warp->block, trace::remote_rank(event.address),
-                  {.address = trace::shared_offset(event.address), .kind = engine::MessageKind::PeerSignal}, 0,
-                  now);
+                  {.address = trace::shared_offset(event.address), .kind = engine::MessageKind::PeerSignal},
+                  0, now);
     } else {
       signal_shared(*operation.warp->block, event.address, now);
     }

@@ -9,8 +9,8 @@ using engine::MessageKind;
 
 // Returns whether any lane stays in its own block.
 bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& access) {
-  const auto span =
-      static_cast<std::uint32_t>(bit(divide_up<unsigned>(operation.instruction->access_bytes, memory::kWordBytes)) - 1);
+  const auto span = static_cast<std::uint32_t>(
+      bit(divide_up<unsigned>(operation.instruction->access_bytes, memory::kWordBytes)) - 1);
   bool any_own = false;
   for (const unsigned lane : SetBits(access.shape->lanes)) {
     const std::uint64_t address = access.address(lane);

@@ -9,7 +9,8 @@ using metrics::Counter;
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
-                             engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger, ClusterPort& peers)
+                             engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger,
+                             ClusterPort& peers)
     : config_(config),
       table_(table),
       sm_(sm),
@@ -41,6 +42,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   operation.peers.clear();
   for (const trace::SyncEvent& event : warp.cursor.sync_events()) operation.sync.push_back(event);
   describe(operation, detail);
+  if (!operation.lines.empty() && !instruction.skips_l1) l1_.prefetch_for(operation.lines.front());
 
   const bool is_global = instruction.gate == kGlobalQueueGate;
   ++warp.operations;
@@ -70,6 +72,12 @@ void LoadStoreUnit::receive(const engine::Message& message, Cycle now) {
   const Cycle at = start == message.at ? now : clock_.cycle_at(start);
   arrivals_.push({at, message});
   wake_ = std::min(wake_, at);
+}
+
+void LoadStoreUnit::prefetch_for(std::span<const engine::Message> messages) const {
+  for (const engine::Message& message : messages) {
+    if (message.kind == MessageKind::Reply) l1_.prefetch_for(message);
+  }
 }
 
 void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
@@ -168,7 +176,7 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   }
   const unsigned reading = operation.writes ? transfer : 0;
   if (instruction.action != Action::CommitBulk)
-  table_.lower(warp, instruction.read_counter, now - 1 + unit.source_latency + reading, now);
+    table_.lower(warp, instruction.read_counter, now - 1 + unit.source_latency + reading, now);
 
   if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
   if (instruction.action == Action::Fence && !operation.is_skipped) {

@@ -28,6 +28,8 @@ class LoadStoreUnit {
   /// `block` is the one that a message names, or null if that has left.
   void receive_from_peer(const engine::Message& message, Block* block, Cycle now);
 
+  void prefetch_for(std::span<const engine::Message> messages) const;
+
   /// For how long it has used the banks so far.
   const Cycle& bank_cycles() const { return bank_cycles_; }
   Cycle wake() const { return wake_; }

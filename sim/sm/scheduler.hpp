@@ -9,6 +9,7 @@
 
 #include "sim/sm/policy.hpp"
 #include "sim/sm/warp.hpp"
+#include "sim/support/prefetch.hpp"
 
 namespace warpsim::sm {
 
@@ -44,6 +45,12 @@ class Scheduler {
   std::uint64_t occupied() const { return occupied_; }
   Cycle gate_opens_at(Gate gate) const { return gates_[gate].opens_at(); }
   Cycle dispatch_opens_at() const { return dispatch_.opens_at(); }
+
+  void prefetch() const {
+    const unsigned slots = std::bit_width(occupied_);
+    warpsim::prefetch(this, sizeof(*this) - sizeof(ages_) - sizeof(Slot) * (kSlots - slots));
+    warpsim::prefetch(&ages_, sizeof(ages_[0]) * slots);
+  }
 
   /// Returns the new warp's slot.
   unsigned admit() {
@@ -175,6 +182,7 @@ class Scheduler {
   Cycle wake_ = kNever;
   std::uint64_t ready_ = 0, closed_ = 0, greedy_ = 0;
   std::uint64_t wheel_used_ = 0, distant_ = 0;
+  std::uint64_t occupied_ = 0, admitted_ = 0;
   Cycle first_distant_ = kNever;
   unsigned last_ = kSlots - 1;
   Obstacle dispatch_;
@@ -184,7 +192,6 @@ class Scheduler {
   std::array<std::uint64_t, kWheel> wheel_{};  // by cycle: the warps that become ready then
   std::array<Slot, kSlots> slots_;
   std::array<std::uint64_t, kSlots> ages_{};
-  std::uint64_t occupied_ = 0, admitted_ = 0;
 };
 
 }  // namespace warpsim::sm

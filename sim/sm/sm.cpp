@@ -7,6 +7,8 @@ namespace {
 
 using engine::MessageKind;
 
+constexpr unsigned kWorthPrefetching = 8;
+
 // From an SM to idle DRAM and back.
 Cycle memory_latency(const memory::Topology& topology) {
   const Time far = topology.partitions > 1 ? topology.between_partitions : 0;
@@ -34,6 +36,7 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       fp32_interval_(divide_up(isa::kWarpSize * config.sm.scheduler.count, config.sm.pipes.fp32.lanes)) {}
 
 Time Sm::run_until(Time end) {
+  if (std::exchange(visits_, 0) >= kWorthPrefetching) prefetch_state();
   const Time arrival = inbox().next_arrival();
   message_cycle_ = arrival == kNever ? kNever : clock_.cycle_at(arrival);
   for (;;) {
@@ -44,11 +47,21 @@ Time Sm::run_until(Time end) {
     }
     run_cycle(now);
     first_unvisited_ = now + 1;
+    ++visits_;
   }
 }
 
+// The other units have pushed this one out of the host's cache since its last window.
+void Sm::prefetch_state() {
+  prefetch(this, sizeof(*this));
+  for (const SubCore& core : table_.sub_cores()) core.prefetch();
+  for (const Warp& warp : table_.warps()) prefetch(&warp, Warp::kHotBytes);
+  load_store_.prefetch_for(inbox().untaken());
+}
+
 Cycle Sm::next_cycle() const {
-  return std::min({message_cycle_, table_.next_event(), load_store_.wake(), wgmma_.wake(), table_.next_issue()});
+  return std::min(
+      {message_cycle_, table_.next_event(), load_store_.wake(), wgmma_.wake(), table_.next_issue()});
 }
 
 void Sm::run_cycle(Cycle now) {

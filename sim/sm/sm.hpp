@@ -35,6 +35,7 @@ class Sm : public engine::Unit {
   };
 
   Time run_until(Time end) override;
+  void prefetch_state();
   void run_cycle(Cycle now);
   Cycle next_cycle() const;
   void receive(const engine::Message& message, Cycle now);
@@ -58,6 +59,7 @@ class Sm : public engine::Unit {
   const bool step_every_cycle_;
   engine::Clock clock_;
   Cycle first_unvisited_ = 0;
+  unsigned visits_ = 0;                 // cycles of the last window
   Cycle message_cycle_ = kNever;        // of the next message in the inbox
   std::unique_ptr<Profiler> profiler_;  // if the run asks for counts by instruction
   metrics::Ledger ledger_;

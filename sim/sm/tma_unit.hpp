@@ -9,8 +9,8 @@
 
 namespace warpsim::sm {
 
-/// The Tensor Memory Accelerator. It takes bulk and tensor copies in order, reads a tensor's map unless it has
-/// it, and sends a request for each line past the L1.
+/// The Tensor Memory Accelerator. It takes bulk and tensor copies in order, reads a tensor's map unless it
+/// has it, and sends a request for each line past the L1.
 class TmaUnit {
  public:
   /// Marks the client of a read of a map.

@@ -52,8 +52,8 @@ struct NamedBarrier {
 
 /// Where a block's cluster stands at its barrier.
 struct ClusterPhases {
-  std::uint32_t own = 0;  // that all this block's warps have come to
-  unsigned arrived = 0;   // warps that have come to the next
+  std::uint32_t own = 0;                                         // that all this block's warps have come to
+  unsigned arrived = 0;                                          // warps that have come to the next
   std::array<std::uint32_t, trace::kMaxClusterBlocks> phases{};  // by rank, as far as news has come
   std::vector<Warp*> waiting;
 };
@@ -103,6 +103,8 @@ enum class WarpState : std::uint8_t {
 
 /// One row of the warp table. Fields that every issue touches come first.
 struct alignas(64) Warp {
+  static constexpr std::size_t kHotBytes = 320;
+
   const DecodedInstruction* code = nullptr;
   const DecodedInstruction* next = nullptr;  // null after the last instruction
   metrics::Counters* counters = nullptr;
@@ -119,18 +121,18 @@ struct alignas(64) Warp {
   std::uint8_t long_counters = 0;  // last raised by an access to global memory
   std::array<std::uint32_t, isa::kDependenceCounters> counts{};
   std::array<Cycle, isa::kDependenceCounters> released_at{};
-  trace::WarpCursor cursor;
-
   Block* block = nullptr;
-  unsigned index_in_block = 0;
-  unsigned barrier = 0;     // that it last came to
   unsigned operations = 0;  // in the load/store unit, or unfinished products
-  std::uint32_t cluster_arrivals = 0;
   metrics::Stall held_for = metrics::Stall::Barrier;
+  std::uint8_t barrier = 0;  // that it last came to
   Cycle held_from = 0, held_until = 0;
-  Cycle started_at = 0;
   Cycle operations_done_at = 0;
   Cycle shared_done_at = 0;  // shared memory answers a warp in order
+  trace::WarpCursor cursor;
+
+  unsigned index_in_block = 0;
+  std::uint32_t cluster_arrivals = 0;
+  Cycle started_at = 0;
   Cycle copies_done_at = 0;
   engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first
   trace::SyncEvent last_wait;          // to explain a deadlock

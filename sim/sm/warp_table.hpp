@@ -17,8 +17,14 @@ struct SubCore {
   Scheduler scheduler;
   RegisterBanks registers;
   std::array<engine::Port, isa::kPipes> pipes{};
-  std::array<Warp*, Scheduler::kSlots> warps{};
   Cycle active_since = 0;
+  std::array<Warp*, Scheduler::kSlots> warps{};
+
+  void prefetch() const {
+    scheduler.prefetch();
+    warpsim::prefetch(&registers,
+                      sizeof(registers) + sizeof(pipes) + sizeof(Cycle) * (1 + scheduler.resident()));
+  }
 };
 
 /// An SM's warps. It follows their control codes to find when each is ready, hands it to its scheduler for

@@ -5,7 +5,9 @@
 namespace warpsim::sm {
 namespace {
 
-Warpgroup& group_of(const Warp& warp) { return warp.block->warpgroups[warp.index_in_block / Warpgroup::kWarps]; }
+Warpgroup& group_of(const Warp& warp) {
+  return warp.block->warpgroups[warp.index_in_block / Warpgroup::kWarps];
+}
 
 Warpgroup::Member& member_of(const Warp& warp) {
   return group_of(warp).members[warp.index_in_block % Warpgroup::kWarps];

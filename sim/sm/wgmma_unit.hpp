@@ -5,8 +5,8 @@
 namespace warpsim::sm {
 
 /// Runs the products of an SM's warpgroups, one at a time on all its Tensor Cores, while the warps go on.
-/// A product starts once all four warps have issued it. It reads its operands from shared memory in the cycles
-/// that the load/store unit leaves.
+/// A product starts once all four warps have issued it. It reads its operands from shared memory in the
+/// cycles that the load/store unit leaves.
 class WgmmaUnit {
  public:
   /// `bank_cycles` counts those that the load/store unit has taken so far.

@@ -51,7 +51,8 @@ std::string random_instruction() {
       "STL.64 [R{1}], R{0}",
       "LDGSTS.E.128 [R{0}], [R{1}.64] ; {3}\nLDGDEPBAR",
       "DEPBAR.LE SB0, 0x1",
-      "UTMALDG.2D [UR8], [UR4] ; box=64x4 map=128*warp barrier=8\nSYNCS.PHASECHK P0, [UR5], R2 ; address=8 until=1",
+      "UTMALDG.2D [UR8], [UR4] ; box=64x4 map=128*warp barrier=8\nSYNCS.PHASECHK P0, [UR5], R2 ; address=8 "
+      "until=1",
       "UTMASTG.2D [UR8], [UR4] ; box=128x4\nUTMACMDFLUSH",
       "UTMAPF.L2.2D [UR8], [UR4] ; box=128x4",
       "HGMMA.64x32x16.F32 R24, gdesc[UR4], R24, gsb0",
@@ -75,12 +76,12 @@ Program random_program() {
   Program program;
   for (int kernels = one_of<int>({1, 2, 3}); kernels > 0; --kernels) {
     const int cluster = one_of<int>({1, 1, 2}), blocks = cluster * one_of<int>({1, 3, 5});
- const int warps = one_of<int>({1, 2, 5}), turns = one_of<int>({1, 3});
+    const int warps = one_of<int>({1, 2, 5}), turns = one_of<int>({1, 3});
     std::string body;
     for (int count = one_of<int>({1, 4, 10}); count > 0; --count) body += random_instruction();
     const int stream = one_of<int>({0, 1});
-    program.text += fmt::format("kernel k\nblocks {}\ncluster {}\nwarps {}\nstream {}\nshared {}\n{}", blocks, cluster, warps,
-                                stream, one_of<int>({0, 100000}), repeat(turns, body));
+    program.text += fmt::format("kernel k\nblocks {}\ncluster {}\nwarps {}\nstream {}\nshared {}\n{}", blocks,
+                                cluster, warps, stream, one_of<int>({0, 100000}), repeat(turns, body));
     program.instructions.push_back(static_cast<double>(std::ranges::count(body, '\n')) * blocks * warps *
                                    turns);
   }
@@ -91,9 +92,9 @@ Settings random_settings() {
   const std::vector<std::pair<std::string, std::vector<std::string>>> choices{
       {"sm.count", {"3", "5"}},
       {"sm.max_blocks", {"1", "4"}},
-{"sm.tma.queue", {"1", "32"}},
-{"sm.tma.maps", {"1", "32"}},
-{"sm.wgmma.queue", {"1", "7"}},
+      {"sm.tma.queue", {"1", "32"}},
+      {"sm.tma.maps", {"1", "32"}},
+      {"sm.wgmma.queue", {"1", "7"}},
       {"sm.scheduler.count", {"1", "3", "4"}},
       {"sm.scheduler.policy", sm::Policies::names()},
       {"sm.scheduler.group_size", {"1", "3"}},

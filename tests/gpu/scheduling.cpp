@@ -71,13 +71,13 @@ TEST_CASE("Placement policies choose as their names say") {
   const auto sms = [](const std::string& policy) {
     const config::Config config =
         round_config({"sm.count=3", "sm.max_blocks=3", "launch.placement=" + policy});
-    gpu::Placement placement(config);
+    gpu::Placement placement(config, memory::Topology(config));
     gpu::Placement::Claim claim{gpu::occupancy(config.sm, {.threads = 32})};
     placement.enter(claim);
     std::string order;
     for (int block = 0; block < 6; ++block) {
       if (block == 4) placement.release(claim, order[2] - '0');
-      order += std::to_string(placement.place(claim));
+      order += std::to_string(placement.place(claim, placement.sms_for_next(claim)));
     }
     return order + std::to_string(placement.place(claim, std::array{2U}));
   };

@@ -20,6 +20,8 @@ namespace {
 
 // Only a traced program sees these. tests/explore shows that they reach it.
 const std::set<std::string> kSeenByPrograms{"product", "architecture", "dram.size"};
+// These decide what is refused, as tests/sm/hopper.cpp shows.
+const std::set<std::string> kFeatures{"sm.tma.present", "sm.wgmma.present", "gpc.max_cluster"};
 
 using Times = std::vector<double>;
 
@@ -113,7 +115,7 @@ TEST_CASE("Every key changes how long something takes") {
   config::Config any;
   for (const config::Parameter& parameter : config::parameters(any)) {
     const std::string& key = parameter.key;
-    if (kSeenByPrograms.contains(key)) continue;
+    if (kSeenByPrograms.contains(key) || kFeatures.contains(key)) continue;
     INFO(key << " changes nothing; add a probe that needs it to tests/knobs/probes/");
     CHECK((key.starts_with("host.") || key == "launch.graph_gap" ? changes_streams(key)
                                                                  : changes_a_probe(key)));

@@ -59,15 +59,17 @@ TEST_CASE("A wait leaves the newest groups running, and a full queue stalls the 
 }
 
 TEST_CASE("Other warps' shared accesses take cycles from a wgmma") {
-  const std::string products = "warps 5\nonly warp 0-3\n" + repeat(20, product("64x8x16")) + kAwaitProducts;
-  const std::string stores = "only warp 4\n" + repeat(5, "STS [R8], R0 ; address=128*lane") + "end\n";
-  CHECK(busy(products + "end\n" + stores) - busy(products + "end\n") == 5 * 32);
+  const std::string products = "warps 5\nonly warps 0-3\n" + repeat(20, product("64x8x16")) + kAwaitProducts;
+  const auto beside = [&](const std::string& other) {
+    return busy(products + "end\nonly warp 4\nNOP ; stall=50\n" + repeat(5, other) + "end\n");
+  };
+  CHECK(beside("STS [R8], R0 ; address=128*lane") - beside("NOP") == 5 * 32);
 }
 
 TEST_CASE("A bulk copy starts after the TMA unit's latency, and its mbarrier follows the memory system") {
   const std::string copy = "UBLKCP.S.G [UR6], [UR8], UR4 ; address=0 to=1024 barrier=0\n" + kAwaitBarrier;
   // The unit has it at 1. A sector takes 227 cycles from DRAM to the SM, and the wait 20 more to the warp.
-  CHECK(busy(copy) == 1 + 40 + 227 + 20 + 1);
+  CHECK(run(copy).warp_cycles.at("short_scoreboard") == 1 + 40 + 227 + 20 - 2);
   CHECK(busy(copy, {"dram.latency=300ns"}) - busy(copy) == 200);
 }
 
@@ -100,7 +102,8 @@ TEST_CASE("A bulk group's sources are free once it has left, and its result once
     return run("UBLKCP.G.S [UR6], [UR8], UR4 ; bytes=1024\nUTMACMDFLUSH ; " + counter + "=0\nNOP ; wait=0")
         .warp_cycles.at("long_scoreboard");
   };
-  // Eight lines take 4 cycles each on the SM's port, and the last is acknowledged 110 after it began to leave.
+  // Eight lines take 4 cycles each on the SM's port, and the last is acknowledged 110 after it began to
+  // leave.
   CHECK(waited("read") == 1 + 40 + 8 * 4 + 2 - 2);
   CHECK(waited("write") == 1 + 40 + 7 * 4 + 110 + 1 - 2);
 }
@@ -124,15 +127,16 @@ TEST_CASE("A cluster's barrier waits for its slowest block, but not for one that
 }
 
 TEST_CASE("A multicast reads once and signals in every block") {
-  const auto result = run("blocks 4\ncluster 4\nonly block 0\n" + tile_load("box=128x8 multicast=15") + "end\n" +
-                              kAwaitBarrier,
-                          {"sm.count=4"});
+  const auto result = run(
+      "blocks 4\ncluster 4\nonly block 0\n" + tile_load("box=128x8 multicast=15") + "end\n" + kAwaitBarrier,
+      {"sm.count=4"});
   CHECK(result.metrics.at("lts__t_sectors_srcunit_tex_op_read.sum") == 4 + 8 * 4);
 }
 
 TEST_CASE("A cluster lies within one GPC") {
   const auto waves = [](const std::string& cluster, const Settings& settings) {
-    return busy("blocks 12\nshared 200000\n" + cluster + "\n" + repeat(4, "NOP ; stall=250"), settings) / 1000;
+    return busy("blocks 12\nshared 200000\n" + cluster + "\n" + repeat(4, "NOP ; stall=250"), settings) /
+           1000;
   };
   CHECK(waves("cluster 2", {"sm.count=12", "gpc.count=2"}) == 1);
   CHECK(waves("cluster 4", {"sm.count=12", "gpc.count=2"}) == 2);

@@ -6,7 +6,7 @@ set -euo pipefail
 tidy=("$1" -p "$2" --quiet --extra-arg=-Wno-error --extra-arg=-fno-caret-diagnostics)
 files=()
 for file in "$3"/*.cpp; do
-  if grep -qF "/$file\"" "$2/compile_commands.json"; then files+=("$file"); fi
+  if grep -qsF "/$file\"" "$2/compile_commands.json" "$2"/sim/*/CMakeFiles/*/Unity/*.cxx; then files+=("$file"); fi
 done
 
 # Nearly all of the time goes to library headers, so a folder is several times faster to check as one unit.
