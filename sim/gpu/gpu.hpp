@@ -20,7 +20,9 @@ class Gpu {
 
   /// Whether a launch has ended, and every unit has handed in its counters.
   bool has_counted(std::uint32_t command) const {
-    return scheduler_.streams().ended_at(command) + topology_.scheduler_to_sm < engine_.now();
+    // An SM takes a message at its next clock edge, and its clock may be ten times slower.
+    return scheduler_.streams().ended_at(command) + topology_.scheduler_to_sm + 10 * topology_.sm_period <
+           engine_.now();
   }
   const metrics::Counters& counters(std::uint32_t command) const { return totals_[command]; }
   engine::Time duration(std::uint32_t command) const { return scheduler_.duration(command); }
