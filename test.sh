@@ -15,7 +15,7 @@ step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 run_tests() { ctest --test-dir "$@" --output-on-failure --no-tests=error --parallel "$(nproc)"; }
 
 step "Installing"
-tools/setup/packages.sh --tests
+tools/setup/packages.sh "${1---tests}"
 tools/setup/cuda_tools.sh
 
 step "Building"

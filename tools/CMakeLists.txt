@@ -1,4 +1,5 @@
 add_subdirectory(tracing)
+add_subdirectory(explore)
 
 # The libraries that are loaded into a traced program. There are none without a CUDA toolkit.
 add_custom_target(stand_ins)

@@ -24,6 +24,11 @@ std::uint64_t drivers_choice(const config::Sm& sm, const BlockNeeds& needs, std:
 
 }  // namespace
 
+BlockNeeds needs_of(const trace::Kernel& kernel, const trace::Launch& launch) {
+  return {static_cast<unsigned>(launch.block.count()), kernel.registers, kernel.barriers,
+          std::uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes, launch.carveout_percent};
+}
+
 std::string_view Occupancy::limiter() const {
   if (blocks == by_warps) return "warp slots";
   if (blocks == by_slots) return "block slots";

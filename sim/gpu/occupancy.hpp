@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "sim/config/config.hpp"
+#include "sim/trace/program.hpp"
 
 namespace warpsim::gpu {
 
@@ -15,6 +16,8 @@ struct BlockNeeds {
   std::uint64_t shared_bytes = 0;  // static and dynamic, without the system's reserve
   int carveout_percent = -1;
 };
+
+BlockNeeds needs_of(const trace::Kernel& kernel, const trace::Launch& launch);
 
 /// How many blocks an SM can hold, by each resource alone and by all of them.
 struct Occupancy {

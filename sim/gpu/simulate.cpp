@@ -61,10 +61,7 @@ class Simulation {
     const trace::Kernel& kernel = trace_.kernels()[launch.kernel];
     auto& code = codes_[launch.kernel];
     if (!code) code = std::make_shared<sm::KernelCode>(sm::decode(kernel, config_));
-    const BlockNeeds needs{static_cast<unsigned>(launch.block.count()), kernel.registers, kernel.barriers,
-                           std::uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes,
-                           launch.carveout_percent};
-    const Occupancy occupancy = require_fit(config_.sm, needs, kernel.name);
+    const Occupancy occupancy = require_fit(config_.sm, needs_of(kernel, launch), kernel.name);
     const auto cluster = static_cast<unsigned>(launch.cluster.count());
     const unsigned resident = resident_clusters(config_, occupancy.blocks, cluster) * cluster;
     if (resident == 0) {
@@ -119,7 +116,7 @@ class Simulation {
         .cycles = divide_up(duration, engine::period_of(hertz)) + config_.launch.overhead,
         .overhead_cycles = config_.launch.overhead,
         .occupancy_limiter = std::string(occupancy.limiter()),
-        .notes = notes(*plan.kernel)};
+        .notes = notes(*plan.kernel, launch.grid.count())};
     const auto blocks = static_cast<double>(launch.grid.count());
     result.metrics = {
         {"launch__grid_size", blocks},
@@ -141,7 +138,7 @@ class Simulation {
     return result;
   }
 
-  std::vector<std::string> notes(const trace::Kernel& kernel) const {
+  std::vector<std::string> notes(const trace::Kernel& kernel, std::uint64_t blocks) const {
     std::vector<std::string> notes;
     if (kernel.derived_control)
       notes.emplace_back("Its control codes are derived from its registers, not compiled.");
@@ -151,10 +148,13 @@ class Simulation {
                                   config_.architecture));
     }
     const trace::Target& target = trace_.target();
-    if (target.sm_count != 0 && target.sm_count != config_.sm.count) {
-      notes.push_back(fmt::format("It was traced for {} SMs; trace it again if its grid depends on that.",
-                                  target.sm_count));
-    }
+    if (target.sm_count == 0 || target.sm_count == config_.sm.count) return notes;
+    notes.push_back(blocks % target.sm_count == 0
+                        ? fmt::format("It was traced for {} SMs, and its grid is a multiple of that; give "
+                                      "the program to trace it again.",
+                                      target.sm_count)
+                        : fmt::format("It was traced for {} SMs; trace it again if its grid depends on that.",
+                                      target.sm_count));
     return notes;
   }
 

@@ -5,16 +5,13 @@
 #include "sim/report/report.hpp"
 
 namespace warpsim::report {
-namespace {
 
-std::string cell(std::string_view text) {
+std::string csv_cell(std::string_view text) {
   // A spreadsheet would run a name that starts like a formula.
   std::string result = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
   for (const char letter : text) result.append(letter == '"' ? 2 : 1, letter);
   return result + '"';
 }
-
-}  // namespace
 
 std::string csv(const metrics::RunResult& run) {
   std::set<std::string> names;
@@ -23,7 +20,7 @@ std::string csv(const metrics::RunResult& run) {
   }
   std::string table = fmt::format("launch,name,cycles,{}\n", fmt::join(names, ","));
   for (const metrics::KernelResult& kernel : run.kernels) {
-    table += fmt::format("{},{},{}", kernel.launch, cell(kernel.name), kernel.cycles);
+    table += fmt::format("{},{},{}", kernel.launch, csv_cell(kernel.name), kernel.cycles);
     for (const std::string& name : names) {
       const auto metric = kernel.metrics.find(name);
       table += metric == kernel.metrics.end() ? "," : fmt::format(",{}", metric->second);

@@ -20,5 +20,7 @@ std::string text(const metrics::RunResult& run, const config::Config& config, co
 std::string json(const metrics::RunResult& run, const config::Config& config, const HostCost& host);
 /// A row for each kernel, and a column for each metric.
 std::string csv(const metrics::RunResult& run);
+/// Quoted, and never a formula.
+std::string csv_cell(std::string_view text);
 
 }  // namespace warpsim::report

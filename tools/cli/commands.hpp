@@ -30,6 +30,10 @@ struct GpuOptions {
 void add_run(CLI::App& app, Context& context);
 void add_trace(CLI::App& app, Context& context);
 void add_convert(CLI::App& app, Context& context);
+void add_sweep(CLI::App& app, Context& context);
+void add_compare(CLI::App& app, Context& context);
+void add_explain(CLI::App& app, Context& context);
+void add_occupancy(CLI::App& app, Context& context);
 void add_config(CLI::App& app, Context& context);
 void add_measure(CLI::App& app, Context& context);
 void add_validate(CLI::App& app, Context& context);

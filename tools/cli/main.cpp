@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "sim/config/parameters.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
@@ -22,6 +23,7 @@ void GpuOptions::add_to(CLI::App& command) {
 config::Config GpuOptions::load() const {
   config::Config config = config::load(gpu, overrides);
   gpu::check_policies(config);
+  for (const std::string& note : config::roundings(config)) fmt::print(stderr, "warpsim: note: {}\n", note);
   return config;
 }
 
@@ -44,6 +46,10 @@ int run(int argc, char** argv) {
   add_run(app, context);
   add_trace(app, context);
   add_convert(app, context);
+  add_sweep(app, context);
+  add_compare(app, context);
+  add_explain(app, context);
+  add_occupancy(app, context);
   add_config(app, context);
   add_measure(app, context);
   add_validate(app, context);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the system packages that are missing: packages.sh [--tests]
+# Installs the system packages that are missing: packages.sh [--tests | --full]
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config python3-pip
@@ -10,7 +10,12 @@ if ! command -v apt-get >/dev/null; then
   exit 0
 fi
 
-if [[ ${1-} == --tests ]]; then
+if [[ ${1-} == --full ]]; then
+  # The parts of slurm-wlm. Where systemd runs, Debian also enables their services, which the tests do not use.
+  packages+=(slurmctld slurmd slurm-client munge libnss-wrapper iproute2)
+fi
+
+if [[ ${1-} == --tests || ${1-} == --full ]]; then
   packages+=(git libbenchmark-dev librapidcheck-dev shellcheck)
   # Catch2 2 is packaged as catch2, and Catch2 3 as libcatch2-dev, on which catch2 then depends.
   packages+=(catch2)

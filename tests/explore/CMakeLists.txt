@@ -1,0 +1,10 @@
+warpsim_test(explore warpsim_explore)
+target_sources(test_explore PRIVATE ../tools/command.cpp)
+add_dependencies(test_explore warpsim)
+if(WARPSIM_CUDA_INCLUDE)
+  target_include_directories(test_explore SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
+  target_compile_definitions(test_explore PRIVATE WARPSIM_CAN_TRACE)
+endif()
+
+add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm.sh $<TARGET_FILE:warpsim>)
+set_tests_properties(slurm PROPERTIES LABELS full SKIP_RETURN_CODE 77 TIMEOUT 300)

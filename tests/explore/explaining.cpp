@@ -1,0 +1,133 @@
+// `explain` and `compare`.
+#include "sim/config/load.hpp"
+#include "tests/explore/asking.hpp"
+#include "tools/explore/relaxations.hpp"
+
+using namespace warpsim;
+using namespace warpsim::test;
+
+namespace {
+
+double time_of(const nlohmann::json& results) { return results["metrics"]["gpu__time_duration.sum"]; }
+
+}  // namespace
+
+TEST_CASE("Every relaxation works on every preset") {
+  for (const std::string& name : config::preset_names()) {
+    const config::Config gpu = config::load(name);
+    for (const unsigned factor : {2, 3, 8}) {
+      for (const explore::Relaxation& relaxation : explore::relaxations(gpu, factor))
+        CHECK_NOTHROW(config::changed(gpu, relaxation.settings));
+    }
+  }
+}
+
+TEST_CASE_METHOD(Asking, "explain finds what limits each kernel, with speed-ups that run reproduces") {
+  write("three.sass", read("stream.sass") + R"(kernel products
+warps 8
+repeat 50
+  HMMA.16816.F32 R0, R40, R44, R0
+  HMMA.16816.F32 R4, R40, R44, R4
+  HMMA.16816.F32 R8, R40, R44, R8
+  HMMA.16816.F32 R12, R40, R44, R12
+  HMMA.16816.F32 R16, R40, R44, R16
+  HMMA.16816.F32 R20, R40, R44, R20
+  HMMA.16816.F32 R24, R40, R44, R24
+  HMMA.16816.F32 R28, R40, R44, R28
+end
+kernel sines
+warps 16
+repeat 50
+  MUFU.SIN R0, R1
+end
+)");
+  const auto kernels = answer({"explain", "three.sass", "--try", "sm.max_warps=4"})["kernels"];
+  const auto best = [&](unsigned kernel) { return kernels[kernel]["changes"][0]; };
+  CHECK(best(0)["label"] == "twice the DRAM bandwidth");
+  CHECK(best(0)["speed_up"] == Approx(2).epsilon(0.05));
+  const auto gain = [&](unsigned kernel, const std::string& label) {
+    for (const auto& change : kernels[kernel]["changes"]) {
+      if (change["label"] == label) return change["speed_up"].get<double>();
+    }
+    return 0.0;
+  };
+  CHECK(gain(0, "twice the Tensor Cores") == 1);
+  CHECK(gain(1, "twice the Tensor Cores") > 1.9);
+  CHECK(gain(1, "twice the DRAM bandwidth") == 1);
+  CHECK(gain(2, "twice the special function lanes") > 1.8);
+  CHECK_THAT(kernels[0]["changes"].dump(), mentions("cannot fit an SM"));
+
+  const auto again = answer({"run", "three.sass", "--set", best(0)["settings"][0]})["kernels"][0];
+  CHECK(kernels[0]["nanoseconds"].get<double>() / time_of(again) ==
+        Approx(best(0)["speed_up"].get<double>()));
+}
+
+TEST_CASE_METHOD(Asking, "explain blames the load, not the instruction that waits for it") {
+  write("lines.sass", R"(warps 2
+repeat 4
+  LDG.E R0, [R2.64] ; address=128*thread + 8192*i
+  FADD R4, R0, R0
+  LDS R1, [R3] ; address=128*lane
+  FADD R5, R1, R1
+end
+)");
+  const auto lines = answer({"explain", "lines.sass"})["kernels"][0]["lines"];
+  CHECK(lines[0]["line"] == 3);
+  CHECK(lines[0]["share"] > 0.7);
+  CHECK_THAT(lines[0]["source"], mentions("LDG.E R0"));
+  CHECK_THAT(lines[0]["why"], mentions("waiting for global") && mentions("uncoalesced: 8.0 times"));
+  CHECK(lines[1]["line"] == 5);
+  CHECK_THAT(lines[1]["why"], mentions("waiting for shared") && mentions("248 bank conflicts"));
+}
+
+TEST_CASE_METHOD(Asking, "compare accounts for the whole gap between two configs") {
+  const auto result = answer({"compare", "stream.sass", "--set", "launch.overhead=500", "--change",
+                              "dram.channels=2", "--change", "sm.pipes.fp64.lanes=2"});
+  const double a = time_of(result["a"]), b = time_of(result["b"]);
+  double gap = 0, product = 1;
+  for (const auto& cause : result["nanoseconds_by_cause"])
+    gap += cause["b"].get<double>() - cause["a"].get<double>();
+  for (const auto& factor : result["factors"]) product *= factor["speed_up"].get<double>();
+  CHECK(gap == Approx(b - a));
+  CHECK(product == Approx((a - 500) / (b - 500)));
+  CHECK(result["nanoseconds_by_cause"][0]["name"] == "long_scoreboard");
+  CHECK(result["settings"].size() == 2);
+  CHECK(result["steps"][0]["label"] == "dram.channels");
+  CHECK(result["steps"][0]["speed_up"] == Approx(a / b));
+  CHECK(result["steps"][1]["speed_up"] == 1);
+}
+
+TEST_CASE_METHOD(Asking, "compare takes two kernels, two traces and saved results") {
+  write("two.sass", "kernel quick\nNOP ; stall=28\nkernel slow\nNOP ; stall=28\nNOP ; stall=50\n");
+  const auto kernels = answer({"compare", "two.sass", "--kernel", "slow", "--kernel", "1"});
+  CHECK(kernels["speed_up"] == Approx(2));
+  CHECK(kernels["factors"][0]["speed_up"] == 2);
+  const auto traces = answer({"compare", "stream.sass", "two.sass"});
+  CHECK(time_of(traces["b"]) == Approx(150));
+  check_success(warpsim({"run", "--gpu", "small.yaml", "stream.sass", "--json", "saved.json"}));
+  CHECK(answer({"compare", "saved.json", "two.sass"})["speed_up"] == traces["speed_up"]);
+}
+
+TEST_CASE_METHOD(Asking, "compare takes measurements") {
+  const std::string measured = WARPSIM_SOURCE_DIR "/validation/measured/";
+  const auto cards = answer({"compare", measured + "h100/saxpy.json", measured + "h200/saxpy.json"});
+  CHECK(cards["b"]["metrics"]["gpu__time_duration.sum"] == 14592);
+  CHECK(cards["factors"][0]["speed_up"] == 1);
+  const auto mixed = answer({"compare", "stream.sass", measured + "h100/saxpy.json"});
+  CHECK(mixed["b"]["measured"] == true);
+  CHECK_THAT(mixed["notes"].dump(), mentions("not those that were simulated"));
+}
+
+TEST_CASE_METHOD(Asking, "compare and explain refuse what they cannot answer") {
+  write("other.json", "{\"points\": []}");
+  write("cut.json", "{\"gpu\": ");
+  check_error(ask({"compare", "stream.sass"}), kBadInput, {"both sides are the same"});
+  check_error(ask({"compare", "stream.sass", "stream.sass", "stream.sass"}), kBadInput, {"two sides"});
+  check_error(ask({"compare", "stream.sass", "other.json"}), kBadInput, {"other.json", "neither"});
+  check_error(ask({"compare", "stream.sass", "cut.json"}), kBadInput, {"cut.json", "line 1"});
+  check_error(ask({"compare", "stream.sass", "other.json", "--change", "sm.count=1"}), kBadInput,
+              {"not simulated again"});
+  check_error(ask({"explain", "stream.sass", "--try", "sm.cuont=1"}), kBadInput, {"did you mean"});
+  check_error(ask({"explain", "stream.sass", "--html", "small.yaml"}), kBadInput, {"is an input"});
+  CHECK(!std::filesystem::exists(file("answer.json")));
+}

@@ -1,0 +1,149 @@
+#include "tools/explore/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+
+#include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/text.hpp"
+#include "sim/trace/lone_launch.hpp"
+#include "tools/cli/question_options.hpp"
+#include "tools/cli/replay_options.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+using explore::Side;
+
+bool is_saved_run(const std::string& file) { return to_lower(file).ends_with(".json"); }
+
+/// What is given once holds for both sides. What is given twice is A's, then B's.
+template <class List>
+auto& of_side(List& given, std::size_t side) {
+  return given[std::min(side, given.size() - 1)];
+}
+
+struct CompareCommand {
+  SubjectOptions subjects;
+  std::vector<std::string> gpus{"h100"}, kernels{""}, cache_controls{"all"}, overrides, changes;
+  unsigned threads = usable_cores();
+  bool brief = false;
+  AnswerOptions outputs;
+
+  void run() const {
+    std::vector<std::string> files = subjects.files, live = files;
+    std::erase_if(live, is_saved_run);
+    std::vector<explore::Subject> simulated = subjects.each(live);
+    explore::tell_apart(simulated);
+    if (simulated.size() > live.size()) files.emplace_back();
+    check(files);
+    std::vector<std::filesystem::path> inputs(gpus.begin(), gpus.end());
+    inputs.insert(inputs.end(), files.begin(), files.end());
+    check_outputs({outputs.json, outputs.html}, simulated, inputs);
+    const std::array configs{config_of(0), config_of(1)};
+    const std::array options{options_of(0), options_of(1)};
+
+    catch_interrupts();
+    std::deque<explore::TraceSource> sources(simulated.begin(), simulated.end());
+    std::array<Side, 2> sides;
+    // Files first, since a bad one is found at once.
+    for (const std::size_t side : {0, 1}) {
+      if (is_saved_run(of_side(files, side))) sides[side] = read_side(of_side(files, side), side);
+    }
+    for (const std::size_t side : {0, 1}) {
+      if (is_saved_run(of_side(files, side))) continue;
+      explore::TraceSource& source = of_side(sources, side);
+      sides[side] = {label(source.subject().name, configs[side].name, side),
+                     explore::to_run(source.simulate(configs[side], options[side]), configs[side])};
+    }
+    std::vector<explore::Relaxation> steps = explore::steps_between(configs[0], configs[1]);
+    const bool only_configs_differ = files.size() == 1 && kernels.size() == 1 && cache_controls.size() == 1;
+    if (brief || !only_configs_differ || steps.size() < 2) steps.clear();
+    outputs.deliver(explore::compare(sides[0], sides[1],
+                                     steps.empty()
+                                         ? std::vector<explore::Trial>{}
+                                         : explore::run_trials(sources[0], configs[0], options[0], steps)));
+  }
+
+  void check(const std::vector<std::string>& files) const {
+    if (files.empty()) throw InputError("give a trace, FILE.cu, a JSON file or -- PROGRAM; see --help");
+    const std::size_t most = std::max({files.size(), gpus.size(), kernels.size(), cache_controls.size()});
+    if (most > 2)
+      throw InputError("there are two sides, so give at most two files, --gpu, --kernel or --cache-control");
+    if (most == 1 && changes.empty())
+      throw InputError(
+          "both sides are the same; give a second file, --gpu or --kernel, or --change KEY=VALUE for B");
+    const bool a_saved = is_saved_run(files.front()), b_saved = is_saved_run(files.back());
+    if ((b_saved && !changes.empty()) || (a_saved && b_saved && !overrides.empty()) ||
+        ((a_saved || b_saved) && (gpus.size() > 1 || cache_controls.size() > 1))) {
+      throw InputError("a JSON file is not simulated again, so its GPU and options cannot be changed");
+    }
+  }
+
+  config::Config config_of(std::size_t side) const {
+    GpuOptions gpu{of_side(gpus, side), overrides};
+    if (side == 1) gpu.overrides.insert(gpu.overrides.end(), changes.begin(), changes.end());
+    return gpu.load();
+  }
+
+  gpu::Options options_of(std::size_t side) const {
+    return ReplayOptions{of_side(cache_controls, side), {of_side(kernels, side)}, threads}.get();
+  }
+
+  std::string label(const std::string& what, const std::string& where, std::size_t side) const {
+    std::string text = fmt::format("{} on {}", what, where);
+    if (side == 1 && !changes.empty()) text += fmt::format(" with {}", fmt::join(changes, ", "));
+    if (kernels.size() > 1) text += fmt::format(" (--kernel {})", kernels[side]);
+    if (cache_controls.size() > 1) text += fmt::format(" (--cache-control {})", cache_controls[side]);
+    return text;
+  }
+
+  Side read_side(const std::string& file, std::size_t side) const {
+    explore::Run run = explore::read_run(file);
+    const std::size_t launches = run.launches.size();
+    if (const trace::LaunchFilter wanted = options_of(side).wanted) {
+      std::erase_if(run.launches, [&](const explore::Launch& launch) {
+        return !wanted(launch.number, {.name = launch.name});
+      });
+    }
+    trace::require_picked(run.launches.size(), launches);
+    const std::string name = std::filesystem::path(file).filename();
+    return {label(run.measured ? name + " as measured" : name, run.gpu, side), run};
+  }
+};
+
+}  // namespace
+
+void add_compare(CLI::App& app, Context& context) {
+  const auto compare = std::make_shared<CompareCommand>(CompareCommand{{context}});
+  CLI::App* command = app.add_subcommand(
+      "compare", "Set two configs, kernels or results side by side, and account for the gap");
+  compare->subjects.add_to(*command, "One or two traces, .cu files, or JSON files from `run` or `measure`");
+  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
+                            const char* help) {
+    return command->add_option(name, list, help)->type_name(type)->allow_extra_args(false);
+  };
+  add_list("--gpu", compare->gpus, "NAME|FILE", "For both sides, h100 by default; or twice, for A and B")
+      ->delimiter(',');
+  add_list("--set", compare->overrides, "KEY=VALUE", "Change a parameter on both sides; repeatable");
+  add_list("--change", compare->changes, "KEY=VALUE", "Change a parameter for B alone; repeatable");
+  add_list("--kernel", compare->kernels, "REGEX|N[-M]", "Only these launches; twice, for A and B");
+  add_list("--cache-control", compare->cache_controls, "all|none", "As for `run`; twice, for A and B")
+      ->transform(CLI::IsMember({"all", "none"}, CLI::ignore_case).description(""));
+  command->add_option("--threads", compare->threads, "Host threads, by default one for each core")
+      ->check(CLI::Range(1, 256));
+  command->add_flag("--brief", compare->brief,
+                    "Do not simulate each difference between two configs by itself");
+  compare->outputs.add_to(*command);
+  command->footer(
+      "Examples:\n  warpsim compare traces/saxpy.wst --gpu h100 --gpu h200\n"
+      "  warpsim compare traces/saxpy.wst --change dram.channels=2x --html gap.html\n"
+      "  warpsim compare naive.cu tiled.cu\n  warpsim compare transpose.cu --kernel naive --kernel tiled\n"
+      "  warpsim compare validation/measured/h100/saxpy.json traces/saxpy.wst");
+  command->callback([compare] { compare->run(); });
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,65 @@
+#include "tools/explore/explain.hpp"
+
+#include <memory>
+
+#include "sim/support/interrupt.hpp"
+#include "sim/support/text.hpp"
+#include "tools/cli/question_options.hpp"
+#include "tools/cli/replay_options.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+struct ExplainCommand {
+  SubjectOptions subject;
+  GpuOptions gpu;
+  ReplayOptions replay;
+  AnswerOptions outputs;
+  unsigned factor = 2, lines = 5;
+  std::vector<std::string> own_changes;
+
+  void run() const {
+    const config::Config config = gpu.load();
+    const gpu::Options options = replay.get();
+    std::vector<explore::Relaxation> changes = explore::relaxations(config, factor);
+    for (const std::string& change : own_changes) {
+      const std::vector<std::string_view> settings = split(change, ",");
+      changes.push_back({change, {settings.begin(), settings.end()}});
+      gpu::check_policies(config::changed(config, changes.back().settings));
+    }
+    catch_interrupts();
+    explore::TraceSource source(subject.one());
+    check_outputs({outputs.json, outputs.html}, {source.subject()}, {gpu.gpu});
+    outputs.deliver(explore::explain(source, config, options, changes, lines));
+  }
+};
+
+}  // namespace
+
+void add_explain(CLI::App& app, Context& context) {
+  const auto explain = std::make_shared<ExplainCommand>(ExplainCommand{{context}});
+  CLI::App* command = app.add_subcommand(
+      "explain", "Rank the hardware changes that would help, and name the costliest source lines");
+  explain->subject.add_to(
+      *command, "A trace or CUDA sources; after --, their arguments, or a program and its arguments");
+  explain->gpu.add_to(*command);
+  explain->replay.add_to(*command);
+  explain->outputs.add_to(*command);
+  command->add_option("--factor", explain->factor, "By how much to relax each resource")
+      ->check(CLI::Range(2, 8))
+      ->capture_default_str();
+  command
+      ->add_option("--try", explain->own_changes,
+                   "Also rank this change, with commas between its keys; repeatable")
+      ->type_name("KEY=VALUE,...")
+      ->allow_extra_args(false);
+  command->add_option("--lines", explain->lines, "Source lines to name in each kernel")
+      ->check(CLI::Range(0, 1000))
+      ->capture_default_str();
+  command->footer(
+      "Examples:\n  warpsim explain traces/saxpy.wst\n  warpsim explain --html why.html gemm.cu -- 512\n"
+      "  warpsim explain --kernel decode --try l2.size=4x,l2.slices=2x -- ./app");
+  command->callback([explain] { explain->run(); });
+}
+
+}  // namespace warpsim::cli

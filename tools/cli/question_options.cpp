@@ -1,0 +1,66 @@
+#include "tools/cli/question_options.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+
+namespace warpsim::cli {
+namespace fs = std::filesystem;
+
+void SubjectOptions::add_to(CLI::App& command, const std::string& description) {
+  command.add_option("files", files, description)->type_name("FILE");
+  command.add_option("--nvcc-flags", nvcc_flags, "More flags for nvcc")->type_name("FLAGS");
+}
+
+explore::Subject SubjectOptions::one() const {
+  return {{files.begin(), files.end()}, context.after_dashes, CLI::detail::split_up(nvcc_flags)};
+}
+
+std::vector<explore::Subject> SubjectOptions::each(const std::vector<std::string>& some) const {
+  const bool has_sources = std::any_of(some.begin(), some.end(), explore::is_cuda_source);
+  if (!has_sources && !nvcc_flags.empty()) throw InputError("--nvcc-flags needs a .cu file");
+  std::vector<explore::Subject> subjects;
+  for (const std::string& file : some) {
+    if (explore::is_cuda_source(file)) {
+      subjects.push_back({{file}, context.after_dashes, CLI::detail::split_up(nvcc_flags)});
+    } else {
+      subjects.push_back({{file}, {}, {}});
+    }
+  }
+  if (!has_sources && !context.after_dashes.empty()) subjects.push_back({{}, context.after_dashes, {}});
+  return subjects;
+}
+
+void AnswerOptions::add_to(CLI::App& command) {
+  command.add_option("--html", html, "Also write a page with charts")->type_name("FILE");
+  command.add_option("--json", json, "Also write the answer as JSON")->type_name("FILE");
+}
+
+void AnswerOptions::deliver(const explore::Answer& answer) const {
+  if (!json.empty()) write_file(json, answer.json);
+  if (!html.empty()) write_file(html, answer.html);
+  fmt::print("{}", answer.text);
+}
+
+void check_outputs(const std::vector<fs::path>& outputs, const std::vector<explore::Subject>& subjects,
+                   std::vector<fs::path> inputs) {
+  for (const explore::Subject& subject : subjects)
+    std::ranges::copy(subject.inputs(), std::back_inserter(inputs));
+  std::set<fs::path> seen;
+  for (const fs::path& output : outputs) {
+    if (output.empty() || fs::is_fifo(output) || fs::is_character_file(output)) continue;
+    std::error_code ignored;
+    if (std::ranges::any_of(inputs,
+                            [&](const fs::path& input) { return fs::equivalent(input, output, ignored); }))
+      throw InputError("{} is an input; write elsewhere", output.string());
+    if (explore::is_cuda_source(output))
+      throw InputError("{} looks like CUDA source; write elsewhere", output.string());
+    if (!seen.insert(fs::weakly_canonical(fs::absolute(output))).second)
+      throw InputError("{} is named for two outputs", output.string());
+    const OutputFile abandoned(output);
+  }
+}
+
+}  // namespace warpsim::cli

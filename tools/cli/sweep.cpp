@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <memory>
+
+#include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/text.hpp"
+#include "tools/cli/question_options.hpp"
+#include "tools/cli/replay_options.hpp"
+#include "tools/explore/sweep/results.hpp"
+#include "tools/explore/sweep/runner.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+bool is_sweep_file(const std::string& file) {
+  return to_lower(file).ends_with(".yaml") || to_lower(file).ends_with(".yml");
+}
+
+struct SweepCommand {
+  SubjectOptions subjects;
+  ReplayOptions replay;
+  std::vector<std::string> gpus, settings;
+  std::string folder = "warpsim-sweep", csv, json, html, sbatch_flags;
+  bool trace_every_point = false, fresh = false, merge = false, slurm = false, no_wait = false,
+       slurm_task = false;
+  unsigned tasks = explore::SlurmOptions().tasks;
+
+  void run(bool has_cache_control) const {
+    catch_interrupts();
+    if (slurm_task) return explore::JobArray(explore::Store(folder)).run_task();
+    const explore::Plan plan(described(has_cache_control));
+    const explore::Store store(folder);
+    const auto path = [&](const std::string& given, const char* name) {
+      return given.empty() ? std::filesystem::path(folder) / name : std::filesystem::path(given);
+    };
+    const std::vector outputs{path(csv, "sweep.csv"), path(json, "sweep.json"), path(html, "sweep.html")};
+    std::vector<std::filesystem::path> inputs(subjects.files.begin(), subjects.files.end());
+    inputs.insert(inputs.end(), plan.sweep().gpus.begin(), plan.sweep().gpus.end());
+    check_outputs(outputs, plan.sweep().subjects, inputs);
+
+    try {
+      if (!merge && start(plan, store)) {
+        fmt::print(
+            "Run this again with --merge for the results so far, or without --no-wait to wait for them.\n");
+        return;
+      }
+    } catch (const Interrupted&) {
+      fmt::print(stderr, "warpsim: interrupted{}; the same command goes on from here\n",
+                 slurm ? ", but a job array keeps running" : "");
+    }
+    const explore::Results results(plan, store);
+    results.write_csv(outputs[0]);
+    results.write_json(outputs[1]);
+    write_file(outputs[2], results.page());
+    fmt::print("{}Wrote {}, {} and {}.\n", results.text(), printable(outputs[0].string()),
+               printable(outputs[1].string()), printable(outputs[2].string()));
+    throw_if_interrupted();
+    results.throw_if_incomplete();
+  }
+
+  // Returns whether points are left running.
+  bool start(const explore::Plan& plan, const explore::Store& store) const {
+    explore::Runner runner(plan, store, replay.threads, fresh);
+    if (slurm) return runner.run_on_slurm({tasks, CLI::detail::split_up(sbatch_flags), !no_wait});
+    runner.run_here();
+    return false;
+  }
+
+  // The command line adds to a file's traces and keys, and replaces the rest.
+  explore::Sweep described(bool has_cache_control) const {
+    std::vector<std::string> traces = subjects.files;
+    if (std::erase_if(traces, is_sweep_file) > 1)
+      throw InputError("give one YAML file; configs go after --gpu");
+    const auto file = std::ranges::find_if(subjects.files, is_sweep_file);
+    explore::Sweep sweep = file == subjects.files.end() ? explore::Sweep{} : explore::read_sweep(*file);
+    std::ranges::move(subjects.each(traces), std::back_inserter(sweep.subjects));
+    std::vector<explore::Axis> axes;
+    for (const std::string& setting : settings) {
+      axes.push_back(explore::parse_axis(setting));
+      std::erase_if(sweep.axes, [&](const explore::Axis& axis) { return axis.name == axes.back().name; });
+    }
+    sweep.axes.insert(sweep.axes.end(), axes.begin(), axes.end());
+    if (!gpus.empty()) sweep.gpus = gpus;
+    if (has_cache_control) sweep.cache_control = replay.cache_control;
+    if (!replay.kernel.text.empty()) sweep.kernel = replay.kernel.text;
+    KernelOption{sweep.kernel}.filter();
+    sweep.trace_every_point |= trace_every_point;
+    return sweep;
+  }
+
+  void add_slurm_options(CLI::App& command) {
+    CLI::Option* on_slurm =
+        command.add_flag("--slurm", slurm, "Replay in a Slurm job array, wait for it and merge the results");
+    command.add_option("--tasks", tasks, "The most tasks in that array")
+        ->check(CLI::Range(1, 100'000))
+        ->capture_default_str()
+        ->needs(on_slurm);
+    command
+        .add_option("--sbatch-flags", sbatch_flags,
+                    "More flags for sbatch, as in --sbatch-flags='-p cpu -t 30'")
+        ->type_name("FLAGS")
+        ->needs(on_slurm);
+    command.add_flag("--no-wait", no_wait, "Only submit the array")->needs(on_slurm);
+    command.add_flag("--slurm-task", slurm_task)->group("");
+  }
+};
+
+}  // namespace
+
+void add_sweep(CLI::App& app, Context& context) {
+  const auto sweep = std::make_shared<SweepCommand>(SweepCommand{{context}});
+  CLI::App* command = app.add_subcommand(
+      "sweep", "Simulate every combination of traces, GPUs and values, and plot the results");
+  sweep->subjects.add_to(
+      *command,
+      "Traces, .cu files (a program each) or a sweep's YAML file; after --, arguments or a program");
+  command->add_option("--gpu", sweep->gpus, "Presets or YAML configs, h100 by default")
+      ->type_name("NAME|FILE,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      ->add_option(
+          "--set", sweep->settings,
+          "A list (66,132), a range (8..64:8 or 1MiB..64MiB:x2), multiples (0.5x,2x) or all; repeatable")
+      ->type_name("KEY[+KEY]=VALUES")
+      ->allow_extra_args(false);
+  sweep->replay.add_to(*command);
+  command
+      ->add_option("-o,--output", sweep->folder,
+                   "Keeps finished points, sweep.csv, sweep.json and sweep.html")
+      ->type_name("DIR")
+      ->capture_default_str();
+  command->add_option("--csv", sweep->csv, "Write the table here instead")->type_name("FILE");
+  command->add_option("--json", sweep->json, "Write the JSON here instead")->type_name("FILE");
+  command->add_option("--html", sweep->html, "Write the page here instead")->type_name("FILE");
+  command->add_flag("--trace-every-point", sweep->trace_every_point,
+                    "For a program that acts on the L2's size, the bus or a clock");
+  CLI::Option* fresh = command->add_flag("--fresh", sweep->fresh, "Run finished points again");
+  command
+      ->add_flag("--merge", sweep->merge, "Run nothing; write the results of the points that have finished")
+      ->excludes(fresh);
+  sweep->add_slurm_options(*command);
+  command->footer(
+      "Examples:\n  warpsim sweep traces/saxpy.wst --set sm.count=33..132:33 --set dram.channels=0.5x,1x,2x\n"
+      "  warpsim sweep a.wst b.cu --gpu a100,h100 --set sm.scheduler.policy=all -o policies\n"
+      "  warpsim sweep study.yaml --slurm --sbatch-flags='--time=30 --mem=2G'");
+  command->callback([sweep, command] { sweep->run(command->count("--cache-control") != 0); });
+}
+
+}  // namespace warpsim::cli

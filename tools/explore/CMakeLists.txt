@@ -1,0 +1,3 @@
+warpsim_library(explore USES gpu report tracing)
+# The time goes into the simulator, and JSON takes long to optimise.
+target_compile_options(warpsim_explore_objects PRIVATE -O0)

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+namespace warpsim::explore {
+
+inline constexpr unsigned kFormatVersion = 1;
+
+/// What `compare`, `explain` and `occupancy` say, in each form. The page holds the same data as the JSON.
+struct Answer {
+  Answer(std::string text, std::string_view title, const nlohmann::ordered_json& data,
+         std::string_view script);
+
+  std::string text, json, html;
+};
+
+/// Bytes that are not UTF-8 are replaced. An `indent` of -1 gives one line.
+std::string dump(const nlohmann::ordered_json& data, int indent = 2);
+
+}  // namespace warpsim::explore

@@ -1,0 +1,196 @@
+#include "tools/explore/hot_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <numeric>
+#include <set>
+
+#include "sim/isa/usage.hpp"
+#include "sim/support/text.hpp"
+#include "sim/trace/encoding.hpp"
+
+namespace warpsim::explore {
+namespace {
+
+using metrics::kStalls;
+using metrics::Stall;
+
+/// Of an instruction or a line.
+struct Loss {
+  std::array<double, kStalls.size()> cycles{};
+  metrics::InstructionCounts counts;
+
+  double& operator[](Stall reason) { return cycles[static_cast<std::size_t>(reason)]; }
+  double total() const { return std::accumulate(cycles.begin(), cycles.end(), 0.0); }
+
+  void add(const metrics::InstructionCounts& more) {
+    counts.executions += more.executions;
+    counts.active_lanes += more.active_lanes;
+    counts.sectors += more.sectors;
+    counts.excess_sectors += more.excess_sectors;
+    counts.bank_conflicts += more.bank_conflicts;
+  }
+};
+
+/// Moves waits from the instructions that suffer them to those that cause them.
+class Blame {
+ public:
+  Blame(const trace::Kernel& kernel, std::vector<Loss>& losses)
+      : kernel_(kernel), code_(trace::parse_code(kernel)), suffered_(losses), losses_(losses) {}
+
+  void assign() {
+    for (std::size_t pc = 0; pc < code_.size(); ++pc) {
+      for (const Stall reason : {Stall::LongScoreboard, Stall::ShortScoreboard}) {
+        if (suffered_[pc][reason] > 0) move(pc, reason, producers(pc, reason == Stall::LongScoreboard));
+      }
+      if (pc > 0 && code_[pc - 1].opcode == isa::Opcode::BAR) move(pc, Stall::Barrier, {pc - 1});
+    }
+  }
+
+ private:
+  bool leaves_the_sm(std::size_t pc) const {
+    using enum isa::Opcode;
+    constexpr isa::Opcode kShared[] = {LDS, LDSM, STS, STSM, ATOMS, SYNCS, LDC};
+    return isa::usage(code_[pc]).access != isa::AccessKind::None &&
+           std::ranges::count(kShared, code_[pc].opcode) == 0;
+  }
+
+  // Looks back, and round from the end for loops, until each counter that `waiter` needs was last waited for.
+  std::vector<std::size_t> producers(std::size_t waiter, bool far) const {
+    std::vector<std::size_t> found;
+    unsigned counters = kernel_.code[waiter].control.wait_mask, raised = 0;
+    for (std::size_t back = 1; back <= code_.size() && counters != 0; ++back) {
+      const std::size_t pc = (waiter + code_.size() - back) % code_.size();
+      if (back == waiter + 1 && !found.empty()) break;
+      if (losses_[pc].counts.executions == 0) continue;
+      const isa::ControlCode& control = kernel_.code[pc].control;
+      const unsigned raises = counters & (1U << control.write_counter | 1U << control.read_counter);
+      if (raises != 0 && leaves_the_sm(pc) == far) found.push_back(pc);
+      raised |= raises;
+      counters &= ~(control.wait_mask & raised);
+    }
+    return found;
+  }
+
+  // A load that touches more sectors takes a larger share.
+  void move(std::size_t from, Stall reason, const std::vector<std::size_t>& to) {
+    const auto weight = [&](std::size_t pc) {
+      const metrics::InstructionCounts& counts = losses_[pc].counts;
+      return static_cast<double>(1 + std::max(counts.executions + counts.bank_conflicts, counts.sectors));
+    };
+    double weights = 0;
+    for (const std::size_t pc : to) weights += weight(pc);
+    if (!to.empty()) losses_[from][reason] -= suffered_[from][reason];
+    for (const std::size_t pc : to) losses_[pc][reason] += suffered_[from][reason] * weight(pc) / weights;
+  }
+
+  const trace::Kernel& kernel_;
+  std::vector<isa::Instruction> code_;
+  std::vector<Loss> suffered_;
+  std::vector<Loss>& losses_;
+};
+
+// A trace from elsewhere may name any file, so only sources are quoted.
+std::string source_line(const std::filesystem::path& file, unsigned number) {
+  constexpr std::size_t kLongest = 100;
+  const std::set<std::string> sources{".cu", ".cuh", ".h", ".hpp", ".inl", ".cpp", ".sass"};
+  std::error_code ignored;
+  if (!sources.contains(file.extension()) || !std::filesystem::is_regular_file(file, ignored)) return "";
+  std::ifstream input(file);
+  std::string text;
+  for (unsigned i = 0; i < number; ++i) {
+    if (!std::getline(input, text)) return "";
+  }
+  text = trim(text);
+  return text.size() > kLongest ? text.substr(0, kLongest - 3) + "..." : text;
+}
+
+std::string reasons_for(const Loss& loss) {
+  constexpr double kWorthSaying = 0.2;
+  std::vector<std::size_t> order(kStalls.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t reason) { return loss.cycles[reason]; });
+  std::vector<std::string> parts;
+  for (const std::size_t reason : order) {
+    const double share = loss.cycles[reason] / loss.total();
+    if (!parts.empty() && share < kWorthSaying) break;
+    parts.push_back(fmt::format("{:.0f}% {}", 100 * share, kStalls[reason].meaning));
+  }
+  const metrics::InstructionCounts& counts = loss.counts;
+  const auto ratio = [](std::uint64_t part, std::uint64_t whole) {
+    return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+  };
+  if (ratio(counts.excess_sectors, counts.sectors) > kWorthSaying + 0.05) {
+    parts.push_back(fmt::format("uncoalesced: {:.1f} times the sectors that its bytes need",
+                                ratio(counts.sectors, counts.sectors - counts.excess_sectors)));
+  }
+  if (ratio(counts.bank_conflicts, counts.executions) > kWorthSaying)
+    parts.push_back(fmt::format("{} bank conflicts", counts.bank_conflicts));
+  if (const double lanes = ratio(counts.active_lanes, counts.executions); lanes > 0 && lanes < 24)
+    parts.push_back(fmt::format("only {:.1f} of 32 lanes active", lanes));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+}  // namespace
+
+std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
+                               std::span<const metrics::KernelResult* const> launches, std::size_t most) {
+  std::vector<Loss> losses(kernel.code.size());
+  double all_cycles = 0;
+  for (const metrics::KernelResult* launch : launches) {
+    const auto working = static_cast<double>(launch->cycles - launch->overhead_cycles);
+    const double each = working / std::max(1.0, launch->metrics.at("smsp__warps_active.sum"));
+    all_cycles += working;
+    for (std::size_t pc = 0; pc < losses.size(); ++pc) {
+      const metrics::InstructionCounts& counts = launch->instructions.at(pc);
+      losses[pc].add(counts);
+      for (std::size_t i = 0; i < kStalls.size(); ++i)
+        losses[pc].cycles[i] += each * static_cast<double>(counts.warp_cycles[i]);
+      losses[pc][Stall::Selected] = 0;
+    }
+  }
+  Blame(kernel, losses).assign();
+
+  struct Line {
+    Loss loss;
+    std::size_t costliest = 0;
+  };
+  std::map<std::tuple<unsigned, unsigned, std::size_t>, Line> by_place;
+  for (std::size_t pc = 0; pc < losses.size(); ++pc) {
+    const trace::CodeLine& code = kernel.code[pc];
+    Line& line =
+        by_place.try_emplace({code.file, code.line, code.line == 0 ? pc : 0}, Line{{}, pc}).first->second;
+    line.loss.add(losses[pc].counts);
+    for (std::size_t i = 0; i < kStalls.size(); ++i) line.loss.cycles[i] += losses[pc].cycles[i];
+    if (losses[pc].total() > losses[line.costliest].total()) line.costliest = pc;
+  }
+  std::vector<Line> lines;
+  for (const auto& entry : by_place) {
+    if (entry.second.loss.total() >= 0.005 * all_cycles) lines.push_back(entry.second);
+  }
+  std::ranges::stable_sort(lines, std::greater{}, [](const Line& line) { return line.loss.total(); });
+  lines.resize(std::min(lines.size(), most));
+
+  std::vector<HotLine> result;
+  for (const auto& [loss, pc] : lines) {
+    const trace::CodeLine& code = kernel.code[pc];
+    const std::string file = code.line == 0 ? "" : kernel.files.at(code.file);
+    HotLine& hot = result.emplace_back(HotLine{.file = file,
+                                               .line = code.line,
+                                               .source = source_line(file, code.line),
+                                               .sass = code.sass,
+                                               .pc = static_cast<unsigned>(pc),
+                                               .cycles = loss.total(),
+                                               .share = loss.total() / all_cycles,
+                                               .why = reasons_for(loss)});
+    for (std::size_t i = 0; i < kStalls.size(); ++i) {
+      if (loss.cycles[i] >= 0.5) hot.cycles_by_reason[std::string(kStalls[i].name)] = loss.cycles[i];
+    }
+  }
+  return result;
+}
+
+}  // namespace warpsim::explore

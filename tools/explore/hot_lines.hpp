@@ -1,0 +1,32 @@
+// Which source lines cost a kernel the most cycles, and why.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/metrics/result.hpp"
+#include "sim/trace/program.hpp"
+
+namespace warpsim::explore {
+
+struct HotLine {
+  std::string file;  // empty without line information, where each instruction stands alone
+  unsigned line = 0;
+  std::string source;  // empty if the file is not at hand
+  std::string sass;    // of its costliest instruction
+  unsigned pc = 0;     // likewise
+  /// The kernel's cycles, without the fixed cost, are shared out as its warps' cycles are. These are the
+  /// line's, in which a warp did not issue.
+  double cycles = 0, share = 0;
+  std::map<std::string, double> cycles_by_reason;
+  std::string why;
+};
+
+/// `launches` ran `kernel` with gpu::Options::profile_code. A wait for a load or at a barrier counts for the
+/// load or barrier, not for the instruction that was kept waiting. The costliest line is first.
+std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
+                               std::span<const metrics::KernelResult* const> launches, std::size_t most);
+
+}  // namespace warpsim::explore

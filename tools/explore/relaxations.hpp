@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/config/config.hpp"
+
+namespace warpsim::explore {
+
+/// A change to a GPU that eases one of its limits.
+struct Relaxation {
+  std::string label;                  // "twice the DRAM bandwidth"
+  std::vector<std::string> settings;  // as --set takes them
+  bool broad = false;                 // it eases many limits at once, so it does not tell which one binds
+};
+
+/// Each resource of `gpu` in turn, `factor` times as large or as quick, as far as the keys' ranges go.
+std::vector<Relaxation> relaxations(config::Config gpu, unsigned factor);
+
+}  // namespace warpsim::explore

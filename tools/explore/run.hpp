@@ -1,0 +1,58 @@
+// The launches of a simulation or a measurement, and their totals.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/config/config.hpp"
+#include "sim/metrics/result.hpp"
+#include "tools/explore/wording.hpp"
+
+namespace warpsim::explore {
+
+inline constexpr const char* kTime = "gpu__time_duration.sum";
+inline constexpr const char* kCycles = "gpc__cycles_elapsed.max";
+inline constexpr std::uintmax_t kMaxResultBytes = 1 << 30;
+
+struct Launch {
+  unsigned number = 0;
+  std::string name, sass_hash, limiter;
+  std::vector<std::string> notes;
+  double fixed_cycles = 0;   // the overhead; an empty kernel's cycles if measured
+  metrics::Metrics metrics;  // kTime and kCycles are there, and positive
+};
+
+struct Run {
+  std::string gpu;
+  bool measured = false, interrupted = false;
+  std::map<std::string, std::string> settings;  // by key, with units; none if measured
+  std::vector<Launch> launches;
+  std::optional<double> program_seconds;
+};
+
+/// Reads what `run --json` or `measure` wrote. Throws InputError.
+Run read_run(const std::filesystem::path& file);
+Run to_run(const metrics::RunResult& result, const config::Config& config);
+
+/// Cycles and `.sum` metrics are added. The others are averaged, weighted by time.
+metrics::Metrics total(std::span<const Launch> launches);
+
+/// The launches of each kernel, with the kernel that takes longest first.
+std::vector<std::vector<Launch>> by_kernel(const Run& run);
+
+struct KeyMetric {
+  std::string_view label, name;
+  Format format;
+};
+
+/// What is worth a look when two results differ. Time is the first.
+std::span<const KeyMetric> key_metrics();
+
+/// Without its return type and parameters, and cut to fit a line.
+std::string brief_name(std::string_view kernel);
+
+}  // namespace warpsim::explore

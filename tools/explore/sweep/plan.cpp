@@ -1,0 +1,123 @@
+#include "tools/explore/sweep/plan.hpp"
+
+#include <algorithm>
+
+#include "sim/config/load.hpp"
+#include "sim/config/parameters.hpp"
+#include "sim/support/checksum.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/text.hpp"
+#include "tools/explore/sweep/store.hpp"
+#include "tools/explore/trace_source.hpp"
+
+namespace warpsim::explore {
+namespace {
+
+void set_axis(config::Config& config, const Axis& axis, const std::string& value) {
+  const std::vector<config::Parameter> parameters = config::parameters(config);
+  for (const std::string& key : axis.keys) {
+    find(parameters, key).set(value);
+    config.origins[key] = "sweep";
+  }
+  config.sm.scheduler.policy = to_lower(config.sm.scheduler.policy);
+  config.launch.placement = to_lower(config.launch.placement);
+}
+
+}  // namespace
+
+Plan::Plan(Sweep sweep) : sweep_(std::move(sweep)) {
+  if (sweep_.subjects.empty())
+    throw InputError("give a trace, FILE.cu, a sweep's YAML file or -- PROGRAM; see --help");
+  tell_apart(sweep_.subjects);
+  load_gpus();
+  check_axes();
+  const std::uint64_t build = file_checksum(own_executable());
+  for (std::size_t subject = 0; subject < sweep_.subjects.size(); ++subject) {
+    const std::uint64_t inputs = sweep_.subjects[subject].fingerprint(gpus_[0].architecture);
+    fingerprints_.push_back(checksum(fmt::format("{} {} {}", build, inputs, sweep_.trace_every_point)));
+    for (std::size_t gpu = 0; gpu < gpus_.size(); ++gpu) add_points(subject, gpu);
+  }
+}
+
+void Plan::load_gpus() {
+  if (sweep_.gpus.empty()) sweep_.gpus = {"h100"};
+  for (const std::string& name : sweep_.gpus) {
+    config::Config gpu = config::load(name);
+    gpu::check_policies(gpu);
+    if (std::ranges::count(gpus_, gpu.name, &config::Config::name) != 0) gpu.name = name;
+    gpus_.push_back(std::move(gpu));
+  }
+}
+
+void Plan::check_axes() const {
+  auto points = static_cast<double>(sweep_.subjects.size() * gpus_.size());
+  for (const Axis& axis : sweep_.axes) points *= static_cast<double>(axis.values.size());
+  if (points > kMaxPoints)
+    throw InputError("the sweep has {:.0f} points, and the limit is {}", points, kMaxPoints);
+  std::set<std::string> keys;
+  for (const Axis& axis : sweep_.axes) {
+    for (const std::string& key : axis.keys) {
+      if (!keys.insert(key).second)
+        throw InputError("{} is set twice; list its values with commas between", key);
+    }
+    for (const std::string& value : axis.values) {
+      for (config::Config gpu : gpus_) {
+        set_axis(gpu, axis, value);
+        gpu::check_policies(gpu);
+      }
+    }
+  }
+}
+
+void Plan::add_points(std::size_t subject, std::size_t gpu) {
+  std::vector<std::size_t> values(sweep_.axes.size());
+  for (bool more = true; more;) {
+    throw_if_interrupted();
+    Point& point = points_.emplace_back(Point{subject, gpu, values});
+    const config::Config config = config_of(point);
+    point.key = fmt::format(
+        "{:016x}", checksum(fmt::format("{} {} {} {}", fingerprints_[subject], config_checksum(config),
+                                        sweep_.cache_control, sweep_.kernel)));
+    try {
+      config::check_consistent(config);
+      for (std::string& note : config::roundings(config)) notes_.insert(std::move(note));
+    } catch (const InputError& error) {
+      point.refusal = error.what();
+    }
+    more = false;
+    for (std::size_t axis = values.size(); !more && axis-- > 0;) {
+      values[axis] = (values[axis] + 1) % sweep_.axes[axis].values.size();
+      more = values[axis] != 0;
+    }
+  }
+}
+
+config::Config Plan::config_of(const Point& point) const {
+  config::Config config = gpus_[point.gpu];
+  for (std::size_t axis = 0; axis < sweep_.axes.size(); ++axis)
+    set_axis(config, sweep_.axes[axis], sweep_.axes[axis].values[point.values[axis]]);
+  return config;
+}
+
+std::string Plan::describe(const Point& point) const {
+  std::string text = fmt::format("{} on {}", sweep_.subjects[point.subject].name, gpus_[point.gpu].name);
+  for (std::size_t axis = 0; axis < sweep_.axes.size(); ++axis) {
+    text += fmt::format("{} {}={}", axis == 0 ? " with" : ",", sweep_.axes[axis].name,
+                        sweep_.axes[axis].values[point.values[axis]]);
+  }
+  return text;
+}
+
+std::size_t Plan::usual_value(std::size_t axis) const {
+  const std::vector<std::string>& values = sweep_.axes[axis].values;
+  const std::uint64_t unchanged = config_checksum(gpus_[0]);
+  const auto usual = std::ranges::find_if(values, [&](const std::string& value) {
+    config::Config config = gpus_[0];
+    set_axis(config, sweep_.axes[axis], value);
+    return config_checksum(config) == unchanged;
+  });
+  return usual == values.end() ? 0 : usual - values.begin();
+}
+
+}  // namespace warpsim::explore

@@ -1,0 +1,126 @@
+#include "tools/explore/sweep/slurm.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "sim/support/checksum.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/interrupt.hpp"
+#include "sim/support/process.hpp"
+#include "sim/support/text.hpp"
+#include "tools/explore/answer.hpp"
+#include "tools/explore/parallel.hpp"
+#include "tools/explore/subject.hpp"
+
+namespace warpsim::explore {
+namespace fs = std::filesystem;
+namespace {
+
+std::string ask_slurm(const std::vector<std::string>& command) {
+  const ProcessResult result = run_process(command, {.capture_output = true, .capture_errors = true});
+  if (!result.succeeded()) throw InputError("{} {}: {}", command[0], result.ending(), trim(result.errors));
+  return std::string(trim(result.output));
+}
+
+std::optional<std::size_t> slurm_number(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? std::nullopt : parse_integer(text);
+}
+
+}  // namespace
+
+JobArray::JobArray(const Store& store)
+    : store_(store),
+      folder_(store.folder() / "slurm"),
+      name_(fmt::format("warpsim-{:016x}", checksum(store.folder().string()))) {}
+
+bool JobArray::is_queued() const {
+  return !ask_slurm({"squeue", "--all", "--noheader", "--name=" + name_}).empty();
+}
+
+void JobArray::submit(const std::vector<Job>& jobs, const SlurmOptions& options) const {
+  const std::size_t tasks = std::min<std::size_t>(options.tasks, jobs.size());
+  nlohmann::ordered_json list{
+      {"format_version", kFormatVersion}, {"build", file_checksum(own_executable())}, {"tasks", tasks}};
+  for (const Job& job : jobs) {
+    list["jobs"].push_back({{"key", job.key},
+                            {"trace", fs::absolute(job.trace).string()},
+                            {"cache_control", job.cache_control},
+                            {"kernel", job.kernel}});
+  }
+  fs::create_directories(folder_);
+  write_file(folder_ / "jobs.json", dump(list));
+  // Paths reach the script as arguments, so no shell ever reads them.
+  write_file(folder_ / "task.sh", "#!/bin/sh\nexec \"$@\"\n");
+
+  std::vector<std::string> command{"sbatch", "--output=%A_%a.log"};
+  command.insert(command.end(), options.sbatch_flags.begin(), options.sbatch_flags.end());
+  command.insert(command.end(), {"--parsable", "--job-name=" + name_, fmt::format("--array=0-{}", tasks - 1),
+                                 "--chdir=" + folder_.string(), folder_ / "task.sh", own_executable(),
+                                 "sweep", "--slurm-task", "--output", store_.folder()});
+  const std::string job = ask_slurm(command);
+  fmt::print(stderr, "Submitted job array {} with {}; `scancel --name={}` ends it.\n", printable(job),
+             counted(static_cast<double>(tasks), "task"), name_);
+}
+
+std::vector<Job> JobArray::submitted_jobs() const {
+  const auto list = nlohmann::json::parse(read_file(folder_ / "jobs.json", kMaxResultBytes));
+  std::vector<Job> jobs;
+  for (const nlohmann::json& job : list.at("jobs"))
+    jobs.push_back(
+        {job.at("key"), job.at("trace").get<std::string>(), job.at("cache_control"), job.at("kernel")});
+  return jobs;
+}
+
+void JobArray::wait() const {
+  using namespace std::chrono_literals;
+  using Clock = std::chrono::steady_clock;
+  // The controller serves a whole cluster, so it is asked less often as time passes, and may be away a while.
+  constexpr Clock::duration kLongestPause = 30s, kLongestOutage = 10min;
+  std::vector<Job> left = submitted_jobs();
+  const std::size_t all = left.size();
+  Progress progress(all, "points");
+  const Clock::time_point start = Clock::now();
+  Clock::time_point next_question = start, last_answer = start;
+  for (;; std::this_thread::sleep_for(250ms)) {
+    throw_if_interrupted();
+    const Clock::time_point now = Clock::now();
+    progress.show(all - left.size());
+    if (now < next_question) continue;
+    next_question = now + std::min(kLongestPause, 1s + (now - start) / 10);
+    std::erase_if(left, [&](const Job& job) { return store_.has_ended(job.key); });
+    try {
+      if (!is_queued()) break;
+      last_answer = now;
+    } catch (const InputError&) {
+      if (now - last_answer > kLongestOutage) throw;
+    }
+  }
+  std::erase_if(left, [&](const Job& job) { return store_.has_ended(job.key); });
+  if (!left.empty()) {
+    fmt::print(stderr, "The job array ended with {} left; its logs are in {}.\n",
+               counted(static_cast<double>(left.size()), "point"), printable(folder_.string()));
+  }
+}
+
+void JobArray::run_task() const {
+  const auto task = slurm_number("SLURM_ARRAY_TASK_ID");
+  if (!task) throw InputError("--slurm-task is for the tasks that --slurm submits");
+  const auto list = nlohmann::json::parse(read_file(folder_ / "jobs.json", kMaxResultBytes));
+  if (list.at("build") != file_checksum(own_executable()))
+    throw InputError("warpsim was rebuilt after this job was submitted; start the sweep again");
+  const std::size_t tasks = list.at("tasks");
+  std::vector<Job> own;
+  const std::vector<Job> jobs = submitted_jobs();
+  for (std::size_t i = *task; i < jobs.size(); i += tasks) {
+    // Slurm may run a task again, after a node has failed.
+    if (!store_.result(jobs[i].key)) own.push_back(jobs[i]);
+  }
+  run_parallel(own.size(), slurm_number("SLURM_CPUS_PER_TASK").value_or(1), "points",
+               [&](std::size_t i) { store_.run(own[i], 1); });
+}
+
+}  // namespace warpsim::explore

@@ -1,0 +1,82 @@
+#include "tools/explore/sweep/store.hpp"
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <array>
+
+#include "sim/config/load.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/process.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::explore {
+namespace fs = std::filesystem;
+
+fs::path own_executable() {
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  static const fs::path executable = fs::canonical(path.data());
+#else
+  static const fs::path executable = fs::canonical("/proc/self/exe");
+#endif
+  return executable;
+}
+
+Store::Store(const fs::path& folder) : folder_(fs::weakly_canonical(fs::absolute(folder))) {
+  std::error_code error;
+  fs::create_directories(folder_ / "points", error);
+  if (error) throw InputError("{}: cannot keep a sweep there: {}", folder.string(), error.message());
+}
+
+std::optional<Run> Store::result(const std::string& key) const {
+  try {
+    Run run = read_run(result_file(key));
+    if (run.interrupted) return std::nullopt;
+    return run;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Failure> Store::failure(const std::string& key) const {
+  if (!fs::exists(file(key, ".failed"))) return std::nullopt;
+  const std::string text = read_file(file(key, ".failed"), kMaxResultBytes);
+  const std::size_t end = text.find('\n');
+  return Failure{static_cast<int>(parse_integer(text.substr(0, end)).value_or(0)), text.substr(end + 1)};
+}
+
+bool Store::has_ended(const std::string& key) const {
+  return fs::exists(result_file(key)) || fs::exists(file(key, ".failed"));
+}
+
+void Store::prepare(const std::string& key, const config::Config& config) const {
+  fs::remove(file(key, ".failed"));
+  fs::remove(result_file(key));
+  write_file(file(key, ".yaml"), config::to_yaml(config));
+}
+
+void Store::run(const Job& job, unsigned threads) const {
+  std::vector<std::string> command{
+      own_executable(),       "run",       fs::absolute(job.trace), "--gpu",
+      file(job.key, ".yaml"), "--json",    result_file(job.key),    "--cache-control",
+      job.cache_control,      "--threads", std::to_string(threads)};
+  if (!job.kernel.empty()) command.push_back("--kernel=" + job.kernel);
+  const ProcessResult result = run_process(command, {.redirect = "/dev/null", .capture_errors = true});
+  if (result.succeeded()) return;
+  constexpr std::string_view kMark = "error: ";
+  const std::size_t mark = result.errors.find(kMark);
+  fail(job.key, {result.status, mark == std::string::npos
+                                    ? "the simulation " + result.ending()
+                                    : std::string(trim(result.errors.substr(mark + kMark.size())))});
+}
+
+void Store::fail(const std::string& key, const Failure& failure) const {
+  write_file(file(key, ".failed"), fmt::format("{}\n{}", failure.status, failure.message));
+}
+
+}  // namespace warpsim::explore

@@ -1,0 +1,173 @@
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "sim/config/load.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
+#include "tools/explore/answer.hpp"
+#include "tools/explore/sweep/sweep.hpp"
+
+namespace warpsim::explore {
+namespace fs = std::filesystem;
+namespace {
+
+class SweepReader {
+ public:
+  explicit SweepReader(const fs::path& file) : folder_(file.parent_path()) {}
+
+  /// Of what was read last.
+  int line() const { return line_; }
+
+  Sweep read(const YAML::Node& root) {
+    const auto read_entry = [&](const std::string& key, const YAML::Node& value) {
+      if (key == "traces") read_subjects(value);
+      if (key == "gpu") read_gpus(value);
+      if (key == "set") read_axes(value, "");
+      if (key == "kernel") sweep_.kernel = word(value);
+      if (key == "cache_control") sweep_.cache_control = one_of(value, {"all", "none"});
+      if (key == "trace_every_point") sweep_.trace_every_point = one_of(value, {"true", "false"}) == "true";
+      if (key == "format_version" && word(value) != std::to_string(kFormatVersion))
+        throw InputError("its format is version {}, and this warpsim reads version {}", word(value),
+                         kFormatVersion);
+    };
+    read_map(root, {"traces", "gpu", "set", "kernel", "cache_control", "trace_every_point", "format_version"},
+             read_entry);
+    return std::move(sweep_);
+  }
+
+ private:
+  template <class Read>
+  void read_map(const YAML::Node& map, const std::vector<std::string>& known, Read read_entry) {
+    if (!map.IsMap()) throw InputError("expected lines such as '{}: ...'", known[0]);
+    std::set<std::string> seen;
+    for (const auto& entry : map) {
+      line_ = entry.first.Mark().line + 1;
+      const std::string key = to_lower(entry.first.Scalar());
+      if (std::ranges::count(known, key) == 0) {
+        throw InputError("'{}' is not one of {}{}", key, fmt::join(known, ", "),
+                         key == "extends" ? "; a config goes after --gpu" : suggestion(key, known));
+      }
+      if (!seen.insert(key).second) throw InputError("{} is given twice", key);
+      read_entry(key, entry.second);
+    }
+  }
+
+  static std::string word(const YAML::Node& node) {
+    if (!node.IsScalar()) throw InputError("expected a value");
+    return node.Scalar();
+  }
+
+  static std::string one_of(const YAML::Node& node, const std::vector<std::string>& choices) {
+    std::string choice = to_lower(word(node));
+    if (std::ranges::count(choices, choice) == 0)
+      throw InputError("'{}' is not {}", choice, fmt::join(choices, " or "));
+    return choice;
+  }
+
+  static std::vector<YAML::Node> items(const YAML::Node& node) {
+    return node.IsSequence() ? std::vector<YAML::Node>(node.begin(), node.end()) : std::vector{node};
+  }
+
+  /// A list, or one text that is split at `separators`.
+  static std::vector<std::string> words(const YAML::Node& node, std::string_view separators = "") {
+    std::vector<std::string> all;
+    for (const YAML::Node& item : items(node)) all.push_back(word(item));
+    if (node.IsSequence()) return all;
+    const std::vector<std::string_view> pieces = split(all[0], separators);
+    return {pieces.begin(), pieces.end()};
+  }
+
+  void read_subjects(const YAML::Node& node) {
+    for (const YAML::Node& item : items(node)) {
+      if (!item.IsNull()) line_ = item.Mark().line + 1;
+      sweep_.subjects.push_back(item.IsMap() ? read_subject(item) : Subject({folder_ / word(item)}, {}, {}));
+    }
+  }
+
+  Subject read_subject(const YAML::Node& node) {
+    std::map<std::string, std::vector<std::string>> parts;
+    read_map(node, {"files", "program", "arguments", "nvcc_flags", "name"},
+             [&](const std::string& key, const YAML::Node& value) {
+               if (key == "program" || key == "name") {
+                 parts[key] = {word(value)};
+               } else {
+                 parts[key] = words(value, key == "files" ? "" : " ");
+               }
+             });
+    if (parts["files"].empty() == parts["program"].empty())
+      throw InputError("give either 'files' or 'program'");
+    std::vector<fs::path> files;
+    for (const std::string& file : parts["files"]) files.push_back(folder_ / file);
+    std::vector<std::string> command = parts["arguments"];
+    for (const std::string& program : parts["program"])
+      command.insert(command.begin(),
+                     program.find('/') == std::string::npos ? program : (folder_ / program).string());
+    Subject subject(files, command, parts["nvcc_flags"]);
+    if (!parts["name"].empty()) subject.name = parts["name"][0];
+    return subject;
+  }
+
+  void read_gpus(const YAML::Node& node) {
+    for (const std::string& gpu : words(node, ",")) {
+      const bool is_preset = std::ranges::count(config::preset_names(), to_lower(gpu)) != 0;
+      sweep_.gpus.push_back(is_preset ? gpu : (folder_ / gpu).string());
+      config::load(sweep_.gpus.back());
+    }
+  }
+
+  void read_axes(const YAML::Node& node, const std::string& prefix) {
+    // An alias can make a map hold itself.
+    if (!node.IsMap() || prefix.size() > 100)
+      throw InputError("expected lines such as 'sm.count: [66, 132]'");
+    for (const auto& entry : node) {
+      line_ = entry.first.Mark().line + 1;
+      const std::string key = prefix + entry.first.Scalar();
+      if (entry.second.IsMap()) {
+        read_axes(entry.second, key + ".");
+      } else {
+        sweep_.axes.push_back(make_axis(key, values(key, entry.second)));
+      }
+    }
+  }
+
+  // For a key whose value is a list, a list of numbers is one value and a list of lists is several.
+  static std::vector<std::string> values(const std::string& key, const YAML::Node& node) {
+    if (to_lower(key) != "sm.shared.carveouts") return words(node);
+    const bool several = node.IsSequence() && node.size() > 0 && node[0].IsSequence();
+    std::vector<std::string> lists;
+    for (const YAML::Node& list : several ? items(node) : std::vector{node})
+      lists.push_back(fmt::format("{}", fmt::join(words(list), ", ")));
+    return lists;
+  }
+
+  fs::path folder_;
+  Sweep sweep_;
+  int line_ = 1;
+};
+
+}  // namespace
+
+Sweep read_sweep(const fs::path& file) {
+  const std::string text = read_file(file, 1 << 20);
+  SweepReader reader(file);
+  try {
+    std::vector<YAML::Node> documents = YAML::LoadAll(text);
+    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+    if (documents.size() != 1)
+      throw InputError("a sweep is one YAML mapping, with lines such as 'traces: ...'");
+    return reader.read(documents[0]);
+  } catch (const YAML::Exception& error) {
+    throw InputError(
+        "{}:{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs) and LF or CRLF line ends",
+        file.string(), error.mark.line + 1, error.msg);
+  } catch (const InputError& error) {
+    throw InputError("{}:{}: {}", file.string(), reader.line(), error.what());
+  }
+}
+
+}  // namespace warpsim::explore

@@ -1,0 +1,26 @@
+// Numbers and tables for a terminal.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpsim::explore {
+
+enum class Format : std::uint8_t { Count, Number, Percent, Bytes, Nanoseconds };
+
+std::string shown(double value, Format format);
+/// The member of a page's `format` that does the same.
+std::string_view format_name(Format format);
+
+/// A bar of up to 30 characters.
+std::string bar(double share);
+/// "1 block", "2 blocks".
+std::string counted(double count, std::string_view one, std::string_view several = "");
+
+using Row = std::vector<std::string>;
+/// Indented, with a letter of `alignment` for each column: 'l' or 'r'.
+std::string table(std::string_view alignment, const std::vector<Row>& rows);
+
+}  // namespace warpsim::explore
