@@ -1,7 +1,9 @@
 #include "sim/emulator/access.hpp"
 
 #include <algorithm>
+#include <cstring>
 
+#include "sim/emulator/journal.hpp"
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
@@ -13,8 +15,11 @@ constexpr u64 kNearby = 1 << 20;
 std::string describe(Space space, u64 address, u64 size, Request request) {
   constexpr std::array kSpaces{"global", "shared", "local"};
   constexpr std::array kIntents{"load", "store", "atomic"};
-  return fmt::format("{}-byte {} {} at {:#x}", size, kSpaces[static_cast<unsigned>(space)],
-                     kIntents[static_cast<unsigned>(request.intent)], address);
+  const bool remote = space == Space::Shared && trace::is_remote(address);
+  return fmt::format("{}-byte {} {} at {:#x}{}", size, kSpaces[static_cast<unsigned>(space)],
+                     kIntents[static_cast<unsigned>(request.intent)],
+                     remote ? address & kOffsetMask : address,
+                     remote ? fmt::format(" in the block of rank {}", trace::remote_rank(address)) : "");
 }
 
 /// Compilers and libraries widen loads and small atomics to an aligned piece, so only its start must be
@@ -36,7 +41,41 @@ void grow_stack(Warp& warp, u64 address) {
   if (size > warp.stack.size()) warp.stack.resize(size);
 }
 
+/// Atomics are left to their handlers, which know the operation.
+std::byte* enter_in_journal(Warp& warp, std::byte* host, u32 size, Intent intent) {
+  if (intent == Intent::Store) return journal_for_write(warp).store(host, size);
+  if (intent == Intent::Load) warp.grid->journal->note_load(host, size);
+  return host;
+}
+
 }  // namespace
+
+bool is_in_ended_block(const Warp& warp, u64 shared_address) {
+  const std::vector<Block>& blocks = warp.block->cluster->blocks;
+  const unsigned rank = trace::remote_rank(shared_address);
+  return rank < blocks.size() && blocks[rank].live_warps == 0;
+}
+
+void require_turn(const Warp& warp) {
+  if (warp.grid->journal != nullptr) throw OutOfTurn();
+}
+
+Journal& journal_for_write(const Warp& warp) {
+  // Whether a turn of a polling loop stays in the trace depends on whether its writes changed anything.
+  if (warp.polling.loop != 0) throw OutOfTurn();
+  return *warp.grid->journal;
+}
+
+void pass_through_journal(Warp& warp, LaneMask lanes, Request request, HostPointers& hosts) {
+  const LaneMask following = lanes << 1 & lanes & lanes_where([&](unsigned l) {
+                               return hosts[l] - hosts[(l - 1) % kWarpSize] == request.bytes;
+                             });
+  for (const unsigned first : SetBits(lanes & ~following)) {
+    const unsigned count = 1 + std::countr_one(following >> first >> 1);
+    std::byte* place = enter_in_journal(warp, hosts[first], count * request.bytes, request.intent);
+    for (unsigned i = 0; i < count; ++i) hosts[first + i] = place + i * request.bytes;
+  }
+}
 
 std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64 size, Request request) {
   const auto fail = [&](std::string_view kind, const std::string& detail) {
@@ -45,7 +84,13 @@ std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64
   if (address % request.bytes != 0) throw fail("misaligned", "");
   Grid& grid = *warp.grid;
   if (space == Space::Shared) {
-    if (fits({0, grid.shared_bytes}, address, size, request)) return warp.block->shared.data() + address;
+    std::vector<Block>& blocks = warp.block->cluster->blocks;
+    const unsigned rank = trace::is_remote(address) ? trace::remote_rank(address) : warp.block->rank;
+    if (rank >= blocks.size())
+      throw fail("out-of-bounds", fmt::format(" (the cluster's last rank is {})", blocks.size() - 1));
+    if (is_in_ended_block(warp, address)) throw fail("late", " (that block has exited)");
+    const u32 offset = trace::shared_offset(address);
+    if (fits({0, grid.shared_bytes}, offset, size, request)) return blocks[rank].shared.data() + offset;
     throw fail("out-of-bounds", fmt::format(" (the block's shared memory ends at {:#x})", grid.shared_bytes));
   }
   if (space == Space::Local) {
@@ -55,7 +100,7 @@ std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64
     const u64 offset = stack_offset(address);
     return &warp.stack[(offset / kStackPiece * kWarpSize + lane) * kStackPiece + offset % kStackPiece];
   }
-  Allocation& recent = grid.recent_allocations[warp.flow.pc % grid.recent_allocations.size()];
+  RecentAllocation& recent = recent_allocation(warp, request.intent);
   if (!fits(recent, address, size, request)) {
     const Allocation* found = grid.memory->at_or_before(address);
     if (found == nullptr || address - found->address > found->size + kNearby)
@@ -64,9 +109,27 @@ std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64
       throw fail("out-of-bounds", fmt::format(" (offset {} in an allocation of {} bytes)",
                                               address - found->address, found->size));
     }
-    recent = *found;
+    const bool writes = request.intent != Intent::Load;
+    grid.footprint[found->address] |= writes ? kWritten : kRead;
+    recent = {*found,
+              grid.journal != nullptr && (writes || grid.checked_allocations->contains(found->address))};
   }
-  return recent.host + (address - recent.address);
+  std::byte* host = recent.host + (address - recent.address);
+  return recent.is_journaled ? enter_in_journal(warp, host, size, request.intent) : host;
+}
+
+void write_range(Warp& warp, unsigned lane, Space space, u64 address, std::span<const std::byte> bytes,
+                 unsigned alignment, const std::optional<Atomic>& reduction) {
+  const u32 size = bytes.size();
+  std::byte* target =
+      locate_range(warp, lane, space, address, size, {alignment, reduction ? Intent::Atomic : Intent::Store});
+  if (!reduction) {
+    std::memmove(target, bytes.data(), size);
+  } else if (space == Space::Global && warp.grid->journal != nullptr) {
+    std::memcpy(journal_for_write(warp).reduce(target, size, *reduction), bytes.data(), size);
+  } else {
+    reduction->reduce(target, bytes.data(), size);
+  }
 }
 
 std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, unsigned bytes) {
@@ -83,10 +146,11 @@ void locate_each_lane(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& 
       here = lanes & lanes_where([&](unsigned l) { return space_of(addresses[l]) == space; });
     if (here == 0) continue;
     trace::Access& access = record_access(warp, space, here, addresses);
-    if (space != Space::Global) {
-      for (u64& address : access.addresses) address &= kOffsetMask;
+    if (space == Space::Shared && reach == Reach::Generic) {
+      for (u64& address : access.addresses) address = cluster_address(warp, static_cast<u32>(address));
     }
     if (space == Space::Local) {
+      for (u64& address : access.addresses) address &= kOffsetMask;
       // Growing moves the stack, so it must be done before any pointer is taken.
       for (const unsigned lane : SetBits(here)) grow_stack(warp, access.addresses[lane]);
     }

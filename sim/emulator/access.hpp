@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
+#include <span>
 
-#include "sim/emulator/block.hpp"
+#include "sim/emulator/cluster.hpp"
 #include "sim/emulator/grid.hpp"
 #include "sim/emulator/warp.hpp"
 
 namespace warpsim::emulator {
+
+struct Atomic;
 
 using trace::Space;
 using HostPointers = LanesOf<std::byte*>;
@@ -24,7 +28,8 @@ struct Request {
 /// Shared and local addresses have 24 bits; above them is the block's rank in its cluster.
 inline constexpr u32 kOffsetMask = kWindowBytes - 1;
 
-inline WideLanes compute_addresses(const Warp& warp, const AddressOperand& operand) {
+inline WideLanes compute_addresses(const Warp& warp, const AddressOperand& operand,
+                                   u32 narrow_mask = kOffsetMask) {
   const Source base{.place = operand.base == isa::kRZ ? Place::Nowhere : Place::Register,
                     .index = operand.base};
   const Lanes low = warp.raw(base);
@@ -32,7 +37,7 @@ inline WideLanes compute_addresses(const Warp& warp, const AddressOperand& opera
   if (!operand.wide) {
     const u32 offset = uniform + operand.offset;
     const unsigned shift = operand.scale_shift;
-    return each_lane([&](unsigned l) { return u64{((low[l] << shift) + offset) & kOffsetMask}; });
+    return each_lane([&](unsigned l) { return u64{((low[l] << shift) + offset) & narrow_mask}; });
   }
   const Lanes high = operand.wide_base ? warp.raw(base, 1) : Lanes{};
   const u64 offset = join_words(uniform, warp.uniforms[operand.uniform + 1]) + operand.offset;
@@ -40,8 +45,27 @@ inline WideLanes compute_addresses(const Warp& warp, const AddressOperand& opera
 }
 
 inline Space space_of(u64 generic) {
-  if (generic - kSharedWindow < kWindowBytes) return Space::Shared;
+  if (generic >> 32 == kSharedWindow >> 32) return Space::Shared;
   return generic - kLocalWindow < kWindowBytes ? Space::Local : Space::Global;
+}
+
+/// From a shared address with a rank to the form that traces and the functions below take.
+inline u64 cluster_address(const Warp& warp, u32 address) {
+  const unsigned rank = address >> trace::kSharedOffsetBits;
+  return rank == warp.block->rank ? address & kOffsetMask
+                                  : trace::remote_address(rank, address & kOffsetMask);
+}
+
+bool is_in_ended_block(const Warp& warp, u64 shared_address);
+
+/// Throws OutOfTurn if the warp's block runs ahead of its turn.
+void require_turn(const Warp& warp);
+/// Of a block that runs ahead of its turn.
+Journal& journal_for_write(const Warp& warp);
+
+inline RecentAllocation& recent_allocation(const Warp& warp, Intent intent) {
+  auto& recent = warp.grid->recent_allocations[intent == Intent::Load ? 0 : 1];
+  return recent[warp.flow.pc % recent.size()];
 }
 
 /// Adds an access to the running instruction's record.
@@ -58,6 +82,13 @@ std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64
 /// As above, for a load from a generic address.
 std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, unsigned bytes);
 
+/// Stores `bytes`, or reduces with them. Throws Fault.
+void write_range(Warp& warp, unsigned lane, Space space, u64 address, std::span<const std::byte> bytes,
+                 unsigned alignment, const std::optional<Atomic>& reduction);
+
+/// Enters a global load or store in the journal, and points a store at it.
+void pass_through_journal(Warp& warp, LaneMask lanes, Request request, HostPointers& hosts);
+
 void locate_each_lane(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& addresses, Request request,
                       HostPointers& hosts);
 
@@ -65,9 +96,9 @@ void locate_each_lane(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& 
 inline HostPointers locate(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& addresses,
                            Request request) {
   Grid& grid = *warp.grid;
-  const Allocation range = reach == Reach::Shared
-                               ? Allocation{0, grid.shared_bytes, warp.block->shared.data()}
-                               : grid.recent_allocations[warp.flow.pc % grid.recent_allocations.size()];
+  const RecentAllocation range = reach == Reach::Shared
+                                     ? RecentAllocation{{0, grid.shared_bytes, warp.block->shared.data()}}
+                                     : recent_allocation(warp, request.intent);
   // Nearly always, all lanes lie in the allocation that the instruction used last.
   const u64 last = range.size - request.bytes, low_bits = request.bytes - 1;
   const WideLanes offsets =
@@ -86,6 +117,7 @@ inline HostPointers locate(Warp& warp, Reach reach, LaneMask lanes, const WideLa
     record_access(warp, reach == Reach::Shared ? Space::Shared : Space::Global, lanes, addresses);
   }
   for (unsigned l = 0; l < kWarpSize; ++l) hosts[l] = range.host + offsets[l];
+  if (range.is_journaled) pass_through_journal(warp, lanes, request, hosts);
   return hosts;
 }
 

@@ -12,10 +12,10 @@
 namespace warpsim::emulator {
 namespace {
 
-constexpr std::array kFamilies{decode_integer,  decode_logic,   decode_packed_integer, decode_float,
-                               decode_half,     decode_special, decode_convert,        decode_move,
-                               decode_exchange, decode_memory,  decode_atomic,         decode_async,
-                               decode_matrix,   decode_control, decode_barrier};
+constexpr std::array kFamilies{
+    decode_integer, decode_logic,     decode_packed_integer, decode_float,   decode_half,   decode_special,
+    decode_convert, decode_move,      decode_exchange,       decode_memory,  decode_atomic, decode_async,
+    decode_tma,     decode_warpgroup, decode_matrix,         decode_control, decode_barrier};
 
 void run_off_the_end(Warp&, const Operation&, LaneMask lanes) {
   throw Fault(first_lane(lanes), "it ran past the end of the kernel");
@@ -31,7 +31,8 @@ Handler find_handler(Decoder& decoder) {
 bool sees_other_blocks(const isa::Instruction& instruction) {
   using enum isa::Opcode;
   const isa::Opcode opcode = instruction.opcode;
-  return opcode == ATOM || opcode == ATOMG || ((opcode == LD || opcode == LDG) && instruction.has("STRONG"));
+  if (opcode == LD || opcode == LDG) return instruction.has("STRONG") || instruction.has("MMIO");
+  return opcode == ATOM || opcode == ATOMG;
 }
 
 bool finds_reserved_shared(const isa::Instruction& instruction) {
@@ -69,6 +70,8 @@ void decode(Code& code, const std::vector<Encoding>& encodings) {
   }
   code.operations[size].run = run_off_the_end;
   code.blocks_interact = std::ranges::any_of(instructions, sees_other_blocks);
+  code.shares_registers =
+      std::ranges::count(instructions, isa::Opcode::USETMAXREG, &isa::Instruction::opcode) != 0;
   code.uses_reserved_shared = std::ranges::any_of(instructions, finds_reserved_shared);
   code.has_polling_loops = mark_polling_loops(instructions, dataflow, code.operations);
 }

@@ -33,6 +33,7 @@ struct Code {
   /// Blocks can tell in what order they run, so those that would be resident together must take turns.
   bool blocks_interact = false;
   bool has_polling_loops = false;
+  bool shares_registers = false;  // with setmaxnreg
   /// It asks where the system's part of shared memory is, which before sm_90 follows the kernel's own.
   bool uses_reserved_shared = false;
 };

@@ -39,7 +39,8 @@ void Convergence::suspend(LaneMask lanes, u32 at) {
 void Convergence::run(LaneMask lanes, u32 at) {
   pc = at;
   active |= lanes;
-  for (LaneMask* state : {&deferred_, &blocked_, &yielded_, &polling_, &synchronising_}) *state &= ~lanes;
+  for (LaneMask* state : {&deferred_, &blocked_, &yielded_, &polling_, &holding_, &synchronising_})
+    *state &= ~lanes;
   for (Poll& poll : polls_) poll.lanes &= ~lanes;
   std::erase_if(polls_, [](const Poll& poll) { return poll.lanes == 0; });
 }
@@ -109,7 +110,8 @@ void Convergence::wait_at_barrier(unsigned barrier, LaneMask lanes) {
       retrying_ &= ~active;
       return;
     }
-    const LaneMask waiting = blocked_ | yielded_ | polling_ | synchronising_;  // here or anywhere else
+    const LaneMask waiting =
+        blocked_ | yielded_ | (polling_ & ~holding_) | synchronising_;  // here or anywhere else
     if ((expected & ~(lanes | waiting)) != 0) return block(barrier, lanes);
     blocked_ &= ~expected;
     run(lanes_at(here) & retrying_ & expected, pc);
@@ -156,10 +158,18 @@ void Convergence::yield() {
   suspend(active, pc);
 }
 
-void Convergence::park(std::vector<Watch> watches) {
+void Convergence::park(std::vector<Watch> watches, bool holds) {
+  if (holds) holding_ |= active;
   polls_.push_back({active, std::move(watches)});
   polling_ |= active;
   suspend(active, pc);
+}
+
+bool Convergence::stop_holding() {
+  if (holding_ == 0 || blocked_ == 0) return false;
+  holding_ = 0;
+  stuck_ = false;
+  return true;
 }
 
 LaneMask Convergence::awake_lanes() const {
@@ -189,7 +199,7 @@ LaneMask Convergence::candidates() {
   release_synchronised();
   if (const LaneMask lanes = ready()) return lanes;
   // All the members that these wait for now wait themselves.
-  if (blocked_ != 0 && yielded_ == 0) return blocked_;
+  if (blocked_ != 0 && yielded_ == 0 && holding_ == 0) return blocked_;
   if (const LaneMask lanes = awake_lanes()) return lanes;
   return std::exchange(yielded_, 0);
 }

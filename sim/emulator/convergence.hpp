@@ -53,8 +53,10 @@ class Convergence {
 
   /// Lets the other lanes run, even those that wait for the running ones at a barrier.
   void yield();
-  /// Yields until one of `watches` changes.
-  void park(std::vector<Watch> watches);
+  /// Yields until one of `watches` changes. If it `holds`, the other lanes still wait for these at a BSYNC.
+  void park(std::vector<Watch> watches, bool holds);
+  /// False if no lanes were holding others.
+  bool stop_holding();
 
   /// Finds lanes to run, when none is running. False if all must wait.
   bool resume();
@@ -88,6 +90,7 @@ class Convergence {
 
   LaneMask deferred_ = 0;  // the side of the latest divergence that has yet to run
   LaneMask blocked_ = 0, yielded_ = 0, polling_ = 0, synchronising_ = 0;
+  LaneMask holding_ = 0;  // of those that poll
   static constexpr u32 kNowhere = ~0U;
   u32 gathered_at_ = kNowhere;  // where the running lanes were picked up
   LaneMask wanted_ = 0;         // by the barrier at which lanes have just stopped

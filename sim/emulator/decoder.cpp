@@ -188,6 +188,12 @@ void Decoder::address(bool wide) {
   if (next.uniform != isa::kURZ) note(dataflow_.reads, Place::Uniform, next.uniform, wide ? 2 : 1);
 }
 
+void Decoder::uniform_list(unsigned count) {
+  const u8 first = operand(OperandKind::Address).uniform;
+  op().addresses.at(addresses_++).uniform = first;
+  note(dataflow_.reads, Place::Uniform, first, count);
+}
+
 u8 Decoder::constant_address() {
   const isa::Operand* next = peek();
   address(false);

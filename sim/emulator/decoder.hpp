@@ -31,6 +31,7 @@ class Decoder {
   Decoder(const isa::Instruction& instruction, const Encoding& encoding, u32 pc, Code& code);
 
   isa::Opcode opcode() const { return instruction_->opcode; }
+  const isa::Instruction& instruction() const { return *instruction_; }
   unsigned architecture() const { return code_->kernel.architecture; }
   const Encoding& encoding() const { return *encoding_; }
   u32 pc() const { return pc_; }
@@ -61,6 +62,8 @@ class Decoder {
   void sources(unsigned count, Type type = Type::Bits);
   void condition();
   void address(bool wide);
+  /// An address that names the first of `count` uniform registers.
+  void uniform_list(unsigned count);
   /// An address in a constant bank. Gives the bank.
   u8 constant_address();
   /// Takes up to `most` predicates as results: nvdisasm leaves out the unused ones.

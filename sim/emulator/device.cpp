@@ -7,14 +7,15 @@
 #include <deque>
 #include <map>
 
+#include "sim/emulator/batches.hpp"
 #include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/module.hpp"
-#include "sim/emulator/scheduler.hpp"
 #include "sim/emulator/system_calls.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
+#include "sim/trace/index.hpp"
 
 namespace warpsim::emulator {
 namespace {
@@ -72,7 +73,10 @@ FunctionInfo describe(const Module& module, const std::string& symbol,
                     .static_shared_bytes =
                         static_cast<u32>(shared - std::min<u64>(shared, shared_start(cubin.architecture()))),
                     .local_bytes = attributes.stack_bytes,
-                    .constant_bytes = static_cast<u32>(module.data(".nv.constant3").size)};
+                    .constant_bytes = static_cast<u32>(module.data(".nv.constant3").size),
+                    .needs_clusters = attributes.needs_clusters,
+                    .max_cluster_blocks = attributes.max_cluster_blocks};
+  if (const auto& size = attributes.cluster) info.cluster = {(*size)[0], (*size)[1], (*size)[2]};
   for (const auto& parameter : attributes.parameters)
     info.parameters.push_back({parameter.offset, parameter.size});
   return info;
@@ -84,9 +88,6 @@ Code& decoded(Function& function) {
   if (info.architecture < 80 || info.architecture > 90) {
     throw InputError("kernel {} is compiled for sm_{}; the emulator runs sm_80 to sm_90",
                      printable(info.name), info.architecture);
-  }
-  if (function.attributes.needs_cluster) {
-    throw InputError("kernel {} needs thread block clusters, which are not supported", printable(info.name));
   }
   auto code = std::make_unique<Code>();
   code->kernel = {.name = info.name,
@@ -214,9 +215,13 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
         printable(entry.info.name));
   }
 
+  trace::check_size(launch);
+
   Grid grid{.code = &code,
             .launch = launch,
             .sm_count = state.options.sm_count,
+            .resident_clusters = std::max<unsigned>(1, resident_blocks / launch.cluster.count()),
+            .patience = state.options.patience,
             .clock = state.clock,
             .memory = &state.memory,
             .system = &state.system,
@@ -238,7 +243,8 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
                          {.launch_number = ++state.launches,
                           .parameter_base = parameter_base,
                           .user_constants = user_constants.address,
-                          .grid_workspace = launch.cooperative ? state.grid_workspace.address : 0},
+                          .grid_workspace = launch.cooperative ? state.grid_workspace.address : 0,
+                          .declares_clusters = entry.info.cluster.has_value()},
                          state.launch_bank);
   std::ranges::copy(parameters, state.launch_bank.host + parameter_base);
   for (const ConstantUse& use : code.constant_uses) {
@@ -246,7 +252,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
   }
 
   const DefaultFloatingPoint environment;
-  const u64 instructions = run_grid(grid, resident_blocks, state.options.patience, writer);
+  const u64 instructions = run_grid(grid, state.options.threads, writer);
   state.clock = grid.clock;
   return instructions;
 }

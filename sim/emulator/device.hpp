@@ -30,6 +30,8 @@ struct DeviceOptions {
   std::uint64_t heap_bytes = std::uint64_t{1} << 30;
   /// A kernel counts as endless once this many warp instructions have run without any warp ending.
   std::uint64_t patience = 2'000'000'000;
+  /// Of the host. They change neither results nor traces.
+  unsigned threads = 1;
 };
 
 struct Parameter {
@@ -47,6 +49,9 @@ struct FunctionInfo {
   std::uint32_t static_shared_bytes = 0;  // without what the system reserves for each block
   std::uint32_t local_bytes = 0;
   std::uint32_t constant_bytes = 0;
+  bool needs_clusters = false;         // a launch must give their size, unless the kernel does
+  unsigned max_cluster_blocks = 0;     // from launch bounds; 0 if none
+  std::optional<trace::Dim3> cluster;  // from __cluster_dims__
   std::vector<Parameter> parameters;
 };
 

@@ -1,7 +1,9 @@
-// What all the warps of a launch share.
+// What the warps of a launch share. Each batch of blocks has a copy of its own.
 #pragma once
 
 #include <array>
+#include <map>
+#include <set>
 #include <span>
 
 #include "sim/emulator/code.hpp"
@@ -12,6 +14,7 @@
 
 namespace warpsim::emulator {
 
+class Journal;
 class SystemCalls;
 
 inline constexpr unsigned kConstantBanks = 5;
@@ -20,12 +23,23 @@ inline constexpr u32 kStackBytes = 512 << 10;
 /// The shared memory that the system keeps in each block.
 inline constexpr u32 kReservedSharedBytes = 1024;
 
+/// How each allocation has been used, by its address.
+using Footprint = std::map<u64, unsigned>;
+inline constexpr unsigned kRead = 1, kWritten = 2;
+
+struct RecentAllocation : Allocation {
+  bool is_journaled = false;
+};
+
 struct Grid {
   const Code* code = nullptr;
   trace::Launch launch;
   unsigned sm_count = 1;
-  u64 started_blocks = 0;
-  u64 clock = 0;  // when the latest block ended
+  unsigned resident_clusters = 1;
+  u64 patience = 0;  // warp instructions that may run without any warp ending
+  u64 next_cluster = 0, end_cluster = 0;
+  u64 enough_instructions = ~u64{0};  // after which no cluster starts
+  u64 clock = 0;                      // when the latest block ended
 
   DeviceMemory* memory = nullptr;
   SystemCalls* system = nullptr;
@@ -33,8 +47,13 @@ struct Grid {
   u32 shared_bytes = 0;  // for each block
   SyncLocations locations;
 
-  /// Where instructions last found their addresses, by PC.
-  std::array<Allocation, 64> recent_allocations;
+  Footprint footprint;
+  Journal* journal = nullptr;  // null unless the blocks run ahead of their turn
+  /// Those that the launch both reads and writes.
+  const std::set<u64>* checked_allocations = nullptr;
+
+  /// Where instructions last found the addresses that they read, and those that they write, by PC.
+  std::array<std::array<RecentAllocation, 64>, 2> recent_allocations;
 
   /// What the running instruction has touched.
   std::array<trace::Access, trace::kMaxAccesses> accesses;

@@ -1,8 +1,18 @@
 #include "sim/emulator/launch_constants.hpp"
 
+#include <cmath>
 #include <cstring>
 
 namespace warpsim::emulator {
+namespace {
+
+/// Kernels divide by multiplying with this and truncating, so it must not be too small.
+float reciprocal(u32 size) {
+  const float nearest = 1 / static_cast<float>(size);
+  return double{nearest} * size < 1 ? std::nextafter(nearest, 1.0F) : nearest;
+}
+
+}  // namespace
 
 void write_launch_constants(const Grid& grid, const LaunchConstants& constants, const Allocation& bank) {
   const auto put = [&](u32 offset, const auto& value) {
@@ -33,11 +43,12 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
   put(0x13c, grid.shared_bytes);
   put(0xd0, constants.user_constants);
   put(0x198, bank.address + constants.parameter_base);
-  // Without clusters, each block is one: their size, its reciprocals, their number, and their blocks.
-  put(0x144, trace::Dim3{});
-  put(0x150, std::array{1.0F, 1.0F, 1.0F});
-  put(0x15c, grid.launch.grid);
-  put(0x188, u32{1});
+  const trace::Dim3 cluster = grid.launch.cluster;
+  put(0x140, u32{constants.declares_clusters || cluster.count() > 1});
+  put(0x144, cluster);
+  put(0x150, std::array{reciprocal(cluster.x), reciprocal(cluster.y), reciprocal(cluster.z)});
+  put(0x15c, grid.launch.clusters());
+  put(0x188, static_cast<u32>(cluster.count()));
 }
 
 }  // namespace warpsim::emulator

@@ -13,6 +13,7 @@ struct LaunchConstants {
   u32 parameter_base = 0;
   u64 user_constants = 0;  // the address of bank 3
   u64 grid_workspace = 0;  // for grid-wide synchronisation; 0 unless the launch is cooperative
+  bool declares_clusters = false;
 };
 
 /// Writes all but the parameters into `bank`, whose device address kernels may take.

@@ -54,6 +54,7 @@ struct SyncRole {
   bool polls = false;
   bool waits = false;  // polls, or is the first turn that the compiler peeled off a polling loop
   bool signals = false;
+  bool holds_warp = false;  // while its lanes wait, the others cannot pass a BSYNC
 };
 
 struct Operation {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/emulator/block.hpp"
+#include "sim/emulator/cluster.hpp"
 #include "sim/emulator/grid.hpp"
 #include "sim/support/bits.hpp"
 
@@ -15,8 +15,17 @@ using trace::Space;
 constexpr u64 kWordMask = ~u64{3};
 
 SyncLocations& locations_in(Warp& warp, Space space) {
-  return space == Space::Shared ? warp.block->locations : warp.grid->locations;
+  return space == Space::Shared ? warp.block->cluster->locations : warp.grid->locations;
 }
+
+/// The same for all the blocks that can reach the word.
+u64 key_of(const Warp& warp, Space space, u64 word) {
+  return space == Space::Shared && !trace::is_remote(word) ? trace::remote_address(warp.block->rank, word)
+                                                           : word;
+}
+
+/// Cheaper than the key, and enough to rule most words out.
+u64 offset_of(Space space, u64 word) { return space == Space::Shared ? trace::shared_offset(word) : word; }
 
 void end_turn(Warp& warp) {
   warp.polling.loop = 0;
@@ -63,7 +72,7 @@ bool follow_polling(Warp& warp, const Operation& op) {
   // It takes two turns to be sure, as a loop may compare what it reads with what it read before.
   if (unchanged && turn.repeats) {
     end_turn(warp);
-    warp.flow.park(turn.watches);
+    warp.flow.park(turn.watches, op.sync.holds_warp);
     return false;
   }
   begin_turn(warp, op);
@@ -88,25 +97,29 @@ void record_waits(Warp& warp, Space space, LaneMask lanes, const WideLanes& addr
   if (warp.recorder == nullptr || space == Space::Local) return;
   SyncLocations& locations = locations_in(warp, space);
   for_each_word(lanes, addresses, [&](u64 word) {
-    locations.lowest_polled = std::min(locations.lowest_polled, word);
-    locations.highest_polled = std::max(locations.highest_polled, word);
-    if (const u32 count = locations.by_address[word].awaited) warp.recorder->wait(space, word, count);
+    locations.lowest_polled = std::min(locations.lowest_polled, offset_of(space, word));
+    locations.highest_polled = std::max(locations.highest_polled, offset_of(space, word));
+    if (const u32 count = locations.by_address[key_of(warp, space, word)].awaited)
+      warp.recorder->wait(space, word, count);
   });
 }
 
 void record_signals(Warp& warp, const Operation& op, Space space, LaneMask lanes,
                     const WideLanes& addresses) {
-  if (warp.recorder == nullptr || space == Space::Local) return;
+  const bool may_be_awaited =
+      space == Space::Shared || (space == Space::Global && warp.grid->code->blocks_interact);
+  if (warp.recorder == nullptr || !may_be_awaited) return;
   SyncLocations& locations = locations_in(warp, space);
   if (!op.sync.signals) {
     lanes &= lanes_where([&](unsigned lane) {
-      return addresses[lane] >= locations.lowest_polled &&
-             (addresses[lane] & kWordMask) <= locations.highest_polled;
+      const u64 offset = offset_of(space, addresses[lane] & kWordMask);
+      return offset >= locations.lowest_polled && offset <= locations.highest_polled;
     });
   }
   for_each_word(lanes, addresses, [&](u64 word) {
-    if (!op.sync.signals && !locations.by_address.contains(word)) return;
-    SyncLocation& location = locations.by_address[word];
+    const u64 key = key_of(warp, space, word);
+    if (!op.sync.signals && !locations.by_address.contains(key)) return;
+    SyncLocation& location = locations.by_address[key];
     if (location.is_mbarrier) return;
     location.awaited = ++location.signals;
     warp.recorder->signal(space, word);
@@ -114,10 +127,10 @@ void record_signals(Warp& warp, const Operation& op, Space space, LaneMask lanes
   });
 }
 
-void record_mbarrier_signal(Warp& warp, u32 address, bool ends_phase) {
+void record_mbarrier_signal(Warp& warp, u64 address, bool ends_phase) {
   ++warp.effects;
   if (warp.recorder == nullptr) return;
-  SyncLocation& location = warp.block->locations.by_address[address];
+  SyncLocation& location = warp.block->cluster->locations.by_address[key_of(warp, Space::Shared, address)];
   location.is_mbarrier = true;
   ++location.signals;
   if (ends_phase) location.awaited = location.signals;

@@ -36,6 +36,6 @@ void record_signals(Warp& warp, const Operation& op, trace::Space space, LaneMas
                     const WideLanes& addresses);
 
 /// Records one signal at an mbarrier. Its waits need only the signals up to the end of its latest phase.
-void record_mbarrier_signal(Warp& warp, u32 address, bool ends_phase);
+void record_mbarrier_signal(Warp& warp, u64 address, bool ends_phase);
 
 }  // namespace warpsim::emulator

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "sim/isa/hopper.hpp"
+
 namespace warpsim::emulator {
 namespace {
 
@@ -36,6 +38,7 @@ bool writes_memory(const Instruction& in) {
 
 bool ends_waiting(const Instruction& in) {
   if (in.opcode == BAR || in.opcode == CALL || in.has("CAST")) return true;
+  if (in.opcode == UCGABAR_WAIT || isa::is_group_product(in.opcode)) return true;
   return writes_memory(in) && !can_poll(in) && !in.is_guarded();
 }
 
@@ -220,6 +223,10 @@ bool mark_polling_loops(const std::vector<Instruction>& instructions, const std:
     if (loop.empty()) continue;
     polls.push_back(pc);
     operations[pc].sync.polls = true;
+    // Without a YIELD, the code after the loop may count on the warp's being whole.
+    operations[pc].sync.holds_warp =
+        instructions[pc].opcode == SYNCS &&
+        std::ranges::none_of(loop, [&](u32 member) { return instructions[member].opcode == YIELD; });
     // Loops that overlap, such as a back-off within a lock, count as one.
     for (const u32 member : loop) {
       const u16 earlier = std::exchange(operations[member].sync.loop, polls.size());

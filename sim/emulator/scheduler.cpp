@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "sim/emulator/block.hpp"
 #include "sim/emulator/diagnosis.hpp"
+#include "sim/emulator/journal.hpp"
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
@@ -16,79 +16,100 @@ constexpr u32 kLongTurn = 4096;
 
 class Scheduler {
  public:
-  Scheduler(Grid& grid, unsigned resident_blocks, u64 patience, trace::TraceWriter* writer)
-      : grid_(grid),
-        writer_(writer),
-        seats_(std::max(resident_blocks, 1U)),
-        patience_(patience),
-        turn_(grid.code->blocks_interact ? kShortTurn : kLongTurn) {}
+  Scheduler(Grid& grid, trace::BlockBatch* recorder)
+      : grid_(grid), recorder_(recorder), turn_(grid.code->blocks_interact ? kShortTurn : kLongTurn) {}
 
   u64 run() {
-    const u64 together = grid_.code->blocks_interact ? std::min<u64>(seats_, grid_.launch.grid.count()) : 1;
-    while (blocks_.size() < together) {
-      blocks_.push_back(make_block());
-      start(*blocks_.back(), blocks_.size() - 1);
+    const u64 together = grid_.code->blocks_interact ? grid_.resident_clusters : 1;
+    while (clusters_.size() < together && may_start()) {
+      clusters_.push_back(make_cluster());
+      start(*clusters_.back(), grid_.next_cluster % grid_.resident_clusters);
     }
-    while (!blocks_.empty()) {
+    while (!clusters_.empty()) {
       const u64 before = instructions_;
       had_effects_ = false;
-      for (const auto& block : blocks_) run_block(*block);
-      std::erase_if(blocks_, [](const auto& block) { return block->live_warps == 0; });
-      if (instructions_ == before) report_deadlock(blocks_);
+      for (const auto& cluster : clusters_) run_cluster(*cluster);
+      std::erase_if(clusters_, [](const auto& cluster) { return cluster->live_warps == 0; });
+      if (instructions_ == before && !stop_holding()) report_deadlock(clusters_);
       check_progress(instructions_ - before);
     }
     return instructions_;
   }
 
  private:
-  std::unique_ptr<Block> make_block() {
-    auto block = std::make_unique<Block>();
-    block->shared.resize(round_up(grid_.shared_bytes + 1, kReservedSharedBytes));
-    block->warps.resize(divide_up(grid_.launch.block.count(), kWarpSize));
-    for (unsigned index = 0; index < block->warps.size(); ++index) {
-      Warp& warp = block->warps[index];
-      warp.registers.resize(grid_.code->registers);
-      warp.predicates[isa::kPT] = warp.predicates[kFirstUniformPredicate + isa::kPT] = kAllLanes;
-      warp.grid = &grid_;
-      warp.block = block.get();
-      warp.index = index;
-    }
-    return block;
+  bool may_start() const {
+    return grid_.next_cluster < grid_.end_cluster && instructions_ < grid_.enough_instructions;
   }
 
-  void start(Block& block, unsigned seat) {
-    const trace::Dim3 size = grid_.launch.grid;
-    block.number = grid_.started_blocks++;
-    block.position = {static_cast<u32>(block.number % size.x),
-                      static_cast<u32>(block.number / size.x % size.y),
-                      static_cast<u32>(block.number / size.x / size.y)};
-    block.seat = seat;
+  std::unique_ptr<Cluster> make_cluster() {
+    auto cluster = std::make_unique<Cluster>();
+    cluster->blocks.resize(grid_.launch.cluster.count());
+    for (Block& block : cluster->blocks) {
+      block.cluster = cluster.get();
+      block.rank = &block - cluster->blocks.data();
+      block.shared.resize(round_up(grid_.shared_bytes + 1, kReservedSharedBytes));
+      block.warps.resize(grid_.launch.warps_per_block());
+      for (Warp& warp : block.warps) {
+        warp.registers.resize(grid_.code->registers);
+        warp.predicates[isa::kPT] = warp.predicates[kFirstUniformPredicate + isa::kPT] = kAllLanes;
+        warp.grid = &grid_;
+        warp.block = &block;
+        warp.index = &warp - block.warps.data();
+      }
+    }
+    return cluster;
+  }
+
+  void start(Cluster& cluster, unsigned seat) {
+    const u64 number = grid_.next_cluster++;
+    cluster.live_warps = cluster.blocks.size() * grid_.launch.warps_per_block();
+    cluster.phase = 0;
+    cluster.locations = {};
+    for (Block& block : cluster.blocks) {
+      block.seat = seat * cluster.blocks.size() + block.rank;
+      start(block, grid_.launch.block_of(number, block.rank));
+    }
+  }
+
+  void start(Block& block, u64 number) {
+    constexpr unsigned kRegisterUnit = 8;
+    block.position = grid_.launch.grid.position(number);
     block.live_warps = block.warps.size();
     block.barriers = {};
-    block.locations = {};
-    if (writer_ != nullptr) block.recorder.emplace(writer_->begin_block(block.number));
+    block.spare_registers = {};
+    if (recorder_ != nullptr) block.recorder.emplace(*recorder_, number);
     for (Warp& warp : block.warps) {
       const u64 threads = grid_.launch.block.count() - u64{warp.index} * kWarpSize;
       warp.flow.start(threads >= kWarpSize ? kAllLanes : bit(threads) - 1);
       warp.recorder = block.recorder ? &block.recorder->warp(warp.index) : nullptr;
       warp.clock = grid_.clock;
+      warp.cluster_arrivals = 0;
+      warp.held_registers = warp.wanted_registers = round_up(grid_.code->kernel.registers, kRegisterUnit);
     }
+  }
+
+  void run_cluster(Cluster& cluster) {
+    for (Block& block : cluster.blocks) {
+      if (block.live_warps != 0) run_block(block);
+    }
+    if (cluster.live_warps != 0 || !may_start()) return;
+    start(cluster, grid_.code->blocks_interact ? cluster.blocks[0].seat / cluster.blocks.size()
+                                               : grid_.next_cluster % grid_.resident_clusters);
   }
 
   void run_block(Block& block) {
     const u64 before = instructions_;
     for (Warp& warp : block.warps) {
-      if (warp.flow.alive == 0 || warp.block_barrier != Warp::kNoBarrier) continue;
+      if (warp.flow.alive == 0 || warp.waits_at != Warp::kNoBarrier) continue;
       if (warp.flow.active != 0 || warp.flow.resume()) run_turn(warp);
       if (warp.flow.alive == 0) retire(warp);
     }
-    if (block.live_warps != 0) {
-      if (block.recorder && instructions_ != before) block.recorder->flush_if_large();
-      return;
+    if (!block.recorder || instructions_ == before) return;
+    if (block.live_warps == 0) {
+      block.recorder->finish();
+    } else {
+      block.recorder->flush_if_large();
     }
-    if (block.recorder) block.recorder->finish();
-    if (grid_.started_blocks < grid_.launch.grid.count())
-      start(block, grid_.code->blocks_interact ? block.seat : grid_.started_blocks % seats_);
   }
 
   void run_turn(Warp& warp) {
@@ -127,18 +148,26 @@ class Scheduler {
     if (warp.recorder != nullptr) warp.recorder->unmark();
     --block.live_warps;
     for (unsigned barrier = 0; barrier < kBlockBarriers; ++barrier) block.release_if_full(barrier);
+    block.cluster->leave(warp);
+    if (grid_.code->shares_registers) {
+      warp.wanted_registers = 0;
+      block.share_registers();
+    }
     grid_.clock = std::max(grid_.clock, warp.clock);
     instructions_at_last_exit_ = instructions_;
     had_effects_ = true;
   }
 
   void check_progress(u64 round_instructions) {
-    if (instructions_ - instructions_at_last_exit_ > patience_) report_runaway(blocks_, patience_);
+    if (instructions_ - instructions_at_last_exit_ > grid_.patience)
+      report_runaway(clusters_, grid_.patience);
+    if (recorder_ != nullptr && recorder_->held_bytes() > Journal::kMaxBytes) throw OutOfTurn();
     if (had_effects_) {
       repetition_ = {};
-    } else if (repetition_.repeats(blocks_, round_instructions)) {
+    } else if (repetition_.repeats(clusters_, round_instructions)) {
+      if (grid_.journal != nullptr) throw OutOfTurn();
       // The hardware too takes the turn from lanes that keep it for long, so try that before giving up.
-      if (++forced_yields_ > 2 * kWarpSize || !yield_everywhere()) report_endless_loop(blocks_);
+      if (++forced_yields_ > 2 * kWarpSize || !yield_everywhere()) report_endless_loop(clusters_);
       repetition_ = {};
       return;
     }
@@ -147,22 +176,25 @@ class Scheduler {
 
   bool yield_everywhere() {
     bool any = false;
-    for (const auto& block : blocks_) {
-      for (Warp& warp : block->warps) {
-        if (warp.flow.active == 0 || warp.flow.active == warp.flow.alive) continue;
-        warp.flow.yield();
-        any = true;
-      }
-    }
+    for_each_live_warp(clusters_, [&](Warp& warp) {
+      if (warp.flow.active == 0 || warp.flow.active == warp.flow.alive) return;
+      warp.flow.yield();
+      any = true;
+    });
+    return any;
+  }
+
+  /// Lanes may be waiting for others of their own warp after all.
+  bool stop_holding() {
+    bool any = false;
+    for_each_live_warp(clusters_, [&](Warp& warp) { any |= warp.flow.stop_holding(); });
     return any;
   }
 
   Grid& grid_;
-  trace::TraceWriter* writer_;
-  unsigned seats_;
-  u64 patience_;
+  trace::BlockBatch* recorder_;
   u32 turn_;
-  ResidentBlocks blocks_;
+  ResidentClusters clusters_;
 
   u64 instructions_ = 0, instructions_at_last_exit_ = 0;
   bool had_effects_ = false;  // in this round
@@ -172,8 +204,6 @@ class Scheduler {
 
 }  // namespace
 
-u64 run_grid(Grid& grid, unsigned resident_blocks, u64 patience, trace::TraceWriter* writer) {
-  return Scheduler(grid, resident_blocks, patience, writer).run();
-}
+u64 run_clusters(Grid& grid, trace::BlockBatch* recorder) { return Scheduler(grid, recorder).run(); }
 
 }  // namespace warpsim::emulator

@@ -1,4 +1,4 @@
-// Runs the blocks of a launch, and their warps, by turns.
+// Runs some of the clusters of a launch, and their warps, by turns.
 #pragma once
 
 #include "sim/emulator/grid.hpp"
@@ -6,8 +6,8 @@
 
 namespace warpsim::emulator {
 
-/// Gives the number of warp instructions run. Throws ProgramError if a thread faults, if the launch can never
-/// end, or once `patience` warp instructions have run without any warp ending.
-u64 run_grid(Grid& grid, unsigned resident_blocks, u64 patience, trace::TraceWriter* writer);
+/// Runs those from `grid.next_cluster` on, and gives the number of warp instructions. Throws ProgramError if
+/// a thread faults or they can never end.
+u64 run_clusters(Grid& grid, trace::BlockBatch* recorder);
 
 }  // namespace warpsim::emulator

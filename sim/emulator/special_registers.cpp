@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/emulator/block.hpp"
-#include "sim/emulator/grid.hpp"
+#include "sim/emulator/access.hpp"
 #include "sim/support/error.hpp"
 
 namespace warpsim::emulator {
@@ -37,6 +36,7 @@ u32 warp_slot(const Warp& warp) {
 
 /// Time passes even where nothing else changes, so a loop that reads it is not stuck.
 u64 cycles(Warp& warp) {
+  require_turn(warp);
   if (warp.polling.loop == 0) ++warp.effects;
   return warp.clock;
 }
@@ -77,8 +77,8 @@ constexpr Entry kRegisters[] = {
     {"SR_SWINHI", [](Warp&) { return same(kSharedWindow >> 32); }},
     {"SR_SMEMSZ", [](Warp& warp) { return same(warp.grid->shared_bytes); }},
     {"SR_LMEMHIOFF", zero},  // the stack's lower end
-    {"SR_CGACTAID", zero},   // the block's rank in its cluster
-    {"SR_CGASIZE", [](Warp&) { return same(1); }},
+    {"SR_CGACTAID", [](Warp& warp) { return same(warp.block->rank); }},
+    {"SR_CGASIZE", [](Warp& warp) { return same(warp.grid->launch.cluster.count()); }},
 };
 
 }  // namespace

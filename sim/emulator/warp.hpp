@@ -69,13 +69,21 @@ struct Warp {
   u32 turn_left = 0;  // instructions; a handler ends the turn by clearing it
   u64 clock = 0;
   u64 effects = 0;  // counts the steps that other warps can notice
-  static constexpr int kNoBarrier = -1;
-  int block_barrier = kNoBarrier;    // the one that it waits at
-  u32 barrier_result = 0;            // of BAR.RED
-  std::vector<std::byte> stack;      // local memory, of all lanes
-  std::array<Lanes, 2> return_pc{};  // which compiled code uses only as a spare pair of registers
+  // What a whole warp can wait at, besides the block's barriers from 0 up.
+  static constexpr int kNoBarrier = -1, kClusterBarrier = -2, kWarpgroup = -3, kRegisterPool = -4;
+  int waits_at = kNoBarrier;
+  u32 cluster_arrivals = 0;
+  u32 held_registers = 0, wanted_registers = 0;  // for each thread, as setmaxnreg changes them
+  u32 barrier_result = 0;                        // of BAR.RED
+  std::vector<std::byte> stack;                  // local memory, of all lanes
+  std::array<Lanes, 2> return_pc{};              // which compiled code uses only as a spare pair of registers
   PollingTurn polling;
   Collective collective;
+
+  void stop_at(int barrier) {
+    waits_at = barrier;
+    turn_left = 0;
+  }
 
   Lanes& reg(unsigned number) { return registers[number].lanes; }
 

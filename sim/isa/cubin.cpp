@@ -24,6 +24,8 @@ enum class Attribute : std::uint8_t {
   Parameter = 0x17,
   Registers = 0x2f,
   ClusterSize = 0x3d,
+  ExplicitCluster = 0x3e,
+  MaxClusterBlocks = 0x3f,
   LargeParameter = 0x45,
   Barriers = 0x4c,
 };
@@ -154,7 +156,9 @@ Cubin::Attributes Cubin::attributes(std::uint32_t kernel_symbol) const {
         break;
       }
       case Attribute::Barriers: result.barriers = field<std::uint8_t>(value, 0); break;
-      case Attribute::ClusterSize: result.needs_cluster = true; break;
+      case Attribute::ClusterSize: result.cluster = field<std::array<std::uint32_t, 3>>(value, 0); break;
+      case Attribute::ExplicitCluster: result.needs_clusters = true; break;
+      case Attribute::MaxClusterBlocks: result.max_cluster_blocks = field<std::uint16_t>(value, 0); break;
       default: break;
     }
   });

@@ -1,6 +1,7 @@
 // A cubin: the ELF file that holds a module's machine code and data.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -44,7 +45,9 @@ class Cubin {
     unsigned registers = 0, barriers = 0, max_threads = 0;
     std::uint32_t stack_bytes = 0;     // not counting recursion
     std::uint32_t parameter_base = 0;  // in constant bank 0
-    bool needs_cluster = false;
+    bool needs_clusters = false;
+    unsigned max_cluster_blocks = 0;
+    std::optional<std::array<std::uint32_t, 3>> cluster;
     std::vector<Parameter> parameters;
   };
 

@@ -124,6 +124,7 @@ Widths refine(const Instruction& instruction, Usage& usage) {
     case Opcode::HFMA2:
       if (instruction.has("MMA")) usage.pipe = Pipe::Fp16Matrix;
       return {};
+    case Opcode::UIADD3: return instruction.has("64") ? Widths{2, {2, 2, 2, 1}} : Widths{};
     case Opcode::CS2R: return {instruction.has("32") ? 1U : 2U};
     case Opcode::LEPC: return {2};
     case Opcode::ULDC: return {instruction.has("64") ? 2U : 1U};

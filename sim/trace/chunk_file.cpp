@@ -36,22 +36,24 @@ Integer integer_at(const std::string& bytes, std::size_t offset) {
 
 }  // namespace
 
-ChunkWriter::ChunkWriter(const std::filesystem::path& path)
-    : file_(path), compressor_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+ChunkWriter::ChunkWriter(const std::filesystem::path& path) : file_(path) {
   file_.write(kMagic);
   file_.write(bytes_of(kFormatVersion));
 }
 
-std::uint64_t ChunkWriter::add(std::string_view bytes) {
+std::string ChunkWriter::pack(std::string_view bytes) {
   throw_if_interrupted();
   if (bytes.size() > kMaxChunkSize) throw InputError("a part of the trace is over the limit of 1 GiB");
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size = ZSTD_compressCCtx(compressor_.get(), packed.data(), packed.size(), bytes.data(),
-                                             bytes.size(), kCompressionLevel);
+  const std::size_t size =
+      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), kCompressionLevel);
   if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  packed.resize(size);
+  return packed.substr(0, size);
+}
+
+std::uint64_t ChunkWriter::add_packed(std::string_view packed) {
   const std::uint64_t offset = file_.size();
-  file_.write(bytes_of(static_cast<std::uint32_t>(size)) + bytes_of(checksum(packed)));
+  file_.write(bytes_of(static_cast<std::uint32_t>(packed.size())) + bytes_of(checksum(packed)));
   file_.write(packed);
   return offset;
 }

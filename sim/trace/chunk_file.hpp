@@ -4,14 +4,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <string_view>
 
 #include "sim/support/files.hpp"
-
-struct ZSTD_CCtx_s;
 
 namespace warpsim::trace {
 
@@ -21,12 +18,14 @@ class ChunkWriter {
  public:
   explicit ChunkWriter(const std::filesystem::path& path);
 
-  std::uint64_t add(std::string_view bytes);
+  /// Any thread may call this.
+  static std::string pack(std::string_view bytes);
+  std::uint64_t add_packed(std::string_view packed);
+  std::uint64_t add(std::string_view bytes) { return add_packed(pack(bytes)); }
   void finish(std::string_view index);
 
  private:
   OutputFile file_;
-  std::shared_ptr<ZSTD_CCtx_s> compressor_;
 };
 
 /// Several threads may read at once.

@@ -5,9 +5,7 @@
 
 #include "sim/support/bits.hpp"
 #include "sim/trace/chunk_file.hpp"
-#include "sim/trace/index.hpp"
 #include "sim/trace/lone_launch.hpp"
-#include "sim/trace/shape_table.hpp"
 
 namespace warpsim::trace {
 namespace {
@@ -18,46 +16,52 @@ constexpr std::size_t kChunkBytes = 64 << 10;
 
 }  // namespace
 
-/// Packs the segments of one launch into chunks.
-class LaunchEncoder {
- public:
-  LaunchEncoder(ChunkWriter& file, std::span<const Payload> payloads, unsigned warps)
-      : file_(file), payloads_(payloads), warps_(warps), shapes_(payloads.size()) {}
-
-  std::vector<WarpRecorder> make_recorders() { return {warps_, WarpRecorder(payloads_, shapes_)}; }
-
-  /// Returns the bytes to append the segment's streams to.
-  std::string& begin_segment(std::uint64_t block, std::uint32_t warps) {
-    if (chunk_.size() >= kChunkBytes) write_chunk();
-    index_.segments.push_back({static_cast<std::uint32_t>(block), warps,
-                               static_cast<std::uint32_t>(index_.chunks.size()),
-                               static_cast<std::uint32_t>(chunk_.size())});
-    return chunk_;
-  }
-
-  std::uint64_t finish() {
-    write_chunk();
-    index_.shapes = shapes_.take();
-    std::ranges::stable_sort(index_.segments, {}, &Segment::block);
-    return file_.add(encode(index_));
-  }
-
- private:
-  void write_chunk() {
-    index_.chunks.push_back(file_.add(chunk_));
-    chunk_.clear();
-  }
-
-  ChunkWriter& file_;
-  std::span<const Payload> payloads_;
-  unsigned warps_;
-  ShapeTable shapes_;
-  LaunchIndex index_;
-  std::string chunk_;
+struct LaunchEncoder {
+  ChunkWriter& file;
+  std::span<const Payload> payloads;
+  unsigned warps;
+  ShapeList shapes, new_shapes;
+  LaunchIndex index;
 };
 
-BlockRecorder::BlockRecorder(LaunchEncoder& launch, std::uint64_t block)
-    : launch_(&launch), block_(block), warps_(launch.make_recorders()) {}
+BlockBatch::BlockBatch(LaunchEncoder& launch, Mode mode)
+    : launch_(&launch), mode_(mode), shapes_(launch.shapes, mode == kAlone, launch.payloads.size()) {}
+
+std::string& BlockBatch::begin_segment(std::uint64_t block, std::uint32_t warps) {
+  if (chunk_.size() >= kChunkBytes) close();
+  segments_.push_back(
+      {static_cast<std::uint32_t>(block), warps, 0, static_cast<std::uint32_t>(chunk_.size())});
+  return chunk_;
+}
+
+void BlockBatch::close() {
+  if (segments_.empty()) return;
+  held_.push_back({ChunkWriter::pack(chunk_), std::exchange(segments_, {})});
+  held_bytes_ += held_.back().bytes.size();
+  chunk_.clear();
+  if (mode_ != kAhead) write_held_chunks();
+}
+
+void BlockBatch::write_held_chunks() {
+  LaunchIndex& index = launch_->index;
+  for (PackedChunk& chunk : std::exchange(held_, {})) {
+    for (Segment& segment : chunk.segments) segment.chunk = static_cast<std::uint32_t>(index.chunks.size());
+    index.segments.insert(index.segments.end(), chunk.segments.begin(), chunk.segments.end());
+    index.chunks.push_back(launch_->file.add_packed(chunk.bytes));
+  }
+  held_bytes_ = 0;
+}
+
+void BlockBatch::commit() {
+  close();
+  write_held_chunks();
+  for (const Shape& shape : shapes_.lacking()) launch_->new_shapes.add(shape);
+}
+
+BlockRecorder::BlockRecorder(BlockBatch& batch, std::uint64_t block)
+    : batch_(&batch),
+      block_(block),
+      warps_(batch.launch_->warps, WarpRecorder(batch.launch_->payloads, batch.shapes_)) {}
 
 void BlockRecorder::flush_if_large() {
   std::size_t settled = 0;
@@ -75,7 +79,7 @@ void BlockRecorder::flush() {
   for (unsigned warp = 0; warp < warps_.size(); ++warp) {
     if (warps_[warp].settled_size() != 0) present |= 1U << warp;
   }
-  std::string& segment = launch_->begin_segment(block_, present);
+  std::string& segment = batch_->begin_segment(block_, present);
   for (const unsigned warp : SetBits(present)) warps_[warp].move_settled_to(segment);
 }
 
@@ -86,6 +90,7 @@ struct TraceWriter::State {
   Index index;
   std::vector<std::vector<Payload>> payloads;  // by kernel
   std::unique_ptr<LaunchEncoder> launch;
+  std::unique_ptr<BlockBatch> batch;  // of begin_block
 };
 
 TraceWriter::TraceWriter(const std::filesystem::path& path, Target target, Layout layout)
@@ -113,15 +118,25 @@ std::uint32_t TraceWriter::add_command(Command command) {
     ++state_->launches;
     if (!state_->lone_folder.empty())
       state_->file = std::make_unique<ChunkWriter>(lone_file(state_->lone_folder, state_->launches));
-    state_->launch = std::make_unique<LaunchEncoder>(
-        *state_->file, state_->payloads.at(command.launch.kernel), command.launch.warps_per_block());
+    state_->launch = std::make_unique<LaunchEncoder>(LaunchEncoder{
+        *state_->file, state_->payloads.at(command.launch.kernel), command.launch.warps_per_block()});
   }
   state_->index.commands.push_back(std::move(command));
   state_->index.launch_chunks.push_back(0);
   return static_cast<std::uint32_t>(state_->index.commands.size() - 1);
 }
 
-BlockRecorder TraceWriter::begin_block(std::uint64_t block) { return {*state_->launch, block}; }
+BlockRecorder TraceWriter::begin_block(std::uint64_t block) {
+  if (!state_->batch) state_->batch = std::make_unique<BlockBatch>(begin_batch(BlockBatch::kAlone));
+  return {*state_->batch, block};
+}
+
+BlockBatch TraceWriter::begin_batch(BlockBatch::Mode mode) { return {*state_->launch, mode}; }
+
+void TraceWriter::list_new_shapes() {
+  for (const Shape& shape : std::exchange(state_->launch->new_shapes, {}).shapes)
+    state_->launch->shapes.add(shape);
+}
 
 void TraceWriter::finish() {
   finish_launch();
@@ -130,8 +145,13 @@ void TraceWriter::finish() {
 
 void TraceWriter::finish_launch() {
   if (!state_->launch) return;
+  if (state_->batch) state_->batch->commit();
+  state_->batch.reset();
+  LaunchIndex& parts = state_->launch->index;
+  parts.shapes = std::move(state_->launch->shapes.shapes);
+  std::ranges::stable_sort(parts.segments, {}, &Segment::block);
   Index& index = state_->index;
-  index.launch_chunks.back() = state_->launch->finish();
+  index.launch_chunks.back() = state_->file->add(encode(parts));
   state_->launch.reset();
   if (state_->lone_folder.empty()) return;
   Command command{.launch = index.commands.back().launch, .launches_left_out = state_->launches - 1};

@@ -5,17 +5,20 @@
 #include <memory>
 #include <vector>
 
+#include "sim/trace/index.hpp"
 #include "sim/trace/program.hpp"
+#include "sim/trace/shape_table.hpp"
 #include "sim/trace/warp_recorder.hpp"
 
 namespace warpsim::trace {
 
-class LaunchEncoder;
+class BlockBatch;
+struct LaunchEncoder;
 
 /// Records the warps of one block. Any number of blocks may be open at once, and finish in any order.
 class BlockRecorder {
  public:
-  BlockRecorder(LaunchEncoder& launch, std::uint64_t block);
+  BlockRecorder(BlockBatch& batch, std::uint64_t block);
 
   WarpRecorder& warp(unsigned index) { return warps_[index]; }
   /// Call between steps, now and then, and run the block's warps by turns: this bounds memory here and in
@@ -26,9 +29,46 @@ class BlockRecorder {
  private:
   void flush();
 
-  LaunchEncoder* launch_;
+  BlockBatch* batch_;
   std::uint64_t block_;
   std::vector<WarpRecorder> warps_;
+};
+
+/// Packs the segments of some blocks into chunks. It must not move while a block is open.
+class BlockBatch {
+ public:
+  enum Mode : std::uint8_t {
+    kAlone,   // lists new shapes at once
+    kInTurn,  // leaves them to TraceWriter::list_new_shapes, and so records the same bytes as the next mode
+    kAhead,   // also holds its chunks until `commit`, so that several can run on threads, or be dropped
+  };
+
+  BlockBatch(LaunchEncoder& launch, Mode mode);
+
+  std::size_t held_bytes() const { return held_bytes_; }
+  /// After the last block has finished.
+  void close();
+  void commit();
+
+ private:
+  friend class BlockRecorder;
+
+  struct PackedChunk {
+    std::string bytes;
+    std::vector<Segment> segments;
+  };
+
+  /// Returns the bytes to append the segment's streams to.
+  std::string& begin_segment(std::uint64_t block, std::uint32_t warps);
+  void write_held_chunks();
+
+  LaunchEncoder* launch_;
+  Mode mode_;
+  ShapeTable shapes_;
+  std::string chunk_;
+  std::vector<Segment> segments_;  // in `chunk_`
+  std::vector<PackedChunk> held_;
+  std::size_t held_bytes_ = 0;
 };
 
 /// Writes a trace file, which appears under its name only after `finish`.
@@ -49,6 +89,10 @@ class TraceWriter {
   BlockRecorder begin_block(std::uint64_t block);
   /// After its last block. The next command implies it.
   void finish_launch();
+  /// In place of `begin_block`, to record the latest launch in parts.
+  BlockBatch begin_batch(BlockBatch::Mode mode);
+  /// Those of the committed batches. No batch may be running.
+  void list_new_shapes();
   void finish();
 
  private:

@@ -48,12 +48,11 @@ TEST_CASE("a trace that cannot be written is refused before the program runs") {
 TEST_CASE("kernels that would run unseen are refused") {
   check_failure({program("managed.cu", {"-cudart=static"})}, kBadInput,
                 {"static CUDA runtime", "-cudart shared"});
-  check_case("driver", kBadInput, {"cuInit", "driver API"});
+  check_case("driver", kBadInput, {"cuCtxSynchronize", "driver API"});
 }
 
 TEST_CASE("what is not supported is refused by name") {
   check_case("array", kBadInput, {"cudaFreeArray"});
-  check_case("clusters", kBadInput, {"append(int*, int)", "clusters"});
   check_case("texture", kBadInput, {"sample(", "TLD"});
 }
 

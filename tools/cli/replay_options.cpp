@@ -38,6 +38,10 @@ void ReplayOptions::add_to(CLI::App& command) {
       ->transform(CLI::IsMember({"all", "none"}, CLI::ignore_case))
       ->capture_default_str();
   kernel.add_to(command);
+  add_threads_option(command, threads);
+}
+
+void add_threads_option(CLI::App& command, unsigned& threads) {
   command
       .add_option("--threads", threads, "Host threads, by default one for each core; results are the same")
       ->check(CLI::Range(1, 256));

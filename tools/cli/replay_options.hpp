@@ -17,6 +17,8 @@ struct KernelOption {
   trace::LaunchFilter filter() const;
 };
 
+void add_threads_option(CLI::App& command, unsigned& threads);
+
 /// --cache-control, --kernel and --threads.
 struct ReplayOptions {
   std::string cache_control = "all";

@@ -77,15 +77,18 @@ struct RunCommand {
     metrics::RunResult result;
     if (options.flush_caches && workload.has_lone_launches()) {
       const auto make = [&](const trace::LaunchSink& sink) {
-        workload.make_launches(config, folder.path(), options.wanted, [&](const trace::LoneLaunch& launch) {
-          if (!replay_start) replay_start = watch.seconds();
-          sink(launch);
-        });
+        workload.make_launches(
+            config, folder.path(), options.wanted,
+            [&](const trace::LoneLaunch& launch) {
+              if (!replay_start) replay_start = watch.seconds();
+              sink(launch);
+            },
+            options.threads);
         end_tracing();
       };
       result = gpu::simulate_as_made(make, config, options);
     } else {
-      if (path.empty()) workload.trace(config, path = folder.path() / "program.wst");
+      if (path.empty()) workload.trace(config, path = folder.path() / "program.wst", options.threads);
       const trace::TraceReader trace(path, options.wanted);
       end_tracing();
       replay_start = host.trace_seconds;

@@ -3,6 +3,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/replay_options.hpp"
 #include "tools/cli/workload.hpp"
 
 namespace warpsim::cli {
@@ -12,6 +13,7 @@ struct TraceCommand {
   Workload workload;
   GpuOptions gpu;
   std::string output;
+  unsigned threads = usable_cores();
 
   void run() const {
     if (const auto given = workload.given_trace(); !given.empty()) {
@@ -19,7 +21,7 @@ struct TraceCommand {
     }
     workload.protect_inputs(output);
     catch_interrupts();
-    workload.trace(gpu.load(), output);
+    workload.trace(gpu.load(), output, threads);
   }
 };
 
@@ -31,6 +33,7 @@ void add_trace(CLI::App& app, Context& context) {
   trace->workload.add_to(*command, "CUDA sources; after --, their arguments, or a program and its arguments");
   trace->gpu.add_to(*command);
   command->add_option("-o,--output", trace->output, "The trace to write")->type_name("TRACE")->required();
+  add_threads_option(*command, trace->threads);
   command->footer(
       "Examples:\n  warpsim trace -o gemm.wst gemm.cu -- 512\n  warpsim trace --gpu a100 -o app.wst -- "
       "./app");

@@ -54,9 +54,9 @@ std::vector<std::string> Workload::program(const config::Config& gpu, const fs::
   return command;
 }
 
-void Workload::trace(const config::Config& gpu, const fs::path& trace) const {
+void Workload::trace(const config::Config& gpu, const fs::path& trace, unsigned threads) const {
   const TemporaryDirectory folder;
-  tracing::trace_program(program(gpu, folder.path()), gpu, trace);
+  tracing::trace_program(program(gpu, folder.path()), gpu, trace, {.threads = threads});
 }
 
 bool Workload::has_lone_launches() const {
@@ -64,10 +64,11 @@ bool Workload::has_lone_launches() const {
 }
 
 void Workload::make_launches(const config::Config& gpu, const fs::path& folder,
-                             const trace::LaunchFilter& wanted, const trace::LaunchSink& sink) const {
+                             const trace::LaunchFilter& wanted, const trace::LaunchSink& sink,
+                             unsigned threads) const {
   if (!given_trace().empty()) return trace::accel_sim::import_each(given_trace(), folder, wanted, sink);
   const TemporaryDirectory for_program;
-  tracing::trace_launches(program(gpu, for_program.path()), gpu, folder, sink);
+  tracing::trace_launches(program(gpu, for_program.path()), gpu, folder, sink, {.threads = threads});
 }
 
 void Workload::protect_inputs(const fs::path& output) const {

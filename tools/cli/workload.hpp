@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/config/config.hpp"
+#include "sim/support/cores.hpp"
 #include "sim/trace/lone_launch.hpp"
 #include "tools/cli/commands.hpp"
 
@@ -20,13 +21,15 @@ class Workload {
   /// The trace that was given, or an empty path if there is something to trace. Throws InputError for a mix.
   std::filesystem::path given_trace() const;
   /// Compiles, if given sources, and traces.
-  void trace(const config::Config& gpu, const std::filesystem::path& trace) const;
+  void trace(const config::Config& gpu, const std::filesystem::path& trace,
+             unsigned threads = usable_cores()) const;
   /// Whether launches come one by one, from a program or from Accel-Sim's files, rather than as a whole
   /// trace.
   bool has_lone_launches() const;
   /// Traces or imports those, into `folder`.
   void make_launches(const config::Config& gpu, const std::filesystem::path& folder,
-                     const trace::LaunchFilter& wanted, const trace::LaunchSink& sink) const;
+                     const trace::LaunchFilter& wanted, const trace::LaunchSink& sink,
+                     unsigned threads = usable_cores()) const;
   /// Throws InputError if writing `output` would destroy an input.
   void protect_inputs(const std::filesystem::path& output) const;
 

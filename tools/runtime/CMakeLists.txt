@@ -14,8 +14,10 @@ target_link_options(cudart PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURC
                     LINKER:-Bsymbolic LINKER:--no-undefined)
 
 # It is loaded in place of the driver, so that no kernel can run unseen.
-add_library(cuda SHARED ${CMAKE_CURRENT_BINARY_DIR}/driver_stubs.cpp)
+add_library(cuda SHARED ${CMAKE_CURRENT_BINARY_DIR}/driver_stubs.cpp ../driver/calls.cpp
+            ${PROJECT_SOURCE_DIR}/sim/emulator/tensor_map.cpp)
 target_include_directories(cuda PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(cuda SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
 target_link_libraries(cuda PRIVATE cudart)
 
 set_target_properties(cudart PROPERTIES SOVERSION 13)
@@ -26,4 +28,5 @@ add_dependencies(stand_ins cudart cuda)
 # A program may pass any number for an enumeration, and must get CUDA's error for it.
 if(WARPSIM_SANITIZE MATCHES undefined)
   target_compile_options(warpsim_runtime_objects PRIVATE -fno-sanitize=enum)
+  target_compile_options(cuda PRIVATE -fno-sanitize=enum)
 endif()

@@ -35,7 +35,8 @@ endfunction()
 
 function(generate_driver_stubs file)
   read_symbols(symbols cu CUDAAPI ${WARPSIM_CUDA_INCLUDE}/cuda.h)
-  write_stubs(${file} "gnu::visibility(\"default\")" "warpsim_refuse_driver_call(__func__, __builtin_return_address(0))")
+  write_stubs(${file} "gnu::weak, gnu::visibility(\"default\")"
+              "warpsim_refuse_driver_call(__func__, __builtin_return_address(0))")
 endfunction()
 
 function(generate_error_names file)

@@ -8,6 +8,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
+#include "tools/runtime/clusters.hpp"
 #include "tools/runtime/context.hpp"
 #include "tools/runtime/rejections.hpp"
 #include "tools/runtime/report.hpp"
@@ -25,18 +26,8 @@ bool is_within(const trace::Dim3& size, dim3 limit) {
   return size.x <= limit.x && size.y <= limit.y && size.z <= limit.z;
 }
 
-std::string to_text(const trace::Dim3& size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
-
-gpu::BlockNeeds needs(const Function& function, const trace::Launch& launch) {
-  gpu::BlockNeeds block =
-      context().modules.needs(function, launch.block.count(), launch.dynamic_shared_bytes);
-  block.carveout_percent = launch.carveout_percent;
-  return block;
-}
-
 unsigned resident_blocks(const Function& function, const trace::Launch& launch) {
-  const config::Sm& sm = context().gpu.sm;
-  return gpu::occupancy(sm, needs(function, launch)).blocks * sm.count;
+  return resident_clusters(function, launch) * launch.cluster.count();
 }
 
 void check_shape(const Function& function, const trace::Launch& launch) {
@@ -83,6 +74,21 @@ void check_fit(const Function& function, const trace::Launch& launch) {
   }
 }
 
+void check_clusters(const Function& function, const trace::Launch& launch) {
+  if (const auto problem = cluster_problem(function, launch))
+    reject(function, cudaErrorInvalidClusterSize, *problem);
+  if (resident_clusters(function, launch) != 0) return;
+  reject(function, cudaErrorInvalidClusterSize,
+         fmt::format("no GPC holds a cluster of {} such blocks", launch.cluster.count()));
+}
+
+void set_cluster(KernelWork& work, const trace::Dim3& size) {
+  trace::Launch launch = work.launch;
+  launch.cluster = size;
+  check_clusters(context().modules.function(work.function), launch);
+  work.launch = launch;
+}
+
 std::vector<std::byte> pack(const std::vector<emulator::Parameter>& layout, void** arguments) {
   std::vector<std::byte> block;
   for (std::size_t index = 0; index < layout.size(); ++index) {
@@ -107,16 +113,27 @@ void make_cooperative(KernelWork& work) {
 
 }  // namespace
 
+std::string to_text(const trace::Dim3& size) { return fmt::format("{} x {} x {}", size.x, size.y, size.z); }
+
+gpu::BlockNeeds needs(const Function& function, const trace::Launch& launch) {
+  gpu::BlockNeeds block =
+      context().modules.needs(function, launch.block.count(), launch.dynamic_shared_bytes);
+  block.carveout_percent = launch.carveout_percent;
+  return block;
+}
+
 KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** arguments,
                             std::size_t dynamic_shared_bytes) {
   const Function& kernel = context().modules.function(function);
   const trace::Launch launch{.grid = {grid.x, grid.y, grid.z},
                              .block = {block.x, block.y, block.z},
                              .dynamic_shared_bytes = static_cast<std::uint32_t>(dynamic_shared_bytes),
-                             .carveout_percent = context().modules.needs(kernel, 0, 0).carveout_percent};
+                             .carveout_percent = context().modules.needs(kernel, 0, 0).carveout_percent,
+                             .cluster = kernel.cluster.value_or(trace::Dim3{})};
   check_shape(kernel, launch);
   check_shared_memory(kernel, dynamic_shared_bytes);
   check_fit(kernel, launch);
+  check_clusters(kernel, launch);
   return {.function = function, .launch = launch, .parameters = pack(kernel.info.parameters, arguments)};
 }
 
@@ -132,10 +149,10 @@ void set_launch_attribute(KernelWork& work, cudaLaunchAttributeID id, const cuda
       work.launch.carveout_percent = static_cast<int>(value.sharedMemCarveout);
       return;
     case cudaLaunchAttributeClusterDimension:
-      if (value.clusterDim.x <= 1 && value.clusterDim.y <= 1 && value.clusterDim.z <= 1) return;
-      throw InputError(
-          "{} is launched in clusters (cudaLaunchAttributeClusterDimension), which are not supported",
-          context().modules.function(work.function).info.name);
+      if ((value.clusterDim.x | value.clusterDim.y | value.clusterDim.z) == 0) return;  // not set
+      set_cluster(work, {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z});
+      if (work.launch.cooperative) make_cooperative(work);
+      return;
     case cudaLaunchAttributeAccessPolicyWindow: warn_of_access_policy(value.accessPolicyWindow); return;
     case cudaLaunchAttributeDeviceUpdatableKernelNode:
       throw InputError("cudaLaunchAttributeDeviceUpdatableKernelNode is not supported");

@@ -1,6 +1,7 @@
 // Checking and running kernel launches.
 #pragma once
 
+#include "tools/runtime/modules.hpp"
 #include "tools/runtime/timeline.hpp"
 #include "tools/runtime/work.hpp"
 
@@ -8,6 +9,9 @@ namespace warpsim::runtime {
 
 inline constexpr dim3 kMaxBlock{1024, 1024, 64};
 inline constexpr dim3 kMaxGrid{0x7fffffff, 0xffff, 0xffff};
+
+std::string to_text(const trace::Dim3& size);
+gpu::BlockNeeds needs(const Function& function, const trace::Launch& launch);
 
 /// Checks a launch as CUDA does, and copies its arguments.
 KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** arguments,

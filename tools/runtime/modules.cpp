@@ -49,7 +49,8 @@ Function& Modules::function(const void* host_address) {
              .id = *id,
              .info = info,
              .virtual_architecture = module.virtual_architecture,
-             .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes)};
+             .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes),
+             .cluster = info.cluster};
 }
 
 gpu::BlockNeeds Modules::needs(const Function& function, unsigned threads,

@@ -30,6 +30,8 @@ struct Function {
   std::uint64_t max_dynamic_shared_bytes = 0;
   int carveout_percent = cudaSharedmemCarveoutDefault;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
+  std::optional<trace::Dim3> cluster;  // that every launch must have
+  bool allows_large_clusters = false;
   std::optional<std::uint32_t> traced_as;  // its number in the trace, once launched
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sim/isa/instruction.hpp"
+#include "tools/runtime/clusters.hpp"
 #include "tools/runtime/kernels.hpp"
 #include "tools/runtime/modules.hpp"
 
@@ -59,6 +60,7 @@ cudaDeviceProp device_properties(const config::Config& gpu) {
   device.sharedMemPerBlockOptin = sm.shared.max_per_block();
   device.sharedMemPerBlock = std::min(kDefaultSharedLimit, sm.shared.max_per_block());
   device.reservedSharedMemPerBlock = sm.shared.reserved_per_block;
+  device.clusterLaunch = has_clusters(gpu) ? 1 : 0;
   device.l2CacheSize = to_int(gpu.l2.size);
   device.totalGlobalMem = gpu.dram.size;
   // A channel's width counts both edges of the clock.
@@ -116,6 +118,7 @@ int device_attribute(const config::Config& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrHostRegisterSupported: return device.hostRegisterSupported;
     case cudaDevAttrHostRegisterReadOnlySupported: return device.hostRegisterReadOnlySupported;
     case cudaDevAttrMemoryPoolsSupported: return device.memoryPoolsSupported;
+    case cudaDevAttrClusterLaunch: return device.clusterLaunch;
     case cudaDevAttrNumaId: return device.deviceNumaId;
     default: return 0;
   }

@@ -45,7 +45,7 @@ std::string explain_driver_call(std::string_view call, const std::string& caller
         "or build it with NVCC_APPEND_FLAGS='-cudart shared' set",
         caller);
   }
-  return fmt::format("{} calls {}, but the CUDA driver API is not supported", caller, call);
+  return fmt::format("{} calls {}, but of the CUDA driver API only tensor maps are supported", caller, call);
 }
 
 [[noreturn]] void refuse(std::string_view message) {

@@ -40,13 +40,13 @@ class Inputs {
     return scratch_.path() / fmt::format("input{}{}", count_++, extension);
   }
 
-  std::string include_option(fs::path folder) {
+  std::string folder_option(std::string_view option, fs::path folder) {
     if (!is_safe_for_nvcc(folder)) {
       const fs::path link = fresh_name();
       fs::create_directory_symlink(folder, link);
       folder = link;
     }
-    return "-I" + folder.string();
+    return std::string(option) + folder.string();
   }
 
   std::vector<std::string> source_arguments(const fs::path& source) {
@@ -59,7 +59,7 @@ class Inputs {
     const fs::path copy = fresh_name(is_safe_for_nvcc(extension) ? extension : ".cu");
     const std::size_t byte_order_mark = text.starts_with("\xef\xbb\xbf") ? 3 : 0;
     write_file(copy, fmt::format("#line 1 \"{}\"\n{}", name_for_ptx(path), text.substr(byte_order_mark)));
-    return {copy, include_option(path.parent_path())};
+    return {copy, folder_option("-I", path.parent_path())};
   }
 
  private:
@@ -80,7 +80,9 @@ std::vector<std::string> default_flags(unsigned architecture, const std::vector<
   if (!sets_option(flags, {"-O", "--optimize"})) defaults.emplace_back("-O2");
   if (!sets_option(flags, {"-G", "--device-debug"})) defaults.emplace_back("-lineinfo");
   if (!sets_option(flags, {"-arch", "--gpu-architecture", "-gencode", "--generate-code"})) {
-    defaults.push_back(fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture));
+    // Only sm_90a has wgmma and setmaxnreg, and other code compiles to the same instructions for it.
+    defaults.push_back(fmt::format("-gencode=arch=compute_{0}{1},code=sm_{0}{1}", architecture,
+                                   architecture == 90 ? "a" : ""));
   }
   return defaults;
 }
@@ -98,7 +100,12 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   for (const fs::path& source : sources) add(inputs.source_arguments(source));
   add(default_flags(architecture, nvcc_flags));
   add(nvcc_flags);
-  for (const fs::path& folder : cutlass_includes()) add({inputs.include_option(folder)});
+  for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
+  // Programs that make tensor maps link the driver, which not every toolkit has a stub of. Ours serves as
+  // one.
+  if (fs::exists(WARPSIM_STAND_IN_DIR "/libcuda.so")) {
+    add({inputs.folder_option("-L", WARPSIM_STAND_IN_DIR), "-lcuda", "-Xlinker=--allow-shlib-undefined"});
+  }
   const fs::path built = inputs.fresh_name();
   add({"-o", built});
   command.insert(command.begin(), find_tool("nvcc"));

@@ -85,6 +85,7 @@ ProcessFolder run_traced(const std::vector<std::string>& command, const config::
 
   const Workspace workspace(folder);
   workspace.write_config(gpu);
+  workspace.write_threads(options.threads);
   ProcessOptions process{.redirect = options.output};
   process.environment = {{"LD_PRELOAD", preload.value()}, {Workspace::kVariable, fs::absolute(folder)}};
 #ifdef __SANITIZE_ADDRESS__
@@ -119,7 +120,7 @@ TraceCost trace_program(const std::vector<std::string>& command, const config::C
 }
 
 void trace_launches(const std::vector<std::string>& command, const config::Config& gpu,
-                    const fs::path& folder, const trace::LaunchSink& sink) {
+                    const fs::path& folder, const trace::LaunchSink& sink, const TraceOptions& options) {
   const Workspace workspace(folder);
   workspace.ask_for_lone_launches();
   std::future<void> follower;
@@ -127,7 +128,7 @@ void trace_launches(const std::vector<std::string>& command, const config::Confi
     // Its end, by an exception too, is what the follower waits for.
     std::promise<void> running;
     follower = std::async(std::launch::async, follow, workspace, running.get_future(), sink);
-    run_traced(command, gpu, folder, {});
+    run_traced(command, gpu, folder, options);
   }
   follower.get();
 }

@@ -18,6 +18,8 @@ void compile(const std::vector<std::filesystem::path>& sources, unsigned archite
 struct TraceOptions {
   /// Where the program's standard output and error go. If empty, they pass through.
   std::filesystem::path output;
+  /// For the blocks of a launch. The trace is the same for any number.
+  unsigned threads = 1;
 };
 
 struct TraceCost {
@@ -32,6 +34,7 @@ TraceCost trace_program(const std::vector<std::string>& command, const config::C
 
 /// Likewise, but hands over each launch as it ends, from another thread, with its file in `folder`.
 void trace_launches(const std::vector<std::string>& command, const config::Config& gpu,
-                    const std::filesystem::path& folder, const trace::LaunchSink& sink);
+                    const std::filesystem::path& folder, const trace::LaunchSink& sink,
+                    const TraceOptions& options = {});
 
 }  // namespace warpsim::tracing

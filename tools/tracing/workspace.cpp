@@ -35,6 +35,10 @@ config::Config Workspace::read_config() const {
 void Workspace::ask_for_lone_launches() const { write_file(path_ / "lone-launches", ""); }
 
 bool Workspace::wants_lone_launches() const { return fs::exists(path_ / "lone-launches"); }
+void Workspace::write_threads(unsigned threads) const {
+  write_file(path_ / "threads", std::to_string(threads));
+}
+unsigned Workspace::read_threads() const { return std::stoul(read_file(path_ / "threads", kMaxNoteBytes)); }
 
 fs::path Workspace::process_path(std::size_t number) const {
   return path_ / fmt::format("process-{}", number);

@@ -50,6 +50,8 @@ class Workspace {
 
   void write_config(const config::Config& gpu) const;
   config::Config read_config() const;
+  void write_threads(unsigned threads) const;
+  unsigned read_threads() const;
 
   /// Has the runtime write each launch as a trace of its own, in its process's folder.
   void ask_for_lone_launches() const;

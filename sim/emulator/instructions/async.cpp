@@ -43,56 +43,41 @@ void copy_to_shared(Warp& warp, const Operation& op, LaneMask lanes) {
   ++warp.effects;
 }
 
-constexpr unsigned kBulkUnit = 16;
-
-struct BulkCopy {
-  Space to, from;
+struct Sending {
+  u8 bytes;
   std::optional<Atomic> reduction;
 };
 
-void reduce_into(std::byte* target, const std::byte* source, u32 size, const Atomic& reduction) {
-  for (u32 offset = 0; offset < size; offset += reduction.bytes) {
-    Atomic::Words old{}, operand{};
-    std::memcpy(old.data(), target + offset, reduction.bytes);
-    std::memcpy(operand.data(), source + offset, reduction.bytes);
-    std::memcpy(target + offset, reduction.apply(old, operand).data(), reduction.bytes);
+/// The address's upper register names an mbarrier, which counts the bytes.
+void send_to_block(Warp& warp, const Operation& op, LaneMask lanes) {
+  const auto [bytes, reduction] = op.options<Sending>();
+  const WideLanes pairs = compute_addresses(warp, op.addresses[0]);
+  const WideLanes addresses =
+      each_lane([&](unsigned l) { return cluster_address(warp, static_cast<u32>(pairs[l])); });
+  for (const unsigned lane : SetBits(lanes)) {
+    Atomic::Words words{};
+    for (unsigned i = 0; i < bytes / 4U; ++i) words[i] = warp.raw(op.sources[0], i)[lane];
+    write_range(warp, lane, Space::Shared, addresses[lane], std::as_bytes(std::span(words)).first(bytes),
+                bytes, reduction);
+  }
+  record_access(warp, Space::Shared, lanes, addresses);
+  while (lanes != 0) {
+    const unsigned lane = first_lane(lanes);
+    const LaneMask together =
+        lanes & lanes_where([&](unsigned l) { return pairs[l] >> 32 == pairs[lane] >> 32; });
+    complete_transaction(warp, lane, cluster_address(warp, pairs[lane] >> 32),
+                         bytes * std::popcount(together));
+    lanes &= ~together;
   }
 }
 
-/// One copy for the whole warp. A copy to shared memory names its mbarrier in the register after its address.
-void copy_in_bulk(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto [to, from, reduction] = op.options<BulkCopy>();
-  const unsigned lane = first_lane(lanes);
-  const u32 size = (warp.raw(op.sources[0])[lane] & 0xffff) * kBulkUnit;
-  if (size != 0) {
-    const WideLanes targets = compute_addresses(warp, op.addresses[0]),
-                    sources = compute_addresses(warp, op.addresses[1]);
-    const std::byte* source = locate_range(warp, lane, from, sources[lane], size, {kBulkUnit});
-    std::byte* target = locate_range(warp, lane, to, targets[lane], size, {kBulkUnit, Intent::Store});
-    if (reduction) {
-      reduce_into(target, source, size, *reduction);
-    } else {
-      std::memmove(target, source, size);
-    }
-    record_access(warp, from, kLaneBits[lane], sources);
-    record_access(warp, to, kLaneBits[lane], targets);
-  }
-  if (warp.recorder != nullptr) warp.recorder->argument(size);
-  if (to == Space::Shared)
-    complete_transaction(warp, lane, warp.uniforms[op.addresses[0].uniform + 1] & kOffsetMask, size);
-  ++warp.effects;
-}
-
-Handler decode_bulk_copy(Decoder& in) {
-  BulkCopy copy{};
-  for (Space* space : {&copy.to, &copy.from}) {
-    *space = static_cast<Space>(in.require({"G", "S"}));
-    in.address(*space == Space::Global);
-  }
-  in.source();
-  if (in.next_is(isa::OperandKind::Descriptor)) in.operand();  // a cache policy
-  if (in.opcode() == UBLKRED) copy.reduction = Atomic::decode(in);
-  return in.with(copy_in_bulk, copy);
+Handler decode_sending(Decoder& in) {
+  Sending sending{};
+  if (in.opcode() == REDAS) sending.reduction = Atomic::decode(in);
+  sending.bytes = sending.reduction ? sending.reduction->bytes : Width::decode(in).bytes;
+  in.address(true);
+  in.source(Type::Bits, sending.bytes / 4);
+  return in.with(send_to_block, sending);
 }
 
 }  // namespace
@@ -105,20 +90,15 @@ Handler decode_async(Decoder& in) {
       in.address(true);
       in.optional_condition(true);
       return in.with(vectorised<copy_to_shared>(), Copy{Width::decode(in).bytes, in.take("ZFILL")});
-    case UBLKCP:
-    case UBLKRED: return decode_bulk_copy(in);
-    case UBLKPF:
-      in.take("L2");
-      while (in.peek() != nullptr) in.operand();
-      return do_nothing;
+    case STAS:
+    case REDAS: return decode_sending(in);
     case ARRIVES: return decode_copy_arrival(in);
     case SYNCS: return decode_syncs(in);
     case DEPBAR:
       in.take("LE");
       while (in.peek() != nullptr) in.operand();
       return do_nothing;
-    case LDGDEPBAR:
-    case UTMACMDFLUSH: return do_nothing;
+    case LDGDEPBAR: return do_nothing;
     default: return nullptr;
   }
 }

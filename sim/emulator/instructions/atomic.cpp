@@ -6,6 +6,7 @@
 #include "sim/emulator/instructions/families.hpp"
 #include "sim/emulator/instructions/mbarrier.hpp"
 #include "sim/emulator/instructions/memory_modifiers.hpp"
+#include "sim/emulator/journal.hpp"
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
@@ -19,12 +20,13 @@ struct AtomicAccess {
 };
 
 /// The lanes for which a generic atomic works. For the others the compiler's code falls back on a loop.
-LaneMask supported_lanes(const Atomic& atomic, const WideLanes& addresses) {
-  const bool works_in_shared =
-      atomic.update >= Update::Exchange || (atomic.kind <= Kind::Signed && atomic.bytes == 4);
+LaneMask supported_lanes(const Warp& warp, const Atomic& atomic, const WideLanes& addresses) {
+  const bool works_remotely = atomic.update >= Update::Exchange || atomic.kind <= Kind::Signed;
+  const bool works_in_block = works_remotely && (atomic.update >= Update::Exchange || atomic.bytes == 4);
   return lanes_where([&](unsigned l) {
-    return space_of(addresses[l]) == Space::Global ||
-           (space_of(addresses[l]) == Space::Shared && works_in_shared);
+    if (space_of(addresses[l]) != Space::Shared) return space_of(addresses[l]) == Space::Global;
+    return trace::is_remote(cluster_address(warp, static_cast<u32>(addresses[l]))) ? works_remotely
+                                                                                   : works_in_block;
   });
 }
 
@@ -41,6 +43,23 @@ LaneMask one_lane_a_bank(LaneMask lanes, const WideLanes& addresses, unsigned by
   return lanes;
 }
 
+/// Blocks that run ahead of their turn have no global atomics with a result.
+void defer_reduction(Warp& warp, const Operation& op, LaneMask lanes, const WideLanes& addresses,
+                     const HostPointers& hosts) {
+  const Atomic atomic = op.options<AtomicAccess>().atomic;
+  Journal& journal = journal_for_write(warp);
+  HostPointers operands;
+  for (const unsigned lane : SetBits(lanes)) {
+    if (space_of(addresses[lane]) != Space::Global) throw OutOfTurn();
+    operands[lane] = journal.reduce(hosts[lane], atomic.bytes, atomic);
+  }
+  for (unsigned i = 0; i < atomic.bytes / 4U; ++i) {
+    const Lanes words = warp.raw(op.sources[0], i);
+    for (const unsigned lane : SetBits(lanes)) std::memcpy(operands[lane] + 4 * i, &words[lane], 4);
+  }
+  ++warp.effects;
+}
+
 void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<AtomicAccess>();
   const Atomic& atomic = options.atomic;
@@ -48,7 +67,7 @@ void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
   const unsigned words = atomic.bytes / 4;
   const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
   if (reach == Reach::Generic && op.predicate_results[0] != kUnusedPredicate) {
-    const LaneMask supported = supported_lanes(atomic, addresses);
+    const LaneMask supported = supported_lanes(warp, atomic, addresses);
     warp.set_predicate(op.predicate_results[0], lanes, supported);
     lanes &= supported;
     if (lanes == 0) return;
@@ -56,6 +75,8 @@ void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
     warp.set_predicate(op.predicate_results[0], lanes, kAllLanes);
   }
   const HostPointers hosts = locate(warp, reach, lanes, addresses, {atomic.bytes, Intent::Atomic});
+  if (warp.grid->journal != nullptr && reach != Reach::Shared)
+    return defer_reduction(warp, op, lanes, addresses, hosts);
 
   std::array<Lanes, 4> operands, replacements, results;
   for (unsigned i = 0; i < words; ++i) {

@@ -1,6 +1,7 @@
 #include "sim/emulator/instructions/atomic_update.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "sim/emulator/float_formats.hpp"
 #include "sim/emulator/instructions/comparison.hpp"
@@ -89,6 +90,16 @@ Atomic::Words Atomic::apply(const Words& old, const Words& operand, const Words&
   const u64 a = join_words(old[0], old[1]), b = join_words(operand[0], operand[1]);
   const u64 value = kind == Kind::Double ? add_doubles(a, b) : update_integer(*this, a, b);
   return {static_cast<u32>(value), bytes == 8 ? static_cast<u32>(value >> 32) : 0};
+}
+
+void Atomic::reduce(std::byte* target, const std::byte* operands, u32 size) const {
+  for (u32 offset = 0; offset < size; offset += bytes) {
+    const u32 part = std::min<u32>(bytes, size - offset);  // a row of halves may end within a pair
+    Words old{}, operand{};
+    std::memcpy(old.data(), target + offset, part);
+    std::memcpy(operand.data(), operands + offset, part);
+    std::memcpy(target + offset, apply(old, operand).data(), part);
+  }
 }
 
 }  // namespace warpsim::emulator

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 
 #include "sim/emulator/decoder.hpp"
 
@@ -20,6 +21,8 @@ struct Atomic {
 
   static Atomic decode(Decoder& in);
   Words apply(const Words& old, const Words& operand, const Words& replacement = {}) const;
+  /// Updates each element of a range.
+  void reduce(std::byte* target, const std::byte* operands, u32 size) const;
 };
 
 }  // namespace warpsim::emulator

@@ -1,5 +1,5 @@
-// A block's barriers. A warp arrives as a whole, whichever of its lanes are running.
-#include "sim/emulator/block.hpp"
+// The barriers of blocks and clusters. A warp arrives as a whole, whichever of its lanes are running.
+#include "sim/emulator/cluster.hpp"
 #include "sim/emulator/instructions/families.hpp"
 #include "sim/support/bits.hpp"
 
@@ -30,10 +30,7 @@ void arrive_at_barrier(Warp& warp, const Operation& op, LaneMask lanes) {
   barrier.reduction = options.reduction;
   barrier.votes_for += std::popcount(lanes & votes);
   barrier.votes_against += std::popcount(lanes & ~votes);
-  if (options.waits) {
-    warp.block_barrier = static_cast<int>(number);
-    warp.turn_left = 0;
-  }
+  if (options.waits) warp.stop_at(static_cast<int>(number));
   warp.block->release_if_full(number);
 }
 
@@ -41,6 +38,9 @@ void read_result(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.write(op.destination, lanes, broadcast(warp.barrier_result));
   warp.set_predicate(op.predicate_results[0], lanes, spread(warp.barrier_result != 0));
 }
+
+void arrive_in_cluster(Warp& warp, const Operation&, LaneMask) { warp.block->cluster->arrive(warp); }
+void wait_in_cluster(Warp& warp, const Operation&, LaneMask) { warp.block->cluster->wait(warp); }
 
 Handler decode_block_barrier(Decoder& in) {
   enum Mode : u8 { kSync, kArrive, kReduce };
@@ -62,6 +62,8 @@ Handler decode_block_barrier(Decoder& in) {
 Handler decode_barrier(Decoder& in) {
   switch (in.opcode()) {
     case isa::Opcode::BAR: return decode_block_barrier(in);
+    case isa::Opcode::UCGABAR_ARV: return arrive_in_cluster;
+    case isa::Opcode::UCGABAR_WAIT: return wait_in_cluster;
     case isa::Opcode::B2R:
       in.require({"RESULT"});
       in.destination();

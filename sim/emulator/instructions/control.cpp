@@ -1,8 +1,7 @@
 // Branches, calls, and the instructions that bring a warp's lanes back together.
 #include <algorithm>
 
-#include "sim/emulator/block.hpp"
-#include "sim/emulator/grid.hpp"
+#include "sim/emulator/access.hpp"
 #include "sim/emulator/instructions/families.hpp"
 #include "sim/emulator/system_calls.hpp"
 #include "sim/support/bits.hpp"
@@ -63,6 +62,7 @@ void jump(Warp& warp, const Operation& op, LaneMask lanes) {
   for (const unsigned lane : SetBits(lanes)) {
     const u64 address = bases[lane] + options.offset;
     if (options.absolute && SystemCalls::is_system_call(address)) {
+      require_turn(warp);
       warp.grid->system->call(address, warp, lane);
       ++warp.effects;
       lanes &= ~kLaneBits[lane];
@@ -146,6 +146,12 @@ void sleep_lanes(Warp& warp, const Operation& op, LaneMask lanes) {
   yield(warp, op, lanes);
 }
 
+/// The sleep of an mbarrier's test ends with the phase, which the test after it waits for anyway.
+void sleep_until_phase(Warp& warp, const Operation&, LaneMask) {
+  if (warp.recorder != nullptr) warp.recorder->argument(0);
+  warp.turn_left = 0;
+}
+
 void trap(Warp&, const Operation&, LaneMask lanes) { throw Fault(first_lane(lanes), "it reached a trap"); }
 
 Handler decode_branch(Decoder& in) {
@@ -226,9 +232,9 @@ Handler decode_control(Decoder& in) {
     case ENDCOLLECTIVE: return end_collective;
     case YIELD: return yield;
     case NANOSLEEP:
-      in.ignore({"WARP", "RAND", "SYNCS"});
+      in.ignore({"WARP", "RAND"});
       in.source();
-      return sleep_lanes;
+      return in.take("SYNCS") ? sleep_until_phase : sleep_lanes;
     case BPT:
       in.ignore({"TRAP", "INT"});
       if (in.peek() != nullptr) in.operand();

@@ -17,6 +17,8 @@ Handler decode_exchange(Decoder& in);
 Handler decode_memory(Decoder& in);
 Handler decode_atomic(Decoder& in);
 Handler decode_async(Decoder& in);
+Handler decode_tma(Decoder& in);
+Handler decode_warpgroup(Decoder& in);
 Handler decode_matrix(Decoder& in);
 Handler decode_control(Decoder& in);
 Handler decode_barrier(Decoder& in);

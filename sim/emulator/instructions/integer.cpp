@@ -46,6 +46,15 @@ void add_with_carries(Warp& warp, const Operation& op, LaneMask lanes) {
             carries_in(warp, op, negations(op)));
 }
 
+void add_pairs(Warp& warp, const Operation& op, LaneMask lanes) {
+  WideLanes sum = broadcast(u64{negations(op)});
+  for (unsigned i = 0; i < 3; ++i) {
+    const Lanes low = warp.read(op.sources[i]), high = warp.read(op.sources[i], 1);
+    for (unsigned l = 0; l < kWarpSize; ++l) sum[l] += join_words(low[l], high[l]);
+  }
+  warp.write_wide(op.destination, lanes, sum);
+}
+
 void add_halves(Warp& warp, const Operation& op, LaneMask lanes) {
   const Lanes a = warp.read(op.sources[0]), b = warp.read(op.sources[1]);
   const u32 ones = negations(op);
@@ -142,6 +151,12 @@ bool decode_carries(Decoder& in) {
   return in.take("X") || in.op().predicate_results[0] != kUnusedPredicate;
 }
 
+Handler decode_pair_sum(Decoder& in) {
+  in.destination(2);
+  for (unsigned i = 0; i < 3; ++i) in.source(Type::Integer, 2);
+  return vectorised<add_pairs>();
+}
+
 Handler decode_multiply(Decoder& in) {
   in.ignore({"MOV", "SHL", "IADD"});  // these only name what the operands make of it
   const bool is_signed = !in.take("U32");
@@ -172,6 +187,7 @@ Handler decode_integer(Decoder& in) {
   switch (in.opcode()) {
     case IADD3:
     case UIADD3:
+      if (in.take("64")) return decode_pair_sum(in);
       in.destination();
       in.predicate_results(2);
       in.sources(3, Type::Integer);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/emulator/float_formats.hpp"
 #include "sim/emulator/instructions/families.hpp"
+#include "sim/emulator/instructions/matrix_elements.hpp"
 #include "sim/emulator/vectorised.hpp"
 #include "sim/emulator/warp.hpp"
 #include "sim/support/error.hpp"
@@ -15,13 +15,6 @@ namespace warpsim::emulator {
 namespace {
 
 using enum isa::Opcode;
-
-enum class Element : u8 { F16, Bf16, Tf32, E4m3, E5m2, U8, S8, U4, S4, Bit, F64 };
-
-constexpr unsigned bits_in(Element element) {
-  constexpr std::array<u8, 11> kBits{16, 16, 32, 8, 8, 8, 8, 4, 4, 1, 64};
-  return kBits[static_cast<unsigned>(element)];
-}
 
 constexpr unsigned kColumns = 8, kMaxDepth = 128;
 
@@ -33,48 +26,6 @@ struct Product {
   bool sparse = false;
   u8 selector = 0;  // of the lanes that hold a sparse A's metadata
 };
-
-/// Element `index` of each lane's register.
-template <class Number>
-LanesOf<Number> unpack(const Lanes& packed, Element element, unsigned index) {
-  const unsigned bits = bits_in(element), shift = bits * index;
-  if constexpr (std::is_same_v<Number, s32>) {
-    const u32 sign = element == Element::S8 || element == Element::S4 ? 1U << (bits - 1) : 0;
-    return each_lane([&](unsigned l) {
-      return static_cast<s32>(((packed[l] >> shift & ((1U << bits) - 1)) ^ sign) - sign);
-    });
-  } else {
-    switch (element) {
-      case Element::F16: return each_lane([&](unsigned l) { return half_to_float(packed[l] >> shift); });
-      case Element::Bf16: return each_lane([&](unsigned l) { return as_float(packed[l] >> shift << 16); });
-      case Element::Tf32: return each_lane([&](unsigned l) { return as_float(packed[l] & 0xffffe000); });
-      case Element::E5m2:
-        return each_lane([&](unsigned l) { return half_to_float(packed[l] >> shift << 8); });
-      default:
-        return each_lane([&](unsigned l) {
-          const u32 byte = packed[l] >> shift;
-          const float value = half_to_float((byte & 0x80) << 8 | (byte & 0x7f) << 7) * 256;
-          return as_float(pick((byte & 0x7f) == 0x7f, kFloatNan, bits_of(value)));
-        });
-    }
-  }
-}
-
-/// Where along k the `stored`th element of a sparse row belongs.
-unsigned sparse_position(const Product& product, const Lanes& metadata, unsigned row, unsigned stored) {
-  const unsigned bits = bits_in(product.a), quad = row % 8 * 4, lower = row / 8;
-  // Two bits place each unit: a 16-bit piece of a wide element, or a byte of narrow ones.
-  const unsigned unit = bits == 32 ? 2 * stored : bits == 4 ? stored / 2 : stored;
-  const unsigned first_holder = quad + product.selector * product.a_steps * (bits >= 16 ? 1 : 2);
-  const u32 field = bits >= 16
-                        ? metadata[(first_holder + unit / 8) % kWarpSize] >> (16 * lower + 2 * (unit % 8))
-                        : metadata[(first_holder + unit / 16 * 2 + lower) % kWarpSize] >> 2 * (unit % 16);
-  const unsigned place = unit / 2 * 4 + (field & 3);
-  return bits == 32 ? place / 2 : bits == 4 ? 2 * place + stored % 2 : place;
-}
-
-template <class Number>
-using Sums = std::array<LanesOf<Number>, 4>;  // by register of a 32-bit D
 
 template <class Number>
 Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& product) {
@@ -92,6 +43,7 @@ Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& prod
   }
 
   const Lanes metadata = product.sparse ? warp.raw(op.sources[3]) : Lanes{};
+  const unsigned holder = product.selector * product.a_steps * (bits_in(product.a) >= 16 ? 1 : 2);
   Sums<Number> sums;
   for (unsigned group = 0; group < product.row_groups; ++group) {
     Row rows[8] = {};
@@ -103,7 +55,7 @@ Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& prod
           const unsigned k = (4 * step + t) * run + i;
           if (product.sparse) {
             for (unsigned g = 0; g < 8; ++g)
-              rows[g] += a[4 * g + t] * b[sparse_position(product, metadata, 8 * group + g, k)];
+              rows[g] += a[4 * g + t] * b[sparse_position(product.a, holder, metadata, 8 * group + g, k)];
           } else {
             for (unsigned g = 0; g < 8; ++g) rows[g] += a[4 * g + t] * b[k];
           }
@@ -130,17 +82,8 @@ void multiply_floats(Warp& warp, const Operation& op, LaneMask lanes) {
   const Sums<float> sums = multiply<float>(warp, op, product);
   const unsigned count = product.half_sums ? 2 : 4;
   std::array<Lanes, 4> results;
-  for (unsigned i = 0; i < count; ++i) {
-    const Lanes c = warp.raw(op.sources[2], i);
-    if (product.half_sums) {
-      results[i] = each_lane([&](unsigned l) {
-        return float_to_half(bits_of(sums[2 * i][l] + half_to_float(c[l]))) |
-               float_to_half(bits_of(sums[2 * i + 1][l] + half_to_float(c[l] >> 16))) << 16;
-      });
-    } else {
-      results[i] = each_lane([&](unsigned l) { return canonical(sums[i][l] + as_float(c[l])); });
-    }
-  }
+  for (unsigned i = 0; i < count; ++i)
+    results[i] = add_sums(sums, i, warp.raw(op.sources[2], i), product.half_sums);
   write_results(warp, op, lanes, results, count);
 }
 
@@ -149,12 +92,7 @@ void multiply_integers(Warp& warp, const Operation& op, LaneMask lanes) {
   const Sums<s32> sums = multiply<s32>(warp, op, product);
   std::array<Lanes, 4> results;
   for (unsigned i = 0; i < 2U * product.row_groups; ++i) {
-    const Lanes c = warp.raw(op.sources[2], i);
-    results[i] = each_lane([&](unsigned l) {
-      const u32 addend = sums[i][l], sum = addend + c[l];
-      const bool overflows = static_cast<s32>((sum ^ addend) & (sum ^ c[l])) < 0;
-      return pick(product.saturates & overflows, 0x7fffffff + (addend >> 31), sum);
-    });
+    results[i] = add_sums(sums, i, warp.raw(op.sources[2], i), product.saturates);
   }
   write_results(warp, op, lanes, results, 2 * product.row_groups);
 }
@@ -200,24 +138,15 @@ void multiply_doubles(Warp& warp, const Operation& op, LaneMask lanes) {
 }
 
 void decode_elements(Decoder& in, Product& product) {
-  const auto among = [&](Element first, Decoder::Names names) {
-    return static_cast<Element>(static_cast<unsigned>(first) + in.require(names));
-  };
   switch (in.opcode()) {
     case HMMA:
-      product.half_sums = in.require({"F32", "F16"}) == 1;
-      product.a = product.b = in.take("BF16")   ? Element::Bf16
-                              : in.take("TF32") ? Element::Tf32
-                                                : Element::F16;
-      break;
     case QMMA:
       product.half_sums = in.require({"F32", "F16"}) == 1;
-      product.a = among(Element::E4m3, {"E4M3", "E5M2"});
-      product.b = among(Element::E4m3, {"E4M3", "E5M2"});
+      std::tie(product.a, product.b) = take_float_elements(in, in.opcode() == QMMA);
       break;
     case IMMA:
-      product.a = among(Element::U8, {"U8", "S8", "U4", "S4"});
-      product.b = among(Element::U8, {"U8", "S8", "U4", "S4"});
+      product.a = take_element(in, Element::U8, {"U8", "S8", "U4", "S4"});
+      product.b = take_element(in, Element::U8, {"U8", "S8", "U4", "S4"});
       product.saturates = in.take("SAT");
       break;
     case BMMA:

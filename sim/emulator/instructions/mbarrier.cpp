@@ -47,10 +47,9 @@ struct Change {
 /// Applies `update(state, lane)` for each lane, signals once at each barrier, and gives the states that the
 /// lanes found.
 template <class Update>
-WideLanes update_barriers(Warp& warp, const Operation& op, LaneMask lanes, Update update) {
+WideLanes update_barriers(Warp& warp, const WideLanes& addresses, LaneMask lanes, Update update) {
   // sm_80 code polls the high word.
   const u32 polled_offset = warp.grid->code->kernel.architecture < 90 ? 4 : 0;
-  const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
   const HostPointers hosts = locate(warp, Reach::Shared, lanes, addresses, kWhole);
   WideLanes found{};
   while (lanes != 0) {
@@ -69,7 +68,8 @@ WideLanes update_barriers(Warp& warp, const Operation& op, LaneMask lanes, Updat
 }
 
 void arrive_ampere(Warp& warp, const Operation& op, LaneMask lanes) {
-  warp.write_wide(op.destination, lanes, update_barriers(warp, op, lanes, [](u64 state, unsigned) {
+  const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
+  warp.write_wide(op.destination, lanes, update_barriers(warp, addresses, lanes, [](u64 state, unsigned) {
                     return arrive_on_ampere(state);
                   }));
 }
@@ -79,14 +79,21 @@ struct Arrival {
 
   Amount arrivals = kOne, bytes = kOperand;
   bool drops = false;
+  bool reaches_cluster = false;
   bool gives_lanes = false;  // in the low word, with the state from before any of them in the high one
 };
 
 void arrive(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Arrival>();
   const Lanes operand = warp.read(op.sources[0]);
-  const WideLanes addresses = options.gives_lanes ? compute_addresses(warp, op.addresses[0]) : WideLanes{};
-  const WideLanes found = update_barriers(warp, op, lanes, [&](u64 state, unsigned lane) {
+  WideLanes addresses = compute_addresses(warp, op.addresses[0], options.reaches_cluster ? ~0U : kOffsetMask);
+  for (const unsigned lane : SetBits(options.reaches_cluster ? lanes : 0)) {
+    addresses[lane] = cluster_address(warp, static_cast<u32>(addresses[lane]));
+    // Kernels release their last buffers to a block that may have ended, and on a GPU the timing saves them.
+    if (is_in_ended_block(warp, addresses[lane])) lanes &= ~kLaneBits[lane];
+  }
+  if (lanes == 0) return;
+  const WideLanes found = update_barriers(warp, addresses, lanes, [&](u64 state, unsigned lane) {
     const std::array<u32, 5> amounts{0, 1, ~0U, operand[lane], -operand[lane]};
     return Change{amounts[options.arrivals], amounts[options.bytes], options.drops}.apply(state);
   });
@@ -129,8 +136,8 @@ Handler decode_arrival(Decoder& in) {
                                               {kNone, kOne},
                                               {kNone, kOperand},
                                               {kNone, kMinusOperand}}};
-  in.take("RED");
   Arrival options = kArrivals[in.choose({"A1TR", "A1T0", "ART0", "A0T1", "A0TR", "A0TX"}).value_or(0)];
+  options.reaches_cluster = in.take("RED");
   options.drops = in.take("OPTOUT");
   options.gives_lanes = in.take("TMASK");
   in.destination(2);
@@ -180,7 +187,7 @@ Handler decode_syncs(Decoder& in) {
   }
 }
 
-void complete_transaction(Warp& warp, unsigned lane, u32 address, u32 bytes) {
+void complete_transaction(Warp& warp, unsigned lane, u64 address, u32 bytes) {
   std::byte* host = locate_range(warp, lane, Space::Shared, address, kWhole.bytes, kWhole);
   const u64 old = load(host);
   store(host, Change{.bytes = -bytes}.apply(old));

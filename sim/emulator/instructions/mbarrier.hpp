@@ -13,6 +13,6 @@ Handler decode_copy_arrival(Decoder& in);
 Handler decode_syncs(Decoder& in);
 
 /// Tells an sm_90 mbarrier that some of the bytes which it expects have come.
-void complete_transaction(Warp& warp, unsigned lane, u32 address, u32 bytes);
+void complete_transaction(Warp& warp, unsigned lane, u64 address, u32 bytes);
 
 }  // namespace warpsim::emulator

@@ -146,10 +146,18 @@ void store_matrices(Warp& warp, const Operation& op, LaneMask) {
   ++warp.effects;
 }
 
+struct SpaceQuery {
+  Space space;
+  bool own_block = false;
+};
+
 void query_space(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto space = op.options<Space>();
+  const auto query = op.options<SpaceQuery>();
   const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
-  const LaneMask inside = lanes_where([&](unsigned l) { return space_of(addresses[l]) == space; });
+  const LaneMask inside = lanes_where([&](unsigned l) {
+    return space_of(addresses[l]) == query.space &&
+           !(query.own_block && trace::is_remote(cluster_address(warp, static_cast<u32>(addresses[l]))));
+  });
   warp.write(op.destination, lanes, each_lane([&](unsigned l) { return spread(has_lane(inside, l)); }));
   warp.set_predicate(op.predicate_results[0], lanes, inside);
 }
@@ -202,8 +210,9 @@ Handler decode_memory(Decoder& in) {
       return in.with(store_matrices, options);
     }
     case QSPC: {
-      // The cluster's shared memory (D) is the block's own.
-      constexpr std::array kSpaces{Space::Global, Space::Shared, Space::Local, Space::Shared};
+      // D is the shared memory of the whole cluster.
+      constexpr std::array<SpaceQuery, 4> kSpaces{
+          {{Space::Global}, {Space::Shared, true}, {Space::Local}, {Space::Shared}}};
       in.take("E");
       in.predicate_results(1);
       in.destination();

@@ -26,15 +26,7 @@ void launch() { append<<<1, 1>>>(zeros(), 1); }
 void launch_too_large() { append<<<1, 1, 1 << 20>>>(zeros(), 1); }
 
 void call_driver() {
-  const auto init = reinterpret_cast<int (*)(unsigned)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuInit"));
-  init(0);
-}
-
-void launch_in_clusters() {
-  cudaLaunchAttribute cluster{cudaLaunchAttributeClusterDimension};
-  cluster.val.clusterDim = {2, 1, 1};
-  const cudaLaunchConfig_t config{2, 1, 0, nullptr, &cluster, 1};
-  cudaLaunchKernelEx(&config, append, zeros(), 1);
+  reinterpret_cast<int (*)()>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxSynchronize"))();
 }
 
 void fork_and_exit() {
@@ -68,7 +60,6 @@ int main(int argc, char** argv) {
                     {"spin", [] { spin<<<1, 1>>>(zeros()); }},
                     {"texture", [] { sample<<<1, 1>>>(0, nullptr); }},
                     {"array", [] { cudaFreeArray(nullptr); }},
-                    {"clusters", launch_in_clusters},
                     {"driver", call_driver}},
                    argc, argv);
 }

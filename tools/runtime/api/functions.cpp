@@ -1,9 +1,10 @@
 // Attributes of kernels, and their occupancy.
 #include <algorithm>
+#include <span>
 
 #include "sim/isa/instruction.hpp"
-#include "sim/support/error.hpp"
 #include "tools/runtime/api.hpp"
+#include "tools/runtime/clusters.hpp"
 #include "tools/runtime/context.hpp"
 
 using namespace warpsim;
@@ -29,11 +30,38 @@ std::uint64_t most_dynamic_shared_bytes(const Function& function) {
   return most - std::min<std::uint64_t>(most, function.info.static_shared_bytes);
 }
 
+void require_cluster(Function& function, std::uint32_t trace::Dim3::* side, int blocks) {
+  require(!function.info.cluster, cudaErrorNotPermitted);
+  require(blocks >= 0);
+  trace::Dim3 size = function.cluster.value_or(trace::Dim3{});
+  size.*side = std::max(blocks, 1);
+  function.cluster = size != trace::Dim3{} ? std::optional(size) : std::nullopt;
+}
+
+/// For a question about occupancy, to which the grid makes no difference.
+trace::Launch planned_launch(const Function& function, const cudaLaunchConfig_t& config) {
+  const dim3 block = config.blockDim;
+  require(config.attrs != nullptr || config.numAttrs == 0);
+  require(config.dynamicSmemBytes <= function.max_dynamic_shared_bytes);
+  trace::Launch launch{.block = {block.x, block.y, block.z},
+                       .dynamic_shared_bytes = static_cast<std::uint32_t>(config.dynamicSmemBytes),
+                       .carveout_percent = context().modules.needs(function, 0, 0).carveout_percent,
+                       .cluster = function.cluster.value_or(trace::Dim3{})};
+  require(launch.block.count() != 0 && launch.block.count() <= config::kMaxThreadsPerBlock);
+  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
+    if (attribute.id != cudaLaunchAttributeClusterDimension) continue;
+    launch.cluster = {attribute.val.clusterDim.x, attribute.val.clusterDim.y, attribute.val.clusterDim.z};
+  }
+  launch.grid = launch.cluster;
+  return launch;
+}
+
 }  // namespace
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* host_address) {
   return api([&] {
     const Function& function = function_at(host_address);
+    const trace::Dim3 cluster = function.cluster.value_or(trace::Dim3{0, 0, 0});
     deref(attributes) = {.sharedSizeBytes = function.info.static_shared_bytes,
                          .constSizeBytes = function.info.constant_bytes,
                          .localSizeBytes = function.info.local_bytes,
@@ -42,7 +70,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ho
                          .ptxVersion = static_cast<int>(function.virtual_architecture),
                          .binaryVersion = static_cast<int>(function.info.architecture),
                          .maxDynamicSharedSizeBytes = static_cast<int>(function.max_dynamic_shared_bytes),
-                         .preferredShmemCarveout = function.carveout_percent};
+                         .preferredShmemCarveout = function.carveout_percent,
+                         .clusterDimMustBeSet = function.info.needs_clusters ? 1 : 0,
+                         .requiredClusterWidth = static_cast<int>(cluster.x),
+                         .requiredClusterHeight = static_cast<int>(cluster.y),
+                         .requiredClusterDepth = static_cast<int>(cluster.z),
+                         .nonPortableClusterSizeAllowed = function.allows_large_clusters ? 1 : 0};
   });
 }
 
@@ -58,13 +91,12 @@ cudaError_t cudaFuncSetAttribute(const void* host_address, cudaFuncAttribute att
         require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
         function.carveout_percent = value;
         return;
-      case cudaFuncAttributeRequiredClusterWidth:
-      case cudaFuncAttributeRequiredClusterHeight:
-      case cudaFuncAttributeRequiredClusterDepth:
-        if (value <= 1) return;
-        throw InputError("{} is set to run in clusters, which are not supported", function.info.name);
-      // Neither matters without clusters.
+      case cudaFuncAttributeRequiredClusterWidth: return require_cluster(function, &trace::Dim3::x, value);
+      case cudaFuncAttributeRequiredClusterHeight: return require_cluster(function, &trace::Dim3::y, value);
+      case cudaFuncAttributeRequiredClusterDepth: return require_cluster(function, &trace::Dim3::z, value);
       case cudaFuncAttributeNonPortableClusterSizeAllowed:
+        function.allows_large_clusters = value != 0;
+        return;
       case cudaFuncAttributeClusterSchedulingPolicyPreference: return;
       default: throw CudaError{cudaErrorInvalidValue};
     }
@@ -111,6 +143,28 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    int threads, size_t dynamic_shared_bytes,
                                                                    unsigned /*flags*/) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, host_address, threads, dynamic_shared_bytes);
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* host_address,
+                                           const cudaLaunchConfig_t* config) {
+  return api([&] {
+    const Function& function = function_at(host_address);
+    const trace::Launch launch = planned_launch(function, deref(config));
+    require(!cluster_problem(function, launch), cudaErrorInvalidClusterSize);
+    deref(clusters) = static_cast<int>(resident_clusters(function, launch));
+  });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* host_address,
+                                                 const cudaLaunchConfig_t* config) {
+  return api([&] {
+    const Function& function = function_at(host_address);
+    trace::Launch launch = planned_launch(function, deref(config));
+    launch.cluster = function.cluster.value_or(trace::Dim3{largest_cluster(function)});
+    while (!function.cluster && launch.cluster.x > 1 && resident_clusters(function, launch) == 0)
+      --launch.cluster.x;
+    deref(blocks) = static_cast<int>(launch.cluster.count());
+  });
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void* host_address, int blocks,

@@ -14,6 +14,10 @@ void change(Node& node, Work work) {
   // Attributes are set apart from parameters, and outlast them.
   if (auto* kernel = std::get_if<KernelWork>(&work)) {
     kernel->priority = node.as<KernelWork>().priority;
+    if (const auto size = node.as<KernelWork>().launch.cluster; size.count() > 1) {
+      set_launch_attribute(*kernel, cudaLaunchAttributeClusterDimension,
+                           {.clusterDim = {size.x, size.y, size.z}});
+    }
     set_launch_attribute(*kernel, cudaLaunchAttributeCooperative,
                          {.cooperative = node.as<KernelWork>().launch.cooperative});
   }

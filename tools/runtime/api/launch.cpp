@@ -1,8 +1,9 @@
 // Launching kernels and host functions.
+#include <dlfcn.h>
+
 #include <span>
 #include <vector>
 
-#include "sim/support/error.hpp"
 #include "tools/runtime/api.hpp"
 #include "tools/runtime/kernels.hpp"
 #include "tools/runtime/stream.hpp"
@@ -67,12 +68,14 @@ cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
   return api([&] { deref(kernel) = static_cast<cudaKernel_t>(const_cast<void*>(function)); });
 }
 
-cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** /*function*/, unsigned /*version*/,
+// The stand-in for the driver has every call, and refuses those that it lacks when they are made.
+cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned /*version*/,
                                              unsigned long long /*flags*/,
-                                             cudaDriverEntryPointQueryResult* /*status*/) {
+                                             cudaDriverEntryPointQueryResult* status) {
   return api([&] {
-    throw warpsim::InputError("the program asks for {}, but the CUDA driver API is not supported",
-                              &deref(symbol));
+    deref(function) = dlsym(RTLD_DEFAULT, &deref(symbol));
+    set_if_wanted(status,
+                  *function != nullptr ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound);
   });
 }
 
