@@ -20,3 +20,18 @@ inline std::vector<double> attend(const half* query, const half* keys, const hal
   for (double& element : result) element /= total;
   return result;
 }
+
+/// For heads of `length` queries each. Checks a row from nearly every tile, and from every position within
+/// one.
+inline void check_attention(const char* what, const std::vector<half>& queries, const std::vector<half>& keys,
+                            const std::vector<half>& values, const DeviceArray<half>& out, int length,
+                            int width, int tile, double scale) {
+  const auto actual = out.to_host();
+  for (std::size_t row = 0; row < queries.size() / width; row += tile + 1) {
+    const std::size_t head = row / length * length * width;
+    const auto expected = attend(&queries[row * width], &keys[head], &values[head], length, width, scale);
+    for (int i = 0; i < width; ++i)
+      check_value(what, row * width + i, float(actual[row * width + i]), expected[i], 2e-3);
+  }
+  std::printf("%s: correct\n", what);
+}

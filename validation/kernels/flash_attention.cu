@@ -106,14 +106,5 @@ int main() {
 
   flash_attention<<<dim3(length / kTile, heads), kThreads>>>(length, device_queries, device_keys,
                                                              device_values, out);
-  // A row from nearly every block, and from every position within one.
-  const auto actual = out.to_host();
-  for (int row = 0; row < heads * length; row += kTile + 1) {
-    const int head = row / length * length * kWidth;
-    const auto expected = attend(&queries[row * kWidth], &keys[head], &values[head], length, kWidth, kScale);
-    for (int i = 0; i < kWidth; ++i) {
-      check_value("flash_attention", row * kWidth + i, float(actual[row * kWidth + i]), expected[i], 2e-3);
-    }
-  }
-  std::puts("flash_attention: correct");
+  check_attention("flash_attention", queries, keys, values, out, length, kWidth, kTile, kScale);
 }

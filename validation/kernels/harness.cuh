@@ -29,6 +29,12 @@ inline void require(bool condition, const char* failure) {
 
 inline void cuda_check(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
 
+inline int sm_count() {
+  int count = 0;
+  cuda_check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  return count;
+}
+
 /// The program's first argument, or `fallback` without one.
 inline int size_argument(int argc, char** argv, int fallback, int multiple) {
   if (argc < 2) return fallback;
@@ -147,6 +153,15 @@ template <class T>
 std::vector<T> transposed(const std::vector<T>& matrix, std::size_t rows, std::size_t columns) {
   std::vector<T> result(matrix.size());
   for (std::size_t i = 0; i < matrix.size(); ++i) result[i % columns * rows + i / columns] = matrix[i];
+  return result;
+}
+
+/// Small whole numbers as another type. A table spares the host's slow conversions to narrow floats.
+template <class T>
+std::vector<T> converted(const std::vector<std::int8_t>& numbers) {
+  std::vector<T> table, result(numbers.size());
+  for (int number = -128; number < 128; ++number) table.push_back(T(float(number)));
+  for (std::size_t i = 0; i < numbers.size(); ++i) result[i] = table[numbers[i] + 128];
   return result;
 }
 
