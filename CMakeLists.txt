@@ -38,6 +38,8 @@ include(cmake/Toolkit.cmake)
 add_subdirectory(sim)
 add_subdirectory(tools)
 add_subdirectory(validation)
+# After validation/, whose measurements the lessons read.
+add_subdirectory(tools/lessons)
 
 if(WARPSIM_TESTS)
   enable_testing()

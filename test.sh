@@ -17,6 +17,7 @@ run_tests() { ctest --test-dir "$@" --output-on-failure --no-tests=error --paral
 step "Installing"
 tools/setup/packages.sh "${1---tests}"
 tools/setup/cuda_tools.sh
+tools/setup/perfetto_schema.sh
 
 step "Building"
 tools/setup/build.sh build -DWARPSIM_TESTS=ON -DCMAKE_CXX_FLAGS=-Werror

@@ -8,6 +8,7 @@ add_subdirectory(memory)
 add_subdirectory(sm)
 add_subdirectory(gpu)
 add_subdirectory(report)
+add_subdirectory(views)
 
 # Tracing needs Linux; replaying runs anywhere.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

@@ -26,6 +26,9 @@ class Gpu {
   }
   const metrics::Counters& counters(std::uint32_t command) const { return totals_[command]; }
   engine::Time duration(std::uint32_t command) const { return scheduler_.duration(command); }
+  engine::Time started_at(std::uint32_t command) const {
+    return scheduler_.streams().ended_at(command) - duration(command);
+  }
   engine::Time total_time() const { return scheduler_.streams().last_end(); }
 
  private:

@@ -95,6 +95,7 @@ class Simulation {
       if (batch.plans[i].kernel == nullptr || (result.interrupted && !gpu.has_counted(i))) continue;
       result.kernels.push_back(
           describe(batch.commands[i].launch, batch.plans[i], gpu.duration(i), gpu.counters(i)));
+      if (is_whole_program()) result.kernels.back().start_seconds = engine::to_seconds(gpu.started_at(i));
     }
     if (is_whole_program() && !result.interrupted)
       result.program_seconds = engine::to_seconds(gpu.total_time());

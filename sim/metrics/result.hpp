@@ -30,6 +30,7 @@ struct KernelResult {
   std::uint64_t cycles = 0;           // predicts gpc__cycles_elapsed.max
   std::uint64_t overhead_cycles = 0;  // the fixed cost of a profiled launch, which `cycles` includes
   Metrics metrics;
+  std::optional<double> start_seconds;  // where the run has program_seconds
   /// Warp cycles by stall reason. They add up to smsp__warps_active.sum exactly.
   std::map<std::string, std::uint64_t> warp_cycles;
   std::vector<ResourceUse> resources;  // the busiest first

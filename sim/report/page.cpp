@@ -58,4 +58,11 @@ std::string page(std::string_view title, const Json& data, const std::vector<std
                      styles, inert_json(frame), inert_json(data), scripts);
 }
 
+Json page_data(std::string_view page) {
+  constexpr std::string_view kStart = R"(<script type="application/json" id="data">)";
+  const std::size_t start = page.find(kStart);
+  const std::string_view rest = start == std::string_view::npos ? "" : page.substr(start + kStart.size());
+  return Json::parse(rest.substr(0, rest.find('<')), nullptr, false);
+}
+
 }  // namespace warpsim::report

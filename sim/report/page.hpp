@@ -13,4 +13,7 @@ namespace warpsim::report {
 std::string page(std::string_view title, const nlohmann::ordered_json& data,
                  const std::vector<std::string_view>& files);
 
+/// The data of such a page. Discarded, in the JSON library's sense, if `page` is anything else.
+nlohmann::ordered_json page_data(std::string_view page);
+
 }  // namespace warpsim::report

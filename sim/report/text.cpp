@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/report/kernel_times.hpp"
 #include "sim/report/limiter.hpp"
+#include "sim/report/numbers.hpp"
 #include "sim/report/report.hpp"
 
 namespace warpsim::report {
@@ -55,22 +57,15 @@ constexpr Row kMemory[] = {
 };
 // clang-format on
 
-std::string grouped(double value) {
-  std::string digits = fmt::format("{:.0f}", value);
-  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
 std::string shown(double value, Show show) {
   switch (show) {
     case Show::Count: return grouped(value);
     case Show::Ratio: return fmt::format("{:.2f}", value);
     case Show::Percent: return fmt::format("{:.1f}%", value);
-    case Show::Bytes:
-      return value < 1e6 ? fmt::format("{:.1f} kB", value / 1e3) : fmt::format("{:.2f} MB", value / 1e6);
+    case Show::Bytes: return bytes_text(value);
     case Show::Nanoseconds: break;
   }
-  return value < 1e6 ? fmt::format("{:.2f} us", value / 1e3) : fmt::format("{:.3f} ms", value / 1e6);
+  return time_text(value);
 }
 
 std::string rows(std::span<const Row> rows, const metrics::KernelResult& kernel) {
@@ -111,13 +106,46 @@ std::string kernel_text(const metrics::KernelResult& kernel, const config::Confi
   return text + rows(kTime, kernel) + rows(kPipes, kernel) + stalls(kernel) + rows(kMemory, kernel) + "\n";
 }
 
+std::string time_by_kernel(const std::vector<KernelTime>& times) {
+  constexpr std::size_t kMostRows = 20;
+  std::string text = "Where the time goes:\n    Share         Time  Launches  Longest  Kernel\n";
+  const auto add = [&](const KernelTime& time, const std::string& longest, const std::string& name) {
+    text += fmt::format("  {:>6.1f}%{:>13}{:>10}{:>9}  {}\n", 100 * time.share, time_text(time.nanoseconds),
+                        time.launches, longest, name.size() > 70 ? name.substr(0, 67) + "..." : name);
+  };
+  KernelTime rest;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    if (i < kMostRows) {
+      add(times[i], fmt::format("#{}", times[i].longest->launch), printable(times[i].longest->name));
+    } else {
+      rest.launches += times[i].launches;
+      rest.nanoseconds += times[i].nanoseconds;
+      rest.share += times[i].share;
+    }
+  }
+  if (rest.launches != 0) add(rest, "", fmt::format("{} more", times.size() - kMostRows));
+  return text + '\n';
+}
+
+std::string launches_text(const metrics::RunResult& run, const config::Config& config) {
+  constexpr std::size_t kMostLaunches = 32;
+  const std::vector<KernelTime> times = kernel_times(run);
+  std::string text = run.kernels.size() > 1 ? time_by_kernel(times) : "";
+  if (run.kernels.size() <= kMostLaunches) {
+    for (const metrics::KernelResult& kernel : run.kernels) text += kernel_text(kernel, config);
+    return text;
+  }
+  text += "The longest launch of each kernel follows. --kernel picks others; --json and --csv hold all.\n\n";
+  for (const KernelTime& time : times) text += kernel_text(*time.longest, config);
+  return text;
+}
+
 }  // namespace
 
 std::string text(const metrics::RunResult& run, const config::Config& config, const HostCost& host) {
-  std::string text;
+  std::string text = launches_text(run, config);
   double cycles = 0, instructions = 0;
   for (const metrics::KernelResult& kernel : run.kernels) {
-    text += kernel_text(kernel, config);
     cycles += static_cast<double>(kernel.cycles);
     instructions += kernel.metrics.at("smsp__inst_executed.sum");
   }

@@ -13,6 +13,8 @@ class Profiler {
  public:
   explicit Profiler(Recorder recorder) : recorder_(std::move(recorder)) {}
 
+  Recorder& recorder() { return recorder_; }
+
   /// The counters for a warp of a profiled kernel that is about to start.
   metrics::Counters& enter();
   /// A warp of any kernel is about to issue.

@@ -105,7 +105,10 @@ void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
   log.last_throttle = instruction.throttle;
   const auto [from, end] = window(warp);
   if (now - origin >= end && !log.timeline.next_pc) log.timeline.next_pc = warp.cursor.pc();
+  const bool is_product = instruction.action == Action::GroupProduct && executed != 0;
+  log.products_issued += is_product ? 1 : 0;
   if (now - origin < from || now - origin >= end) return;
+  if (is_product) log.product_issues[log.products_issued] = log.timeline.issues.size();
 
   Cycle busy = (*warp.counters)[instruction.group] - pipe_cycles_before_, done = 0;
   if (instruction.shared_pipe) {
@@ -118,6 +121,15 @@ void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
   log.timeline.issues.push_back(
       {now - origin, warp.cursor.pc(), warp.cursor.active(), executed, instruction.group,
        static_cast<std::uint32_t>(done - std::min(done, now + busy)), static_cast<std::uint32_t>(busy)});
+}
+
+void Recorder::product_started(const Warp& warp, Cycle start, Cycle cycles) {
+  if (!follows(warp)) return;
+  Log& log = logs_.at(&warp);
+  ++log.products_started;
+  const auto [from, end] = window(warp);
+  start -= *part(warp).origin;
+  if (start >= from && start < end) log.product_runs[log.products_started] = {start, cycles};
 }
 
 void Recorder::leave(const Warp& warp) {
@@ -134,7 +146,15 @@ void Recorder::leave(const Warp& warp) {
 
   // A warp with no instructions can leave before any has issued.
   if (!own.first_issue) own.first_issue = start;
-  metrics::WarpTimeline timeline = std::move(log_booked_cycles(warp).timeline);
+  Log& log = log_booked_cycles(warp);
+  metrics::WarpTimeline timeline = std::move(log.timeline);
+  for (const auto& [product, position] : log.product_issues) {
+    metrics::Issue& issue = timeline.issues[position];
+    const auto [first, cycles] = log.product_runs[product];
+    issue.pipe = metrics::PipeGroup::Tensor;
+    issue.queued = first - std::min(first, issue.cycle);
+    issue.busy = cycles;
+  }
   logs_.erase(&warp);
   if (timeline.states.empty()) return;
   own.warps.push_back({block.number, warp.index_in_block, warp.sub_core, warp.slot, start, end,

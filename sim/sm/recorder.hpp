@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -19,6 +20,8 @@ class Recorder {
 
   /// `warp`, of any kernel, has been selected, and its instruction has changed nothing yet.
   void issuing(const SubCore& core, const Warp& warp, Cycle now);
+  /// The oldest of the warp's wgmma products that had yet to start takes the Tensor Cores.
+  void product_started(const Warp& warp, Cycle start, Cycle cycles);
   // These two are for warps of recorded kernels.
   void issued(const SubCore& core, const Warp& warp, isa::LaneMask executed, std::uint64_t sectors);
   void leave(const Warp& warp);
@@ -29,6 +32,10 @@ class Recorder {
     metrics::WarpTimeline timeline;
     Cycle until = 0;  // every earlier cycle has its state
     decltype(metrics::Counters::warp_cycles) seen{};
+    // A warp issues a product some time before it starts. These are by its place among the warp's products.
+    std::uint64_t products_issued = 0, products_started = 0;
+    std::map<std::uint64_t, std::size_t> product_issues;            // in `timeline.issues`
+    std::map<std::uint64_t, std::pair<Cycle, Cycle>> product_runs;  // start in the launch, and cycles
     metrics::Stall last_throttle = metrics::Stall::MathPipeThrottle;
   };
 

@@ -58,6 +58,10 @@ void WgmmaUnit::start(Cycle now) {
   for (SubCore& core : table_.sub_cores()) {
     start = std::max(start, core.pipes[gate_of(isa::Pipe::Tensor)].reserve(now, instruction->interval));
   }
+  if (profiler_) [[unlikely]] {
+    for (const Warpgroup::Member& member : members_with(*group->members[0].warp))
+      profiler_->recorder().product_started(*member.warp, start, instruction->tensor_cycles);
+  }
   metrics::Counters& counters = *group->members[0].warp->counters;
   counters[metrics::PipeGroup::Tensor] += instruction->tensor_cycles * table_.sub_cores().size();
   counters[metrics::Counter::L1BusyCycles] += instruction->argument;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/sm/profiler.hpp"
 #include "sim/sm/warp_table.hpp"
 
 namespace warpsim::sm {
@@ -10,11 +11,13 @@ namespace warpsim::sm {
 class WgmmaUnit {
  public:
   /// `bank_cycles` counts those that the load/store unit has taken so far.
-  WgmmaUnit(const config::Sm& config, WarpTable& table, const Cycle& bank_cycles)
+  WgmmaUnit(const config::Sm& config, WarpTable& table, const Cycle& bank_cycles,
+            const std::unique_ptr<Profiler>& profiler)
       : queue_depth_(config.wgmma.queue),
         latency_(config.shared.latency + config.pipes.tensor.latency),
         table_(table),
-        bank_cycles_(bank_cycles) {}
+        bank_cycles_(bank_cycles),
+        profiler_(profiler) {}
 
   /// The warp's next instruction is a product.
   void issue(Warp& warp, Cycle now);
@@ -37,6 +40,7 @@ class WgmmaUnit {
   Cycle latency_;
   WarpTable& table_;
   const Cycle& bank_cycles_;
+  const std::unique_ptr<Profiler>& profiler_;
   engine::Fifo<Product> products_;  // the first is running
   Cycle wake_ = kNever;
   Cycle reads_end_at_ = 0, bank_cycles_seen_ = 0;

@@ -70,6 +70,18 @@ TEST_CASE("A window bounds the timeline, and says that it did") {
   CHECK_THROWS_WITH(record(text, {}, {.sm = 1}), mentions("no SM 1"));
 }
 
+TEST_CASE("A warpgroup's products take the Tensor Cores one after another") {
+  const std::string product = "HGMMA.64x128x16.F32 R24, gdesc[UR4], R24";
+  const auto timeline =
+      record("warps 4\n" + product + "\n" + product + ", gsb0\nWARPGROUP.DEPBAR.LE gsb0, 0x0\nNOP")
+          .timeline.value();
+  const std::vector<metrics::Issue>& issues = timeline.warps.at(3).issues;
+  CHECK(issues.at(1).pipe == metrics::PipeGroup::Tensor);
+  CHECK(issues[1].busy == 64);
+  CHECK(issues[1].cycle + issues[1].queued == issues[0].cycle + issues[0].queued + 64);
+  CHECK(std::ranges::count(timeline.warps[3].states, Stall::Gmma) > 100);
+}
+
 TEST_CASE("Launches that overlap are recorded apart") {
   const std::string body = "warps 8\n" + repeat(2000, "IADD3 R0, R0, R1, RZ");
   const std::string text = "kernel a\n" + body + "kernel b\nstream 1\n" + body;

@@ -34,6 +34,8 @@ void add_sweep(CLI::App& app, Context& context);
 void add_compare(CLI::App& app, Context& context);
 void add_explain(CLI::App& app, Context& context);
 void add_occupancy(CLI::App& app, Context& context);
+void add_timeline(CLI::App& app, Context& context);
+void add_lesson(CLI::App& app, Context& context);
 void add_config(CLI::App& app, Context& context);
 void add_measure(CLI::App& app, Context& context);
 void add_validate(CLI::App& app, Context& context);

@@ -50,6 +50,8 @@ int run(int argc, char** argv) {
   add_compare(app, context);
   add_explain(app, context);
   add_occupancy(app, context);
+  add_timeline(app, context);
+  add_lesson(app, context);
   add_config(app, context);
   add_measure(app, context);
   add_validate(app, context);

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "sim/gpu/simulate.hpp"
 #include "sim/report/report.hpp"
@@ -11,6 +12,7 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/view_options.hpp"
 #include "tools/cli/workload.hpp"
 
 namespace warpsim::cli {
@@ -30,15 +32,20 @@ struct RunCommand {
   Workload workload;
   GpuOptions gpu;
   ReplayOptions replay;
+  ViewOptions views;
   std::string json_path, csv_path;
 
-  void run() const {
+  void run() {
     workload.given_trace();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
-    if (!json_path.empty() && json_path == csv_path) throw InputError("--json and --csv name the same file");
-    check_output(json_path);
-    check_output(csv_path);
+    std::set<std::filesystem::path> outputs;
+    for (const std::string& path : {json_path, csv_path, views.html_path, views.perfetto_path}) {
+      if (!path.empty() && !outputs.insert(std::filesystem::absolute(path).lexically_normal()).second)
+        throw InputError("two outputs name the same file, {}", path);
+      check_output(path);
+    }
+    views.prepare(config);
 
     catch_interrupts();
     report::HostCost host{.threads = options.threads};
@@ -75,7 +82,7 @@ struct RunCommand {
     };
 
     metrics::RunResult result;
-    if (options.flush_caches && workload.has_lone_launches()) {
+    if (options.flush_caches && workload.has_lone_launches() && !views.wanted()) {
       const auto make = [&](const trace::LaunchSink& sink) {
         workload.make_launches(
             config, folder.path(), options.wanted,
@@ -87,14 +94,17 @@ struct RunCommand {
         end_tracing();
       };
       result = gpu::simulate_as_made(make, config, options);
+      host.replay_seconds = watch.seconds() - replay_start.value_or(0);
     } else {
       if (path.empty()) workload.trace(config, path = folder.path() / "program.wst", options.threads);
       const trace::TraceReader trace(path, options.wanted);
       end_tracing();
-      replay_start = host.trace_seconds;
+      options.window = views.window;
+      if (views.wanted()) options.recorded = views::launches_to_record(trace, options);
       result = gpu::simulate(trace, config, options);
+      host.replay_seconds = watch.seconds() - host.trace_seconds;
+      if (!result.kernels.empty()) views.write(workload.first_input(), config, trace, result);
     }
-    host.replay_seconds = watch.seconds() - replay_start.value_or(0);
     return result;
   }
 
@@ -117,10 +127,11 @@ void add_run(CLI::App& app, Context& context) {
   run->replay.add_to(*command);
   command->add_option("--json", run->json_path, "Also write the results as JSON")->type_name("FILE");
   command->add_option("--csv", run->csv_path, "Also write the metrics as CSV")->type_name("FILE");
+  run->views.add_to(*command);
   command->footer(
       "Examples:\n  warpsim run traces/saxpy.wst\n  warpsim run --gpu a100 --set l2.size=20MiB gemm.cu -- "
       "512\n"
-      "  warpsim run --json result.json -- ./app");
+      "  warpsim run --json result.json -- ./app\n  warpsim run --html report.html traces/sgemm_tiled.wst");
   command->callback([run] { run->run(); });
 }
 

@@ -20,6 +20,8 @@ class Workload {
 
   /// The trace that was given, or an empty path if there is something to trace. Throws InputError for a mix.
   std::filesystem::path given_trace() const;
+  /// The first file, or the program. Call `given_trace` first.
+  const std::string& first_input() const { return files_.empty() ? command_.front() : files_.front(); }
   /// Compiles, if given sources, and traces.
   void trace(const config::Config& gpu, const std::filesystem::path& trace,
              unsigned threads = usable_cores()) const;

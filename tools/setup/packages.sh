@@ -3,7 +3,7 @@
 set -euo pipefail
 
 packages=(g++ cmake ninja-build pkg-config python3-pip
-  libcli11-dev libelf-dev libfmt-dev libjs-chart.js liblzma-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
+  libcli11-dev libelf-dev libfmt-dev libjs-chart.js liblzma-dev libprotozero-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
 
 if ! command -v apt-get >/dev/null; then
   echo "This is not Debian or Ubuntu. Going on, in case it has its own versions of: ${packages[*]}" >&2

@@ -19,6 +19,11 @@ __global__ void scale(float4* data) {
   value = {value.x * 2, value.y * 2, value.z * 2, value.w * 2};
 }
 
+// Lesson 10 traces shorter sequences.
+#ifndef LAUNCHES
+#define LAUNCHES 100
+#endif
+
 constexpr size_t kBytes = 16 << 20;
 constexpr int kStreams = 4;
 
@@ -35,7 +40,7 @@ struct Bench {
     for (cudaStream_t& stream : streams) cuda_check(cudaStreamCreate(&stream));
     cudaGraph_t captured;
     cuda_check(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal));
-    spin_often(100, 2048, 1);
+    spin_often(LAUNCHES, 2048, 1);
     cuda_check(cudaStreamEndCapture(streams[0], &captured));
     cuda_check(cudaGraphInstantiate(&graph, captured));
   }
@@ -67,11 +72,12 @@ struct Sequence {
 // the others test them.
 const Sequence kSequences[] = {
     {"nothing", [](Bench&) {}},
-    {"stream", [](Bench& b) { b.spin_often(100, 2048, 1); }},
+    {"stream", [](Bench& b) { b.spin_often(LAUNCHES, 2048, 1); }},
     {"graph", [](Bench& b) { cuda_check(cudaGraphLaunch(b.graph, b.streams[0])); }},
     {"host_waits",
      [](Bench& b) {
-       for (int i = 0; i < 50; ++i) b.spin_often(1, 2048, 1), cuda_check(cudaStreamSynchronize(b.streams[0]));
+       for (int i = 0; i < std::min(LAUNCHES, 50); ++i)
+         b.spin_often(1, 2048, 1), cuda_check(cudaStreamSynchronize(b.streams[0]));
      }},
     {"small_copies",
      [](Bench& b) {

@@ -78,7 +78,7 @@ function lineChart(chart) {
     scales: { x: valueScale(chart.x, false), y: valueScale(chart.y, true) },
     interaction: { mode: "nearest", intersect: false },
     plugins: {
-      legend: { display: datasets.length > 1, labels: { usePointStyle: true, filter: (item) => item.text } },
+      legend: { display: datasets.length > 1, labels: { usePointStyle: true, boxHeight: 8, filter: (item) => item.text } },
       tooltip: { callbacks: { label: describe } },
     },
   };

@@ -1,0 +1,31 @@
+format_version: 1
+title: Hiding latency with more warps
+question: A load takes 20 cycles, and a warp can do nothing until it is back. Do four times the warps take four times as long?
+parts:
+  - title: One scheduler and a few warps
+    gpu: classroom.yaml
+    listing: four_warps.sass
+    figures: [span, instructions, slots]
+    variants:
+      - {id: one, label: 1 warp, trace: one_warp.sass}
+      - {id: four, label: 4 warps, trace: four_warps.sass}
+      - {id: eight, label: 8 warps, trace: eight_warps.sass}
+    picture: {view: scheduler, variants: [one, four, eight]}
+    explanation: |
+      In each cycle a warp is ready, stalled or finished, and the scheduler issues one instruction of one ready warp. It switches between warps at no cost, because the registers of all of them stay in the SM.
+      A lone warp is stalled for most of its {one.span} cycles, and uses {one.slots} of the issue slots. Four warps do four times the work in {four.span} cycles: each issues while the others wait. No load became faster. The wait is hidden, not removed.
+      With eight warps, {eight.slots} of the slots are used, and ready warps queue for their turn. From here on, more warps take more time.
+  - title: The same on an H100
+    source: ../validation/microbench/shared.cu
+    trace: traces/shared.wst
+    code: |
+      for (int step = 0; step < 32768 / warps; ++step) seen |= load_from_shared(address);
+    figures: [cycles, instructions]
+    variants:
+      - {id: one, label: 1 warp, launch: 7}
+      - {id: many, label: 32 warps, launch: 6}
+    explanation: |
+      Both make the same 32,768 loads on one SM. Shared among 32 warps they finish {one.cycles/many.cycles} times sooner, at about one load in each cycle, which is all that shared memory can serve. The lone warp is not 32 times slower, because its loads do not depend on each other and it keeps several in flight.
+next:
+  - "Edit the traces: `warpsim lesson 1 --copy mine`, change `warps` in mine/four_warps.sass, and run `warpsim lesson mine`. How many warps just fill the issue slots? Predict it first."
+  - "Double the latency with `warpsim lesson 1 --set sm.shared.latency=40`. Which variant suffers least?"

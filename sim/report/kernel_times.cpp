@@ -1,0 +1,29 @@
+#include "sim/report/kernel_times.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+namespace warpsim::report {
+
+std::vector<KernelTime> kernel_times(const metrics::RunResult& run) {
+  std::vector<KernelTime> times;
+  std::map<std::string_view, std::size_t> positions;
+  double total = 0;
+  for (const metrics::KernelResult& kernel : run.kernels) {
+    const auto [position, is_new] = positions.try_emplace(kernel.name, times.size());
+    if (is_new) times.push_back({&kernel});
+    KernelTime& time = times[position->second];
+    if (kernel.cycles > time.longest->cycles) time.longest = &kernel;
+    ++time.launches;
+    time.cycles += kernel.cycles;
+    const double nanoseconds = kernel.metrics.at("gpu__time_duration.sum");
+    time.nanoseconds += nanoseconds;
+    total += nanoseconds;
+  }
+  for (KernelTime& time : times) time.share = time.nanoseconds / total;
+  std::ranges::stable_sort(times, std::greater{}, &KernelTime::nanoseconds);
+  return times;
+}
+
+}  // namespace warpsim::report

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/metrics/result.hpp"
+
+namespace warpsim::report {
+
+/// All launches of the kernels with one name.
+struct KernelTime {
+  const metrics::KernelResult* longest = nullptr;
+  unsigned launches = 0;
+  std::uint64_t cycles = 0;
+  double nanoseconds = 0;
+  double share = 0;  // of the time of all launches
+};
+
+/// Where the time goes, the largest share first.
+std::vector<KernelTime> kernel_times(const metrics::RunResult& run);
+
+}  // namespace warpsim::report

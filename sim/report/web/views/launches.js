@@ -1,0 +1,49 @@
+// Where a program's time goes, by kernel and along the clock.
+"use strict";
+
+// `nanoseconds` is the length of the time axis.
+function scheduleView(run, nanoseconds = run.program_nanoseconds) {
+  const ends = [];
+  const launches = [...run.schedule].sort((a, b) => a[1] - b[1]).map(([number, start, length]) => {
+    const free = ends.findIndex((end) => end <= start + 1);
+    const row = free < 0 ? ends.length : free;
+    ends[row] = start + length;
+    return { number, start, length, row };
+  });
+  const rowHeight = clamp(240 / ends.length, 2, 24);
+  const floor = rowHeight * ends.length + 2;
+  return surface({ class: "schedule", "aria-label": "Launches over time" }, () => floor + 24, (pen, width) => {
+    const x = (time) => 16 + time / nanoseconds * (width - 46);
+    pen.font = sansFont(12);
+    box(pen, "#eef0f3", x(0), 0, x(run.program_nanoseconds) - x(0), floor);
+    for (const { number, start, length, row } of launches) {
+      box(pen, colours.blue, x(start), 1 + row * rowHeight, Math.max(x(length) - x(0), 0.5), rowHeight - 1);
+      if (x(length) - x(0) > 26 && rowHeight > 14) write(pen, number, x(start) + 4, 1 + (row + 0.5) * rowHeight, "left", "white");
+    }
+    for (const time of roundValues(0, nanoseconds, 90 * nanoseconds / width)) {
+      box(pen, colours.ink, x(time), floor, 1, 5);
+      write(pen, format.nanoseconds(time), x(time), floor + 14, "center");
+    }
+  });
+}
+
+function timeByKernel(run, subjects, onPick) {
+  const mostKernels = 20;
+  const [shown, rest] = [run.kernels.slice(0, mostKernels), run.kernels.slice(mostKernels)];
+  const total = (kernels, key) => sum(kernels.map((kernel) => kernel[key]));
+  const share = (percent) => h("div", { class: "share" }, h("i", { style: { width: 1.6 * percent + "px" } }), format.percent(percent));
+  const rows = shown.map(({ name, launches, nanoseconds, percent }) => {
+    const subject = subjects.find(({ launch }) => launch.name === name);
+    return [h("button", { class: "link", title: name, onclick: () => onPick(subject) }, shortName(name)),
+            share(percent), nanoseconds, launches, subject.launch.limiter];
+  });
+  if (rest.length > 0) rows.push([`${rest.length} more kernels`, share(total(rest, "percent")), total(rest, "nanoseconds"), total(rest, "launches"), ""]);
+  const launches = total(run.kernels, "launches");
+  return [
+    h("p", `${format.count(launches)} launches take ${format.nanoseconds(total(run.kernels, "nanoseconds"))}, each with its fixed cost. `,
+      run.program_nanoseconds && `The whole program takes ${format.nanoseconds(run.program_nanoseconds)} on the GPU, with gaps and copies. `,
+      launches > run.launches.length && `The page holds ${run.launches.length} of them.`),
+    table(["Kernel", "Share", { label: "Time", show: format.nanoseconds }, { label: "Launches", show: format.count }, "What limits it"], rows),
+    run.schedule.length > 0 && figure("Launches over time", "Gaps are launch latency, copies and waits of the host.", scheduleView(run)),
+  ];
+}

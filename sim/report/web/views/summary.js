@@ -1,0 +1,65 @@
+// What limits a launch, its main figures, and how two subjects differ.
+"use strict";
+
+const activePercent = (name) => `${name}.avg.pct_of_peak_sustained_active`;
+
+const summaryRows = [
+  ["Time", "gpu__time_duration.sum", format.nanoseconds],
+  ["Cycles", "gpc__cycles_elapsed.max", format.count],
+  ["Warp instructions", "smsp__inst_executed.sum", format.count],
+  ["IPC of an active SM", "sm__inst_executed.avg.per_cycle_active", format.number],
+  ["Active lanes, of 32", "smsp__thread_inst_executed_per_inst_executed.ratio", format.number],
+  ["Achieved occupancy", activePercent("sm__warps_active"), format.percent],
+  ["Waves of blocks", "launch__waves_per_multiprocessor", format.number],
+  ["L1 hit rate", "l1tex__t_sector_hit_rate.pct", format.percent],
+  ["L2 hit rate", "lts__t_sector_hit_rate.pct", format.percent],
+  ["Read from DRAM", "dram__bytes_read.sum", format.bytes],
+  ["Written to DRAM", "dram__bytes_write.sum", format.bytes],
+];
+
+// Rows are [label, metric, show]. Of two subjects, the second is the baseline.
+function metricTable(subjects, rows) {
+  const compares = subjects.length > 1;
+  const number = (label) => ({ label, show: (text) => text });
+  const headings = ["", ...subjects.map(({ label }) => number(compares ? label : "Value")), ...(compares ? [number("Change")] : [])];
+  return table(headings, rows.map(([label, name, show]) => {
+    const [value, base] = subjects.map((subject) => subject.metric(name));
+    const change = value === null || !base ? "–" : value === base ? "" : format.change(100 * (value / base - 1));
+    return [h("span", { title: name }, label), ...subjects.map((subject) => show(subject.metric(name))), ...(compares ? [change] : [])];
+  }));
+}
+
+function describeLaunch({ run, launch, metric }) {
+  return [
+    h("p", { class: "finding" }, launch.limiter),
+    h("p", h("code", { class: "kernel" }, launch.name)),
+    h("p", { class: "muted" },
+      `Launch ${launch.number} on ${run.gpu.name}: a grid of ${launch.grid.join(" × ")} blocks of ${launch.block.join(" × ")} threads, `,
+      `with ${metric("launch__registers_per_thread")} registers each. `,
+      launch.overhead_cycles > 0 && `Its cycles include a fixed ${format.count(launch.overhead_cycles)} for the launch. `,
+      launch.notes.join(" ")),
+  ];
+}
+
+function settingsThatDiffer(subjects) {
+  const [own, base] = subjects.map(({ run }) => run.gpu.settings);
+  const keys = Object.keys(own).filter((key) => base && own[key] !== base[key]);
+  return keys.length > 0 && h("details", { class: "settings", open: keys.length <= 8 },
+    h("summary", "Settings that differ"),
+    table(["Key", ...subjects.map(({ label }) => label)], keys.map((key) => [h("code", key), own[key], base[key]])));
+}
+
+function summaryView(subjects) {
+  const names = [...new Set(subjects.flatMap(({ launch }) => Object.keys(launch.resources).slice(0, 6)))];
+  const units = comparedBars(subjects, {
+    title: "The busiest units", caption: "Over the whole GPU, without the fixed cost of the launch.",
+    axis: { label: "Share of the peak", show: format.percent, max: 100 },
+  }, names.map((name) => [capitalised(name.replace(/^the /, "")), ({ launch }) => launch.resources[name]]));
+  return [
+    columns(forEach(subjects, describeLaunch, false)),
+    settingsThatDiffer(subjects),
+    columns(metricTable(subjects, summaryRows), units),
+    h("details", h("summary", "All metrics, by Nsight Compute's names"),
+      metricTable(subjects, subjects[0].run.metric_names.map((name) => [name, name, format.number]))),
+  ];
+}

@@ -1,0 +1,176 @@
+#include "sim/views/html.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "sim/config/parameters.hpp"
+#include "sim/report/kernel_times.hpp"
+#include "sim/report/limiter.hpp"
+#include "sim/report/page.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/views/launch_data.hpp"
+#include "sim/views/names.hpp"
+
+namespace warpsim::views {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using metrics::KernelResult;
+
+// Two runs and the scripts stay under 10 MB, unless the first launch's views alone need more.
+constexpr std::size_t kMostViewBytes = 3'500'000;
+constexpr std::size_t kMostListedLaunches = 500;
+
+std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json gpu_data(config::Config config) {
+  Json settings;
+  for (const config::Parameter& parameter : config::parameters(config))
+    settings[parameter.key] = parameter.text();
+  return {{"name", config.name},
+          {"sms", config.sm.count},
+          {"schedulers", config.sm.scheduler.count},
+          {"max_warps", config.sm.max_warps},
+          {"dram_bandwidth", config.dram_bandwidth()},
+          {"settings", settings}};
+}
+
+// One launch of every kernel before a second of any, the kernels and launches that take longest first.
+std::vector<const KernelResult*> by_interest(const Run& run, const std::vector<report::KernelTime>& times) {
+  std::vector<const KernelResult*> launches;
+  for (const KernelResult& kernel : run.result.kernels) launches.push_back(&kernel);
+  std::ranges::stable_sort(launches, std::greater{}, [](const KernelResult* kernel) {
+    return std::pair(kernel->timeline.has_value(), kernel->cycles);
+  });
+  std::map<std::string_view, std::pair<std::size_t, std::size_t>> next_rank;
+  for (std::size_t i = 0; i < times.size(); ++i) next_rank[times[i].longest->name] = {0, i};
+  std::map<std::pair<std::size_t, std::size_t>, const KernelResult*> ranked;
+  for (const KernelResult* kernel : launches) {
+    auto& rank = next_rank[kernel->name];
+    ranked[rank] = kernel;
+    ++rank.first;
+  }
+  launches.clear();
+  for (const auto& entry : ranked) launches.push_back(entry.second);
+  return launches;
+}
+
+Json summary_data(const KernelResult& kernel, const config::Config& config,
+                  const std::set<std::string>& names) {
+  Json values, resources, warp_cycles;
+  for (const std::string& name : names) {
+    const auto metric = kernel.metrics.find(name);
+    values.push_back(metric == kernel.metrics.end() ? Json() : Json(metric->second));
+  }
+  for (const metrics::ResourceUse& use : kernel.resources) resources[use.name] = 100 * use.share;
+  for (const metrics::StallInfo& stall : metrics::kStalls)
+    warp_cycles.push_back(kernel.warp_cycles.at(std::string(stall.name)));
+  return {{"number", kernel.launch},
+          {"name", kernel.name},
+          {"grid", kernel.grid},
+          {"block", kernel.block},
+          {"cycles", kernel.cycles},
+          {"overhead_cycles", kernel.overhead_cycles},
+          {"limiter", report::limiter(kernel, config)},
+          {"occupancy_limiter", kernel.occupancy_limiter},
+          {"notes", kernel.notes},
+          {"metrics", values},
+          {"resources", resources},
+          {"warp_cycles", warp_cycles}};
+}
+
+Json kernels_data(const std::vector<report::KernelTime>& times) {
+  Json kernels;
+  for (const report::KernelTime& time : times) {
+    kernels.push_back({{"name", time.longest->name},
+                       {"launches", time.launches},
+                       {"cycles", time.cycles},
+                       {"nanoseconds", time.nanoseconds},
+                       {"percent", 100 * time.share}});
+  }
+  return kernels;
+}
+
+// [number, start, length] in nanoseconds, where launches shared one GPU.
+Json schedule_data(const metrics::RunResult& result) {
+  constexpr std::size_t kMostLaunches = 5000;
+  Json schedule = Json::array();
+  for (const KernelResult& kernel : result.kernels) {
+    if (!kernel.start_seconds || result.kernels.size() > kMostLaunches) break;
+    const double nanoseconds = kernel.metrics.at("gpu__time_duration.sum");
+    const double working =
+        1 - static_cast<double>(kernel.overhead_cycles) / static_cast<double>(kernel.cycles);
+    schedule.push_back({kernel.launch, *kernel.start_seconds * 1e9, nanoseconds * working});
+  }
+  return schedule;
+}
+
+}  // namespace
+
+Json run_data(const Run& run) {
+  const std::vector<report::KernelTime> times = report::kernel_times(run.result);
+  std::vector<const KernelResult*> listed = by_interest(run, times);
+  listed.resize(std::min(listed.size(), kMostListedLaunches));
+  std::set<std::string> names;
+  for (const KernelResult* kernel : listed) {
+    for (const auto& metric : kernel->metrics) names.insert(metric.first);
+  }
+
+  Json launches, stalls, pipes;
+  std::size_t view_bytes = 0;
+  for (const KernelResult* kernel : listed) {
+    launches.push_back(summary_data(*kernel, run.config, names));
+    if (!kernel->timeline || view_bytes > kMostViewBytes) continue;
+    Json views = launch_data(run, *kernel);
+    const bool is_first = view_bytes == 0;
+    view_bytes += text_of(views).size();
+    if (is_first || view_bytes <= kMostViewBytes) launches.back()["views"] = std::move(views);
+  }
+  for (std::size_t i = 0; i < metrics::kStalls.size(); ++i) {
+    stalls.push_back({{"name", metrics::kStalls[i].name},
+                      {"meaning", metrics::kStalls[i].meaning},
+                      {"letter", std::string(1, letter(static_cast<metrics::Stall>(i)))}});
+  }
+  for (unsigned pipe = 0; pipe < metrics::kPipeGroups; ++pipe)
+    pipes.push_back(name(static_cast<metrics::PipeGroup>(pipe)));
+  return {
+      {"label", run.label},
+      {"gpu", gpu_data(run.config)},
+      {"stalls", stalls},
+      {"pipes", pipes},
+      {"metric_names", names},
+      {"kernels", kernels_data(times)},
+      {"program_nanoseconds", run.result.program_seconds ? Json(*run.result.program_seconds * 1e9) : Json()},
+      {"schedule", schedule_data(run.result)},
+      {"launches", std::move(launches)}};
+}
+
+std::vector<std::string_view> view_files() {
+  return {"views.css",       "runs.js",         "drawing.js",   "summary.js",  "warp_states.js",
+          "memory_chart.js", "roofline.js",     "occupancy.js", "source.js",   "blocks.js",
+          "warp_rows.js",    "warp_drawing.js", "scheduler.js", "launches.js", "report.js"};
+}
+
+std::string html(const Run& run, const std::string& baseline) {
+  Json data{{"format_version", kPageFormatVersion}, {"runs", Json::array()}};
+  data["runs"].push_back(run_data(run));
+  if (!baseline.empty()) data["runs"].push_back(Json::parse(baseline));
+  std::vector<std::string_view> files = view_files();
+  files.emplace_back("run_page.js");
+  return report::page(fmt::format("{} on {}", run.label, run.config.name), data, files);
+}
+
+std::string read_baseline(const std::filesystem::path& page) {
+  constexpr std::uintmax_t kMostBytes = 256 << 20;
+  const Json data = report::page_data(read_file(page, kMostBytes));
+  const Json::json_pointer run("/runs/0");
+  if (!data.is_object() || !data.contains(run / "launches" / 0) || !data.contains("format_version")) {
+    throw InputError("{} is not a page from `warpsim run --html`", page.string());
+  }
+  if (data["format_version"] != kPageFormatVersion)
+    throw InputError("{} is from a newer warpsim", page.string());
+  return text_of(data[run]);
+}
+
+}  // namespace warpsim::views

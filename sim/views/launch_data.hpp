@@ -1,0 +1,12 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "sim/views/run.hpp"
+
+namespace warpsim::views {
+
+/// What the page's source, roofline, occupancy, block and scheduler views draw of a recorded launch.
+nlohmann::ordered_json launch_data(const Run& run, const metrics::KernelResult& kernel);
+
+}  // namespace warpsim::views

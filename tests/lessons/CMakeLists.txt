@@ -1,0 +1,1 @@
+warpsim_test(lessons warpsim_lessons)

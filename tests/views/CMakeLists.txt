@@ -1,0 +1,2 @@
+warpsim_test(views warpsim_views)
+set_tests_properties(views PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .*All tests passed")

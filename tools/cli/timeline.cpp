@@ -1,0 +1,81 @@
+#include <memory>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
+#include "sim/views/names.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/cli/replay_options.hpp"
+#include "tools/cli/view_options.hpp"
+#include "tools/cli/workload.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+struct TimelineCommand {
+  Workload workload;
+  GpuOptions gpu;
+  ReplayOptions replay;
+  metrics::Window window{.cycles = 78};  // fills the default width
+  views::TerminalOptions terminal = terminal_options();
+
+  void run() const {
+    std::filesystem::path path = workload.given_trace();
+    const config::Config config = gpu.load();
+    const metrics::Recording possible(window, config.sm.count);
+    if (const unsigned scheduler = terminal.scheduler.value_or(0); scheduler >= config.sm.scheduler.count)
+      throw InputError("there is no scheduler {}: an SM has 0 to {}", scheduler,
+                       config.sm.scheduler.count - 1);
+    gpu::Options options = replay.get();
+    const TemporaryDirectory folder;
+    if (path.empty()) workload.trace(config, path = folder.path() / "program.wst");
+    const trace::TraceReader trace(path, options.wanted);
+
+    const std::set<unsigned> matches = views::launches_to_record(trace, options);
+    const unsigned number = matches.empty() ? 0 : *matches.begin();
+    options.recorded = {number};
+    options.window = window;
+    // Warm caches need the launches before it.
+    if (!options.flush_caches && number != 0) options.wanted = {};
+    if (options.flush_caches)
+      options.wanted = [number](unsigned launch, const trace::Kernel&) { return launch == number; };
+    const metrics::RunResult result = gpu::simulate(trace, config, options);
+    const metrics::KernelResult& kernel =
+        *std::ranges::find(result.kernels, number, &metrics::KernelResult::launch);
+
+    fmt::print("Launch {}: {}\n", number, printable(kernel.name));
+    if (matches.size() > 1) fmt::print("It is the first of several; --kernel picks another.\n");
+    if (kernel.timeline)
+      print(*kernel.timeline, views::Run{{}, config, trace, result}.launched(kernel).kernel);
+  }
+
+  void print(const metrics::Timeline& timeline, const trace::Kernel& kernel) const {
+    fmt::print("{}\n", views::describe_window(timeline));
+    if (timeline.warps.empty()) return;
+    fmt::print("\n{}\n{}\n{}", views::scheduler_text(timeline, terminal),
+               views::legend_text({&timeline, 1}, terminal), views::issues_text(timeline, kernel, terminal));
+  }
+};
+
+}  // namespace
+
+void add_timeline(CLI::App& app, Context& context) {
+  const auto timeline = std::make_shared<TimelineCommand>(TimelineCommand{Workload(context)});
+  CLI::App* command = app.add_subcommand("timeline", "Print what each warp of one SM does, cycle by cycle");
+  timeline->workload.add_to(
+      *command, "A trace or CUDA sources; after --, their arguments, or a program and its arguments");
+  timeline->gpu.add_to(*command);
+  timeline->replay.add_to(*command);
+  add_window_options(*command, timeline->window);
+  command->add_option("--scheduler", timeline->terminal.scheduler,
+                      "Only the warps of this scheduler, from 0");
+  command->add_option("--width", timeline->terminal.width, "Characters in a line")
+      ->check(CLI::Range(42, 100'000))
+      ->capture_default_str();
+  command->footer(
+      "Examples:\n  warpsim timeline traces/latency_hiding.sass\n"
+      "  warpsim timeline traces/sgemm_tiled.wst --sm 3 --scheduler 0 --from 8000 --cycles 150");
+  command->callback([timeline] { timeline->run(); });
+}
+
+}  // namespace warpsim::cli

@@ -1,0 +1,64 @@
+#include "tools/cli/view_options.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "sim/support/files.hpp"
+#include "sim/views/html.hpp"
+#include "sim/views/perfetto.hpp"
+
+namespace warpsim::cli {
+
+void add_window_options(CLI::App& command, metrics::Window& window) {
+  command.add_option("--sm", window.sm, "The SM whose warps are followed cycle by cycle")
+      ->capture_default_str();
+  command
+      .add_option_function<std::int64_t>(
+          "--from", [&window](std::int64_t cycle) { window.from = cycle; },
+          "The first cycle of that, from the launch's start; by default the SM's first issue")
+      ->type_name("CYCLE")
+      ->check(CLI::NonNegativeNumber.description(""));
+  command.add_option("--cycles", window.cycles, "For how many cycles")
+      ->check(CLI::Range(std::uint64_t{1}, metrics::Window::kMostCycles))
+      ->capture_default_str();
+}
+
+views::TerminalOptions terminal_options() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return {.highlights = isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == 0)};
+}
+
+void ViewOptions::add_to(CLI::App& command) {
+  CLI::Option* html =
+      command.add_option("--html", html_path, "Also write every view as one offline page")->type_name("FILE");
+  command
+      .add_option("--baseline", baseline_path, "An earlier page, whose run the new one shows beside its own")
+      ->type_name("FILE")
+      ->needs(html);
+  command.add_option("--source", source_folders, "Where source files are, if they have moved; repeatable")
+      ->check(CLI::ExistingDirectory)
+      ->allow_extra_args(false)
+      ->needs(html);
+  command
+      .add_option("--perfetto", perfetto_path, "Also write kernels, blocks, warps and counters for Perfetto")
+      ->type_name("FILE");
+  add_window_options(command, window);
+}
+
+void ViewOptions::prepare(const config::Config& config) {
+  if (wanted()) const metrics::Recording possible(window, config.sm.count);
+  if (!baseline_path.empty()) baseline = views::read_baseline(baseline_path);
+}
+
+void ViewOptions::write(const std::filesystem::path& input, const config::Config& config,
+                        const trace::TraceReader& trace, const metrics::RunResult& result) const {
+  views::Run run{input.filename(), config, trace, result, {source_folders.begin(), source_folders.end()}};
+  const std::filesystem::path folder = std::filesystem::absolute(input).parent_path();
+  // The second is where the bundled traces come from.
+  run.source_folders.insert(run.source_folders.end(), {folder, folder / "../validation/kernels"});
+  if (!html_path.empty()) write_file(html_path, views::html(run, baseline));
+  if (!perfetto_path.empty()) write_file(perfetto_path, views::perfetto(run));
+}
+
+}  // namespace warpsim::cli

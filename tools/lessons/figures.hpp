@@ -1,0 +1,41 @@
+// The numbers that a lesson can show and quote, worked out the same way for simulation and hardware.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/metrics/result.hpp"
+
+namespace warpsim::lessons {
+
+// What a variant has besides Nsight Compute's metrics.
+inline constexpr const char* kSpan = "span";
+inline constexpr const char* kSpanIssue = "span_issue";
+inline constexpr const char* kGpuIssue = "gpu_issue";
+inline constexpr const char* kCyclesPerUnit = "cycles_per_unit";
+inline constexpr const char* kUnitsPerCycle = "units_per_cycle";
+inline constexpr const char* kLaunchPeriod = "launch_period";
+inline constexpr const char* kSmsActive = "sms_active";
+
+struct Figure {
+  enum class Show : std::uint8_t { Count, Number, Percent, Bytes, Nanoseconds };
+
+  std::string_view name;
+  std::string_view pattern;  // of its heading, in which {} is the part's unit of work
+  std::string_view metric;
+  Show show;
+
+  std::string heading(std::string_view unit) const;
+  std::optional<double> value(const metrics::Metrics& metrics) const;
+  /// A dash where there is no value.
+  std::string text(const metrics::Metrics& metrics) const;
+};
+
+/// Throws InputError, with a suggestion, if there is no such figure.
+const Figure& find_figure(std::string_view name);
+
+/// With three significant digits or more.
+std::string number_text(double value);
+
+}  // namespace warpsim::lessons
