@@ -1,6 +1,11 @@
 # cmake -DFILES=a;b -DOUTPUT=file -P Embed.cmake writes text files as C++ initialisers: {"name", "text"},
 foreach(file IN LISTS FILES)
   cmake_path(GET file FILENAME name)
+  list(FIND names ${name} earlier)
+  if(NOT earlier EQUAL -1)
+    message(FATAL_ERROR "${file} has the name of another embedded file")
+  endif()
+  list(APPEND names ${name})
   file(READ ${file} text)
   string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
 endforeach()

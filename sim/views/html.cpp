@@ -147,9 +147,9 @@ Json run_data(const Run& run) {
 }
 
 std::vector<std::string_view> view_files() {
-  return {"views.css",       "runs.js",         "drawing.js",   "summary.js",  "warp_states.js",
-          "memory_chart.js", "roofline.js",     "occupancy.js", "source.js",   "blocks.js",
-          "warp_rows.js",    "warp_drawing.js", "scheduler.js", "launches.js", "report.js"};
+  return {"views.css",       "runs.js",         "drawing.js",          "summary.js",  "warp_states.js",
+          "memory_chart.js", "roofline.js",     "occupancy_curves.js", "source.js",   "blocks.js",
+          "warp_rows.js",    "warp_drawing.js", "scheduler.js",        "launches.js", "report.js"};
 }
 
 std::string html(const Run& run, const std::string& baseline) {
