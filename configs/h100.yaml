@@ -19,7 +19,7 @@ sm:
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
     count: {value: 4, from: "specification"}
-    policy: {value: greedy_youngest, from: "publication: Huerta et al., on GeForce Ampere"}
+    policy: {value: greedy_fair, from: "microbenchmark: pipes, chain (all warps finish together) and outer_product"}
     group_size: {value: 4, from: "assumption: unused by the default policy"}
     priority_rule: {value: block_order, from: "assumption: unused by the default policy"}
   registers:
@@ -132,7 +132,8 @@ l1:
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 256, from: "assumption"}
-  combined_lines: {value: 4, from: "microbenchmark: requests, interleaved_stores"}
+  combined_lines: {value: 24, from: "microbenchmark: requests, interleaved_stores"}
+  combining_time: {value: 128, from: "microbenchmark: requests, interleaved_stores"}
 gpc:
   count: {value: 8, from: "specification"}
   latency: {value: 46, from: "assumption: half of the way to L2"}
@@ -172,17 +173,17 @@ dram:
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
-  latency: {value: 128 ns, from: "microbenchmark: dram, cold_chase"}
+  latency: {value: 138 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}
   precharge: {value: 14 ns, from: "assumption"}
   row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
   row_cycle: {value: 45 ns, from: "assumption"}
   activate_interval: {value: 2.5 ns, from: "microbenchmark: dram, scatter"}
-  efficiency: {value: 0.955, from: "microbenchmark: dram, stream"}
+  efficiency: {value: 1, from: "microbenchmark: dram, stream (refresh explains all that is lost)"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
-  refresh_interval: {value: 3300 ns, from: "publication: public notes on an H200, where a tenth of cold reads take 330 cycles more"}
-  refresh: {value: 330 ns, from: "publication: public notes on an H200, where a tenth of cold reads take 330 cycles more"}
+  refresh_interval: {value: 3900 ns, from: "assumption: the usual tREFI of HBM"}
+  refresh: {value: 240 ns, from: "microbenchmark: dram, stream"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   placement: {value: most_room, from: "publication: Gilman et al."}

@@ -116,7 +116,7 @@ struct Sm {
 struct L1 {
   Bytes size = 0;
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
-  Cycles latency = 0, fence_latency = 0;
+  Cycles latency = 0, fence_latency = 0, combining_time = 0;
   std::string replacement;
 };
 

@@ -127,7 +127,8 @@ void add_caches(List& list, Config& c) {
     {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence that reaches beyond the block"},
     {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
     {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
-    {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 32, "Queued stores of one warp to the same lines become one, up to this many lines"},
+    {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 256, "Partly written lines that wait in an SM for later stores to join them"},
+    {"l1.combining_time", &c.l1.combining_time, Clock, 1, 5000, "How long such a line waits at most"},
     {"gpc.count", &c.gpc.count, Number, 1, 1024, "Groups of SMs, each with one port to the crossbar"},
     {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One way between an SM and that port, in L2 cycles"},
     {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "What the port sends in each L2 cycle"},
@@ -174,11 +175,11 @@ void add_dram(List& list, Dram& d) {
     {"row_timeout", &d.row_timeout, Time, 0, 1000 * kUs, "A row that no request wants closes after this"},
     {"row_cycle", &d.row_cycle, Time, 0, kUs, "Between two activations of one bank (tRC)"},
     {"activate_interval", &d.activate_interval, Time, 0, kUs, "Between two activations in one channel (tRRD)"},
-    {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus that data can have, after maintenance and gaps between bank groups"},
+    {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus that data can have, apart from refresh: after gaps between bank groups"},
     {"read_to_write", &d.read_to_write, Time, 0, kUs, "The bus idles this long before the first write after a read"},
     {"write_to_read", &d.write_to_read, Time, 0, kUs, "The bus idles this long before the first read after a write"},
-    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one bank (tREFI)"},
-    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks its bank; the banks take turns"},
+    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one channel (tREFI)"},
+    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks its channel (tRFC)"},
   });
 }
 // clang-format on

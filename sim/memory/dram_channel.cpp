@@ -23,7 +23,6 @@ DramChannel::DramChannel(const config::Config& config, const Topology& topology,
       row_shift_(std::countr_zero(config_.row_size / kLineBytes)),
       by_bank_(config_.banks),
       banks_(config_.banks),
-      refresh_stagger_(refresh_interval_ / config_.banks),
       refresh_phase_(scramble(number) % refresh_interval_),
       ledger_(totals) {}
 
@@ -43,7 +42,7 @@ Time DramChannel::run_until(Time end) {
 void DramChannel::accept(const Message& request) {
   const std::uint64_t row = topology_.dram_place(request.address).line >> row_shift_;
   const std::uint32_t bank = by_bank_(row).index;
-  const Candidate candidate{after_refresh(bank, request.at), row, bank, requests_.add(request)};
+  const Candidate candidate{request.at, row, bank, requests_.add(request)};
   Queue& queue = request.kind == MessageKind::Write ? writes_ : reads_;
   if (queue.visible.size() < config_.queue) {
     queue.visible.push_back(candidate);
@@ -58,6 +57,8 @@ Time DramChannel::decide(Time now) {
   if (reads_.size() + writes_.size() == 0) return kNever;
   choose_direction();
   if (bus_free_at_ > now) return bus_free_at_;
+  const Time phase = (now + refresh_phase_) % refresh_interval_;
+  if (phase < refresh_) return now + refresh_ - phase;
 
   Queue& queue = writing_ ? writes_ : reads_;
   Time earliest = kNever;
@@ -96,11 +97,6 @@ Time DramChannel::activation_time(const Candidate& candidate) const {
 
 Time DramChannel::ready_time(const Candidate& candidate) const {
   return hits(candidate) ? candidate.earliest : activation_time(candidate) + activate_;
-}
-
-Time DramChannel::after_refresh(std::uint32_t bank, Time time) const {
-  const Time phase = (time + refresh_phase_ + bank * refresh_stagger_) % refresh_interval_;
-  return phase < refresh_ ? time + refresh_ - phase : time;
 }
 
 void DramChannel::transfer(Queue& queue, std::size_t position, Time now) {

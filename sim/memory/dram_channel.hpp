@@ -25,7 +25,7 @@ class DramChannel : public engine::Unit {
   };
 
   struct Candidate {
-    Time earliest;  // its arrival, or the end of the refresh that it ran into
+    Time earliest;  // its arrival
     std::uint64_t row;
     std::uint32_t bank, request;
   };
@@ -44,7 +44,6 @@ class DramChannel : public engine::Unit {
   Time ready_time(const Candidate& candidate) const;
   Time activation_time(const Candidate& candidate) const;
   bool hits(const Candidate& candidate) const;
-  Time after_refresh(std::uint32_t bank, Time time) const;
   void transfer(Queue& queue, std::size_t position, Time now);
 
   const config::Dram& config_;
@@ -55,7 +54,7 @@ class DramChannel : public engine::Unit {
   Interleave by_bank_;
 
   std::vector<Bank> banks_;
-  Time refresh_stagger_, refresh_phase_;
+  Time refresh_phase_;
   engine::Pool<Message> requests_;
   Queue reads_, writes_;
   bool writing_ = false;

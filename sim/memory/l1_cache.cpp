@@ -10,6 +10,7 @@ void L1Cache::configure(std::uint64_t carveout, Time period) {
   cache_.resize((config_.l1.size - carveout) / kLineBytes, config_.l1.ways,
                 replacement_named(config_.l1.replacement));
   flit_time_ = engine::transfer_time(kSectorBytes, config_.crossbar.request_width, period);
+  combining_time_ = config_.l1.combining_time * period;
 }
 
 L1Cache::Lookup L1Cache::read(const LineAccess& access, const Client& client) {
@@ -41,17 +42,10 @@ void L1Cache::read_through(MessageKind kind, const LineAccess& access, const Cli
        client);
 }
 
-unsigned L1Cache::write(MessageKind kind, const LineAccess& access, bool keep, const Client& client) {
+unsigned L1Cache::write(MessageKind kind, const LineAccess& access, WriteUse use, const Client& client) {
   const std::uint8_t sectors = touched_sectors(access.words);
-  ++writes_;
-  ++writes_by_kernel_[client.kernel];
-  send({.address = access.line,
-        .token = writes_sent_++,
-        .value = access.words,
-        .kind = kind,
-        .sectors = sectors},
-       client);
-  Cache::Line* line = keep ? find_or_allocate(access.line) : nullptr;
+  send_write(kind, access, use == WriteUse::Combine && config_.l1.combined_lines != 0, client);
+  Cache::Line* line = use != WriteUse::PassBy ? find_or_allocate(access.line) : nullptr;
   if (line == nullptr) return 0;
   const unsigned hits = sector_count(sectors & (line->valid | touched_sectors(line->written_words)));
   line->written_words |= access.words;
@@ -59,7 +53,34 @@ unsigned L1Cache::write(MessageKind kind, const LineAccess& access, bool keep, c
   return hits;
 }
 
+void L1Cache::send_write(MessageKind kind, const LineAccess& access, bool may_wait, const Client& client) {
+  const auto is_whole = [](const Message& write) { return whole_sectors(write.value) == write.sectors; };
+  if (Message* earlier = may_wait ? buffer_.find(access.line, client.kernel) : nullptr) {
+    earlier->value |= access.words;
+    earlier->sectors = touched_sectors(earlier->value);
+    if (is_whole(*earlier)) transmit(buffer_.take(*earlier), client.now);
+    return;
+  }
+  ++writes_;
+  ++writes_by_kernel_[client.kernel];
+  const Message write{.at = client.now + combining_time_,
+                      .address = access.line,
+                      .token = writes_sent_++,
+                      .value = access.words,
+                      .kind = kind,
+                      .sectors = touched_sectors(access.words),
+                      .kernel = client.kernel};
+  if (!may_wait || is_whole(write)) return send(write, client);
+  if (buffer_.size() == config_.l1.combined_lines) transmit(buffer_.take_oldest(), client.now);
+  buffer_.add(write);
+}
+
+void L1Cache::send_buffered(Time until, Time now) {
+  while (!buffer_.empty() && buffer_.deadline() <= until) transmit(buffer_.take_oldest(), now);
+}
+
 void L1Cache::send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client) {
+  send_buffered(kNever, client.now);
   sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())),
            {.at = std::max(client.now, request_port_.free_at()) + topology_.sm_to_gpc,
             .address = address,
@@ -83,12 +104,16 @@ L1Cache::Cache::Line* L1Cache::find_or_allocate(std::uint64_t address) {
 }
 
 void L1Cache::send(Message request, const Client& client) {
-  const Time duration = request_flits(request) * flit_time_;
-  ledger_[client.kernel][metrics::Counter::SmRequestTime] += duration;
-  request.at = request_port_.reserve(client.now, duration) + topology_.sm_to_gpc;
-  request.sm = sm_.id();
   request.kernel = client.kernel;
   request.is_float = client.is_float;
+  transmit(request, client.now);
+}
+
+void L1Cache::transmit(Message request, Time now) {
+  const Time duration = request_flits(request) * flit_time_;
+  ledger_[request.kernel][metrics::Counter::SmRequestTime] += duration;
+  request.at = request_port_.reserve(now, duration) + topology_.sm_to_gpc;
+  request.sm = sm_.id();
   sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())), request);
 }
 

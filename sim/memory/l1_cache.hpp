@@ -8,6 +8,7 @@
 #include "sim/memory/coalescer.hpp"
 #include "sim/memory/sectored_cache.hpp"
 #include "sim/memory/topology.hpp"
+#include "sim/memory/write_buffer.hpp"
 #include "sim/metrics/counters.hpp"
 
 namespace warpsim::memory {
@@ -23,6 +24,9 @@ class L1Cache {
     std::uint8_t kernel;
     bool is_float;
   };
+
+  /// What the SM does with a write besides sending it on. Each includes the one before.
+  enum class WriteUse : std::uint8_t { PassBy, Keep, Combine };
 
   struct Lookup {
     unsigned hits;  // sectors
@@ -46,8 +50,12 @@ class L1Cache {
   Lookup read(const LineAccess& access, const Client& client);
   /// A Read, ReadAtHome, Prefetch or Atomic that passes the cache by. It always waits.
   void read_through(MessageKind kind, const LineAccess& access, const Client& client);
-  /// A Write or Reduce. Returns the sectors that it hit; only with `keep` does the cache take them.
-  unsigned write(MessageKind kind, const LineAccess& access, bool keep, const Client& client);
+  /// A Write or Reduce. Returns the sectors that it hit.
+  unsigned write(MessageKind kind, const LineAccess& access, WriteUse use, const Client& client);
+  /// When `send_buffered` must next be called.
+  Time write_deadline() const { return buffer_.deadline(); }
+  /// Sends the waiting writes whose deadlines are no later than `until`.
+  void send_buffered(Time until, Time now);
   /// A Signal or Watch, which follows the requests before it.
   void send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client);
 
@@ -78,14 +86,17 @@ class L1Cache {
 
   Cache::Line* find_or_allocate(std::uint64_t line);
   void send(Message request, const Client& client);
+  void transmit(Message request, Time now);
+  void send_write(MessageKind kind, const LineAccess& access, bool may_wait, const Client& client);
 
   const config::Config& config_;
   const Topology& topology_;
   engine::Unit& sm_;
   metrics::Ledger& ledger_;
   Cache cache_;
+  WriteBuffer buffer_;
   engine::Port request_port_;
-  Time flit_time_ = 0;
+  Time flit_time_ = 0, combining_time_ = 0;
   unsigned reads_ = 0, writes_ = 0;
   std::uint32_t writes_sent_ = 0;
   std::array<std::uint32_t, metrics::kMaxConcurrentKernels> writes_by_kernel_{};

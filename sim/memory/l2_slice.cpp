@@ -124,9 +124,9 @@ void L2Slice::read(const Message& request, const Place& place, Time now) {
     return;
   }
 
-  now = occupy(now, topology_.l2_period, request.kernel);
   if (line != nullptr) cache_.wait(*line, absent, request);
   if ((absent & ~coming) == 0) return;
+  now = occupy(now, topology_.l2_period, request.kernel);
   const bool is_home = place.home == partition_;
   const std::uint8_t missing =
       widen(absent & ~coming, is_home ? config_.fill_size : kSectorBytes) & ~(present | coming);

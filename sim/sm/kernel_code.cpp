@@ -246,7 +246,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     decode_hopper(code[pc], usages[pc], config.sm, decoded);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
-    if (usages[pc].passes > 1) decoded.stall += kSecondPassDelay;
+    if (usages[pc].passes > 1) decoded.stall += std::max<unsigned>(kSecondPassDelay, decoded.stall / 2);
     if (decoded.limited_counter != isa::kNoCounter) result.limited_counters |= bit(decoded.limited_counter);
     result.lowers_clock |= usages[pc].pipe == Pipe::Tensor && usages[pc].matrix.rate != isa::MatrixRate::Fp64;
     result.has_cluster_barrier |=

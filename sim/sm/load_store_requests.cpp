@@ -115,26 +115,4 @@ void LoadStoreUnit::split_by_destination(Operation& operation, const trace::Step
   }
 }
 
-// Takes over the words that the warp's next queued stores write to the same lines.
-void LoadStoreUnit::combine_stores(Operation& store) {
-  const auto can_combine = [&](const Operation& operation) {
-    const DecodedInstruction& instruction = *operation.instruction;
-    return instruction.action == Action::Store && instruction.access_bytes >= memory::kWordBytes &&
-           !instruction.skips_l1 && operation.lines.size() <= config_.l1.combined_lines;
-  };
-  const auto is_whole = [](const memory::LineAccess& line) {
-    return memory::whole_sectors(line.words) == memory::touched_sectors(line.words);
-  };
-  if (!can_combine(store) || std::ranges::all_of(store.lines, is_whole)) return;
-  engine::Fifo<Queued>& queue = queues_[store.warp->sub_core].global;
-  for (std::uint32_t position = 0; position < queue.size(); ++position) {
-    Operation& later = operations_[queue[position].operation];
-    if (later.warp != store.warp) continue;
-    const auto number = &memory::LineAccess::line;
-    if (!can_combine(later) || !std::ranges::equal(store.lines, later.lines, {}, number, number)) return;
-    for (std::size_t i = 0; i < store.lines.size(); ++i) store.lines[i].words |= later.lines[i].words;
-    later.lines.clear();
-  }
-}
-
 }  // namespace warpsim::sm

@@ -6,6 +6,13 @@ namespace {
 using engine::MessageKind;
 using metrics::Counter;
 
+// An H100 does not combine stores of less than a word.
+memory::L1Cache::WriteUse write_use(const DecodedInstruction& instruction) {
+  using enum memory::L1Cache::WriteUse;
+  if (instruction.action == Action::Reduce || instruction.skips_l1) return PassBy;
+  return instruction.access_bytes < memory::kWordBytes ? Keep : Combine;
+}
+
 }  // namespace
 
 LoadStoreUnit::LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
@@ -18,6 +25,7 @@ LoadStoreUnit::LoadStoreUnit(const config::Config& config, const memory::Topolog
       peers_(peers),
       l1_(config, topology, sm, ledger),
       queues_(config.sm.scheduler.count),
+      last_served_(queues_.size() - 1),
       tma_(config.sm.tma, operations_, l1_, peers, clock) {}
 
 void LoadStoreUnit::configure(std::uint64_t carveout) {
@@ -99,9 +107,10 @@ void LoadStoreUnit::step(Cycle now) {
       finish_part(number, now + config_.l1.latency, now);
     });
   }
+  if (l1_.write_deadline() != kNever) l1_.send_buffered(clock_.time_of(now), clock_.time_of(now));
   if (!tma_.is_idle()) step_tma(now);
   if (stalled_ != kNone && send_lines(stalled_, now)) stalled_ = kNone;
-  if (queued_ != 0 && pipeline_free_at_ <= now) start_oldest(now);
+  if (queued_ != 0 && pipeline_free_at_ <= now) start_next(now);
   plan(now);
 }
 
@@ -113,27 +122,24 @@ void LoadStoreUnit::step_tma(Cycle now) {
   if (instruction.action == Action::CommitBulk) {
     // The copies before it have read their shared memory; its result is that their writes have landed.
     table_.lower(*operation.warp, instruction.read_counter, now + 1, now);
-    if (instruction.write_counter != isa::kNoCounter) await_earlier_writes(number);
+    if (instruction.write_counter != isa::kNoCounter) await_earlier_writes(number, now);
   }
   all_sent(number, now);
 }
 
-void LoadStoreUnit::start_oldest(Cycle now) {
-  engine::Fifo<Queued>* oldest = nullptr;
-  Cycle issued_at = now;
-  const auto consider = [&](engine::Fifo<Queued>& queue) {
-    if (queue.empty() || queue.front().issued_at >= issued_at) return;
-    issued_at = queue.front().issued_at;
-    oldest = &queue;
-  };
-  for (SubCoreQueues& queues : queues_) {
-    if (queues.free_at > now) continue;
-    consider(queues.shared);
-    if (stalled_ == kNone) consider(queues.global);
+// The sub-cores take turns, each with the older of its two queues' first instructions.
+void LoadStoreUnit::start_next(Cycle now) {
+  for (std::size_t tried = 0, turn = last_served_; tried < queues_.size(); ++tried) {
+    turn = turn + 1 == queues_.size() ? 0 : turn + 1;
+    SubCoreQueues& queues = queues_[turn];
+    const Cycle shared = queues.shared.empty() ? kNever : queues.shared.front().issued_at;
+    const Cycle global =
+        queues.global.empty() || stalled_ != kNone ? kNever : queues.global.front().issued_at;
+    if (queues.free_at > now || std::min(shared, global) >= now) continue;
+    last_served_ = turn;
+    --queued_;
+    return start((shared < global ? queues.shared : queues.global).pop().operation, now);
   }
-  if (oldest == nullptr) return;
-  --queued_;
-  start(oldest->pop().operation, now);
 }
 
 void LoadStoreUnit::plan(Cycle now) {
@@ -145,6 +151,7 @@ void LoadStoreUnit::plan(Cycle now) {
   }
   wake_ = std::min(std::max(std::min(std::max(free_at, pipeline_free_at_), tma_.wake()), now + 1),
                    arrivals_.empty() ? kNever : arrivals_.front().at);
+  if (l1_.write_deadline() != kNever) wake_ = std::min(wake_, clock_.cycle_at(l1_.write_deadline()));
 }
 
 void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
@@ -181,15 +188,15 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
   if (instruction.action == Action::Fence && !operation.is_skipped) {
     operation.done_at = now - 1 + config_.l1.fence_latency;
-    await_earlier_writes(number);
+    await_earlier_writes(number, now);
   }
-  if (instruction.action == Action::Store && operation.is_global) combine_stores(operation);
   if (!operation.peers.empty()) send_to_peers(number, now);
   if (!send_lines(number, now)) stalled_ = number;
 }
 
-void LoadStoreUnit::await_earlier_writes(std::uint32_t number) {
+void LoadStoreUnit::await_earlier_writes(std::uint32_t number, Cycle now) {
   if (l1_.writes_in_flight() == 0) return;
+  l1_.send_buffered(kNever, clock_.time_of(now));
   ++operations_[number].unfinished;
   fences_.push_back({number, l1_.writes_sent(), l1_.writes_in_flight()});
 }
@@ -211,8 +218,8 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
     counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
     if (operation.writes) {
       const bool reduces = instruction.action == Action::Reduce;
-      counters[Counter::L1Hits] += l1_.write(reduces ? MessageKind::Reduce : MessageKind::Write, line,
-                                             !reduces && !instruction.skips_l1, from);
+      counters[Counter::L1Hits] +=
+          l1_.write(reduces ? MessageKind::Reduce : MessageKind::Write, line, write_use(instruction), from);
     } else {
       read_line(operation, line, from);
     }

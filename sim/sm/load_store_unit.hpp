@@ -10,7 +10,7 @@
 
 namespace warpsim::sm {
 
-/// Takes memory instructions from each sub-core's two queues, oldest first, through one pipeline that shared
+/// Takes memory instructions from each sub-core's two queues, in turn, through one pipeline that shared
 /// memory and the L1 have in common. Instructions for global memory stall while the L1 has no room for more
 /// requests; the others pass them.
 class LoadStoreUnit {
@@ -64,17 +64,16 @@ class LoadStoreUnit {
   void add_shared(Operation& operation, const trace::AccessView& access);
   void add_global(Operation& operation, const trace::AccessView& access);
   void split_by_destination(Operation& operation, const trace::StepDetail& detail);
-  void combine_stores(Operation& store);
 
   // sim/sm/load_store_peers.cpp: distributed shared memory.
   static bool add_peers(Operation& operation, const trace::AccessView& access);
   void send_to_peers(std::uint32_t number, Cycle now);
 
-  void start_oldest(Cycle now);
+  void start_next(Cycle now);
   void start(std::uint32_t number, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
   void read_line(Operation& operation, const memory::LineAccess& line, const memory::L1Cache::Client& client);
-  void await_earlier_writes(std::uint32_t number);
+  void await_earlier_writes(std::uint32_t number, Cycle now);
   void all_sent(std::uint32_t number, Cycle now);
   void step_tma(Cycle now);
   void plan(Cycle now);
@@ -104,6 +103,7 @@ class LoadStoreUnit {
   std::uint32_t stalled_ = kNone;  // has lines left that the L1 cannot take yet
   unsigned queued_ = 0;
   std::vector<SubCoreQueues> queues_;
+  std::size_t last_served_;
   MemoryOperations operations_;
   engine::Port reply_port_;
   Time reply_sector_time_ = 0;

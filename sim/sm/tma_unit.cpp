@@ -98,8 +98,8 @@ bool TmaUnit::send_line(std::uint32_t number, Cycle now) {
   const Action action = operation.instruction->action;
   const memory::LineAccess& line = operation.lines[operation.next_line++];
   if (operation.writes) {
-    l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line, false,
-              client(number, now));
+    l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line,
+              memory::L1Cache::WriteUse::PassBy, client(number, now));
   } else {
     l1_.read_through(action == Action::BulkPrefetch ? MessageKind::Prefetch : MessageKind::Read, line,
                      client(number, now));
