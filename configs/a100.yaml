@@ -11,6 +11,8 @@ clocks:
 sm:
   count: {value: 108, from: "specification"}
   max_barriers: {value: 512, from: "specification: barriers limit occupancy from Hopper on only"}
+  scheduler:
+    policy: {value: greedy_youngest, from: "publication: Huerta et al., on GeForce Ampere"}
   pipes:
     fp32:
       lanes: {value: 64, from: "specification"}

@@ -13,6 +13,8 @@ sm:
   max_warps: {value: 48, from: "specification"}
   max_blocks: {value: 24, from: "specification"}
   max_barriers: {value: 384, from: "specification: barriers limit occupancy from Hopper on only"}
+  scheduler:
+    policy: {value: greedy_youngest, from: "publication: Huerta et al., on GeForce Ampere"}
   pipes:
     fp64:
       lanes: {value: 2, from: "specification"}

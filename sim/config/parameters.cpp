@@ -69,7 +69,7 @@ void add_sm(List& list, Sm& sm) {
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
     {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
-    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
+    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_fair, greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
     {"scheduler.group_size", &sm.scheduler.group_size, Number, 1, 64, "Warps in each group of the two_level policy"},
     {"scheduler.priority_rule", &sm.scheduler.priority_rule, Text, 0, 0, "How the priority policy ranks warps whose streams are equally urgent", {"block_order", "oldest", "youngest"}},
     {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},

@@ -182,15 +182,26 @@ TEST_CASE("Floating-point atomics on one word wait for each other's result") {
   CHECK(after("0") - after("4*lane") == 31 * 5);
 }
 
-TEST_CASE("Queued stores to the same few lines combine") {
-  const auto sectors = [](const std::string& stride) {
-    // The load keeps the unit busy while the stores gather.
-    return run("LDG.E R0, [R2.64] ; stall=1 address=128*lane\n" +
-               repeat(4, "STG.E [R2.64], R1 ; address=4*i+lane*" + stride))
+TEST_CASE("Stores to parts of sectors combine while their lines wait in the buffer") {
+  const auto sectors = [](const std::string& store, const std::string& pause = "") {
+    return run(repeat(4, store + "\n" + pause), {"l1.combining_time=100"})
         .metrics.at("lts__t_sectors_srcunit_tex_op_write.sum");
   };
-  CHECK(sectors("16") == 16);
-  CHECK(sectors("32") == 4 * 32);
+  const std::string four_lines = "STG.E [R2.64], R1 ; address=4*i+16*lane";
+  CHECK(sectors(four_lines) == 16);
+  CHECK(sectors(four_lines, "NOP ; stall=60") == 2 * 16);
+  CHECK(sectors("STG.E [R2.64], R1 ; address=4*i+32*lane") == 4 * 32);
+  CHECK(sectors("STG.E.U16 [R2.64], R1 ; address=2*i+16*lane") == 4 * 16);
+}
+
+TEST_CASE("Refresh takes its share of a channel's time") {
+  const auto cycles = [](const Settings& settings) {
+    return static_cast<double>(busy(
+        "warps 32\n" + repeat(64, "LDG.E.128 R4, [R2.64] ; write=0 address=16*thread+16384*i"), settings));
+  };
+  // A megabyte takes 32,768 cycles on the bus, which then idles for a fifth of the time.
+  const double slowdown = cycles({"dram.refresh=100ns", "dram.refresh_interval=500ns"}) / cycles({});
+  CHECK(std::abs(slowdown - 1.25) < 0.01);
 }
 
 TEST_CASE("A copy past the L1 reads a sector for each piece of shared memory that it fills") {
