@@ -70,6 +70,7 @@ void add(const std::string& label, const std::string& name, const std::vector<st
 int main(int argc, char** argv) {
   for (const char* name : kPrograms) add(name, name);
   add("wmma_gemm_1024", "wmma_gemm", {"1024"});
+  add("wgmma_gemm_2048", "wgmma_gemm", {"2048"});
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
   benchmark::RunSpecifiedBenchmarks();

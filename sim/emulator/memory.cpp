@@ -63,6 +63,9 @@ Allocation DeviceMemory::allocate(u64 size, bool host_visible) {
     ranges.give_back(address, size);
     return {};
   }
+  // Large pages speed scattered accesses up, but in a vast allocation a few of those would fill the host.
+  constexpr u64 kMaxForLargePages = 256 << 20;
+  if (size >= kDevicePage && size <= kMaxForLargePages) madvise(host, size, MADV_HUGEPAGE);
   return allocations_[address] = {address, size, static_cast<std::byte*>(host)};
 }
 

@@ -2,7 +2,9 @@
 
 #include <cxxabi.h>
 
+#include <cctype>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -13,7 +15,19 @@ inline std::string demangle(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return name ? name.get() : symbol;
+  if (name) return name.get();
+  // The library gives up on symbols of over 1,024 letters, such as CUTLASS's. Those keep their scopes and
+  // name.
+  std::string scopes;
+  for (const char* rest = &symbol[symbol.starts_with("_ZN") ? 3 : 2]; std::isdigit(*rest) != 0;) {
+    char* part = nullptr;
+    const std::size_t length = std::strtoul(rest, &part, 10);
+    if (length > std::strlen(part)) return symbol;
+    scopes.append(scopes.empty() ? "" : "::").append(part, length);
+    rest = part + length;
+    if (*rest == 'I') return scopes + "<...>(...)";
+  }
+  return scopes.empty() ? symbol : scopes + "(...)";
 }
 
 }  // namespace warpsim

@@ -20,7 +20,14 @@ constexpr std::uint64_t kHeaderSize = 12;
 constexpr std::uint64_t kChunkHeaderSize = 12;
 constexpr std::uint64_t kFooterSize = 16;
 constexpr std::uint64_t kMaxChunkSize = 1 << 30;
-constexpr int kCompressionLevel = 1;  // higher ones spend long on scattered addresses, for nothing
+constexpr int kCompressionLevel = 1, kRepeatsOnly = -1;
+
+std::string compress(std::string_view bytes, int level) {
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size = ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), level);
+  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
+  return packed.substr(0, size);
+}
 
 template <class Integer>
 std::string bytes_of(Integer value) {
@@ -44,11 +51,9 @@ ChunkWriter::ChunkWriter(const std::filesystem::path& path) : file_(path) {
 std::string ChunkWriter::pack(std::string_view bytes) {
   throw_if_interrupted();
   if (bytes.size() > kMaxChunkSize) throw InputError("a part of the trace is over the limit of 1 GiB");
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), kCompressionLevel);
-  if (ZSTD_isError(size) != 0) throw std::runtime_error(ZSTD_getErrorName(size));
-  return packed.substr(0, size);
+  // Scattered addresses have few repeats, and coding their bytes would take long to save little.
+  std::string packed = compress(bytes, kRepeatsOnly);
+  return packed.size() * 6 > bytes.size() ? packed : compress(bytes, kCompressionLevel);
 }
 
 std::uint64_t ChunkWriter::add_packed(std::string_view packed) {

@@ -1,6 +1,8 @@
 #include "sim/trace/index.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "sim/support/bits.hpp"
@@ -59,6 +61,19 @@ Part parse(std::string_view bytes) {
 
 }  // namespace
 
+/// Without a branch on the length, for the distances between scattered lanes. It may write past the end.
+char* write_unpredictable_varint(char* out, std::uint64_t value) {
+  constexpr unsigned kMostBits = 28;
+  if (value >> kMostBits != 0) return write_varint(out, value);
+  auto bits = static_cast<std::uint32_t>(value);
+  bits += (bits & 0xfffc000) * 3;
+  bits += bits & 0x3f803f80;
+  const unsigned last = (std::bit_width(bits | 1) - 1) / 8;
+  bits |= 0x808080U >> (24 - 8 * last);
+  std::memcpy(out, &bits, sizeof bits);
+  return out + last + 1;
+}
+
 void check(const Kernel& kernel) {
   const auto is_counter = [](unsigned id) { return id < isa::kDependenceCounters || id == isa::kNoCounter; };
   for (const CodeLine& line : kernel.code) {
@@ -115,7 +130,7 @@ void put_shape(std::string& bytes, const Shape& shape) {
   std::uint64_t previous = 0;
   for (const unsigned lane : SetBits(shape.lanes & (shape.lanes - 1))) {
     const auto offset = static_cast<std::uint64_t>(shape.offsets[lane]);
-    end = write_varint(end, zigzag(offset - std::exchange(previous, offset)));
+    end = write_unpredictable_varint(end, zigzag(offset - std::exchange(previous, offset)));
   }
   bytes.append(buffer.data(), static_cast<std::size_t>(end - buffer.data()));
 }

@@ -3,55 +3,103 @@
 #include <bit>
 #include <utility>
 
+#include "sim/support/bits.hpp"
+
 namespace warpsim::trace {
 namespace {
 
-constexpr std::size_t kSeenSlots = 1 << 15;
+constexpr std::size_t kSeenSlots = 1 << 13;
 
-std::uint64_t hash_of(const Shape& shape) {
-  // Four chains, so that the multiplications overlap.
-  const auto mix = [](std::uint64_t sum, std::uint64_t more) {
-    return (std::rotl(sum, 23) + more) * 0x9e3779b97f4a7c15;
-  };
-  std::array<std::uint64_t, 4> parts{};
-  for (unsigned lane = 0; lane < isa::kWarpSize; lane += parts.size()) {
-    for (unsigned i = 0; i < parts.size(); ++i)
-      parts[i] = mix(parts[i], static_cast<std::uint64_t>(shape.offsets[lane + i]));
+std::uint32_t hash_of(const Shape& shape) {
+  constexpr std::uint64_t kMixer = 0x9e3779b97f4a7c15;
+  // A factor for each lane, so that the products are independent.
+  static constexpr auto kFactors = [] {
+    std::array<std::uint32_t, isa::kWarpSize> factors{};
+    std::uint64_t state = 1;
+    for (std::uint32_t& factor : factors) factor = static_cast<std::uint32_t>((state *= kMixer) >> 32) | 1;
+    return factors;
+  }();
+  std::uint64_t sum = shape.lanes;
+  for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+    sum += std::uint64_t{static_cast<std::uint32_t>(shape.offsets[lane])} * kFactors[lane];
   }
-  std::uint64_t hash = shape.lanes;
-  for (const std::uint64_t part : parts) hash = mix(hash, part);
-  return hash;
+  return static_cast<std::uint32_t>((sum ^ sum >> 29) * kMixer >> 32);
 }
 
-/// True if it was marked already.
-bool mark_seen(std::vector<std::uint16_t>& seen, std::uint64_t hash) {
-  const auto mark = static_cast<std::uint16_t>(hash >> 32);
-  return std::exchange(seen[(hash >> 48) % kSeenSlots], mark) == mark;
+/// For an access of all lanes, which is the common case, without making its shape.
+bool has_shape(const Access& access, const Shape& shape) {
+  if ((access.lanes & shape.lanes) != isa::kAllLanes) return false;
+  std::uint64_t differences = 0;
+  for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+    differences |=
+        access.addresses[lane] - access.addresses[0] - static_cast<std::uint64_t>(shape.offsets[lane]);
+  }
+  return differences == 0;
 }
 
 }  // namespace
 
-std::uint32_t ShapeList::add(const Shape& shape) {
-  if (shapes.size() == kMaxShapes) return kUnlistedShape;
-  const auto [entry, is_new] = by_hash.try_emplace(hash_of(shape), shapes.size());
-  if (is_new) shapes.push_back(shape);
-  return is_new ? entry->second : kUnlistedShape;
+std::size_t ShapeList::slot_of(const Shape& shape, std::uint32_t hash) const {
+  for (std::size_t place = hash;; ++place) {
+    place &= slots_.size() - 1;
+    const Slot slot = slots_[place];
+    if (slot.number == kUnlistedShape || (slot.hash == hash && shapes_[slot.number] == shape)) return place;
+  }
+}
+
+std::uint32_t ShapeList::find(const Shape& shape, std::uint32_t hash) const {
+  return slots_[slot_of(shape, hash)].number;
+}
+
+std::uint32_t ShapeList::find_or_add(const Shape& shape, std::uint32_t hash) {
+  Slot& slot = slots_[slot_of(shape, hash)];
+  if (slot.number != kUnlistedShape || shapes_.size() == kMaxShapes) return slot.number;
+  const auto number = static_cast<std::uint32_t>(shapes_.size());
+  slot = {hash, number};
+  shapes_.push_back(shape);
+  if (2 * shapes_.size() > slots_.size()) {
+    for (const Slot old : std::exchange(slots_, std::vector<Slot>(2 * slots_.size()))) {
+      if (old.number != kUnlistedShape) slots_[slot_of(shapes_[old.number], old.hash)] = old;
+    }
+  }
+  return number;
+}
+
+void ShapeList::add_all(const ShapeList& others) {
+  for (const Shape& shape : others.shapes_) find_or_add(shape, hash_of(shape));
 }
 
 ShapeTable::ShapeTable(ShapeList& listed, bool extends, std::size_t instructions)
-    : listed_(&listed), extends_(extends), last_at_pc_(instructions, kUnlistedShape), seen_(kSeenSlots) {
-  for (const auto& entry : listed.by_hash) mark_seen(seen_, entry.first);
+    : listed_(&listed), extends_(extends), sites_(instructions), seen_(kSeenSlots) {}
+
+std::uint32_t ShapeTable::find(std::uint32_t pc, const Access& access) {
+  Site& site = sites_[pc];
+  if (site.last != kUnlistedShape && has_shape(access, listed_->shapes()[site.last])) return site.last;
+
+  const std::uint64_t base = access.addresses[std::countr_zero(access.lanes)];
+  shape_.lanes = access.lanes;
+  for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
+    shape_.offsets[lane] = static_cast<std::int64_t>(access.addresses[lane] - base);
+  }
+  for (const unsigned lane : SetBits(~access.lanes)) shape_.offsets[lane] = 0;
+  if (site.last != kUnlistedShape && listed_->shapes()[site.last] == shape_) return site.last;
+
+  // An instruction that has shown only new shapes for long is looked up only now and then.
+  constexpr std::uint32_t kPatience = 256, kInterval = 7;
+  if (++site.misses > kPatience && site.misses % kInterval != 0) return kUnlistedShape;
+  site.last = look_up(pc);
+  if (site.last != kUnlistedShape) site.misses = 0;
+  return site.last;
 }
 
-std::uint32_t ShapeTable::look_up(const Shape& shape) {
-  // Asked first, since most irregular shapes never come again and this table stays in the host's cache.
-  const std::uint64_t hash = hash_of(shape);
-  if (!mark_seen(seen_, hash)) return kUnlistedShape;
-  if (const auto known = listed_->by_hash.find(hash); known != listed_->by_hash.end()) {
-    return listed_->shapes[known->second] == shape ? known->second : kUnlistedShape;
-  }
-  if (extends_) return listed_->add(shape);
-  if (listed_->shapes.size() < kMaxShapes) lacking_.add(shape);
+std::uint32_t ShapeTable::look_up(std::uint32_t pc) {
+  const std::uint32_t hash = hash_of(shape_), number = listed_->find(shape_, hash);
+  if (number != kUnlistedShape || listed_->shapes().size() == kMaxShapes) return number;
+  // By instruction, since two in a row often share an irregular shape that never comes again.
+  const auto mark = static_cast<std::uint16_t>((hash >> 16) + pc);
+  if (std::exchange(seen_[(hash + pc) % kSeenSlots], mark) != mark) return kUnlistedShape;
+  if (extends_) return listed_->find_or_add(shape_, hash);
+  lacking_.find_or_add(shape_, hash);
   return kUnlistedShape;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/trace/shape.hpp"
@@ -9,12 +8,25 @@
 namespace warpsim::trace {
 
 /// Shapes, numbered as they are added.
-struct ShapeList {
-  std::vector<Shape> shapes;
-  std::unordered_map<std::uint64_t, std::uint32_t> by_hash;
+class ShapeList {
+ public:
+  /// Both give kUnlistedShape if they fail.
+  std::uint32_t find(const Shape& shape, std::uint32_t hash) const;
+  std::uint32_t find_or_add(const Shape& shape, std::uint32_t hash);
+  void add_all(const ShapeList& others);
 
-  /// kUnlistedShape if the list is full.
-  std::uint32_t add(const Shape& shape);
+  const std::vector<Shape>& shapes() const { return shapes_; }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0, number = kUnlistedShape;
+  };
+
+  /// The shape's, or the free one where it belongs.
+  std::size_t slot_of(const Shape& shape, std::uint32_t hash) const;
+
+  std::vector<Shape> shapes_;
+  std::vector<Slot> slots_ = std::vector<Slot>(64);  // at most half full
 };
 
 /// Finds the numbers of shapes as some blocks of a launch are recorded.
@@ -23,22 +35,26 @@ class ShapeTable {
   /// Unless it `extends` the launch's list, it only reads that, and keeps the shapes that it lacks apart.
   ShapeTable(ShapeList& listed, bool extends, std::size_t instructions);
 
-  /// kUnlistedShape for a shape not seen lately, so that irregular accesses do not fill the list.
-  std::uint32_t find(std::uint32_t pc, const Shape& shape) {
-    std::uint32_t& last = last_at_pc_[pc];
-    if (last == kUnlistedShape || listed_->shapes[last] != shape) last = look_up(shape);
-    return last;
-  }
+  /// Gives kUnlistedShape for a shape not seen lately, so that irregular accesses do not fill the list, and
+  /// then leaves it in `unlisted()`.
+  std::uint32_t find(std::uint32_t pc, const Access& access);
 
-  const std::vector<Shape>& lacking() const { return lacking_.shapes; }
+  const Shape& unlisted() const { return shape_; }
+  const ShapeList& lacking() const { return lacking_; }
 
  private:
-  std::uint32_t look_up(const Shape& shape);
+  struct Site {
+    std::uint32_t last = kUnlistedShape;
+    std::uint32_t misses = 0;  // in a row
+  };
+
+  std::uint32_t look_up(std::uint32_t pc);
 
   ShapeList* listed_;
   bool extends_;
   ShapeList lacking_;
-  std::vector<std::uint32_t> last_at_pc_;
+  Shape shape_;
+  std::vector<Site> sites_;  // by PC
   std::vector<std::uint16_t> seen_;
 };
 

@@ -61,15 +61,7 @@ void WarpRecorder::put_accesses(std::uint32_t pc, std::span<const Access> access
   const unsigned site = payloads_[pc].site;
   for (const Access& access : accesses) {
     const std::uint64_t base = access.addresses[std::countr_zero(access.lanes)];
-    Shape shape{.lanes = access.lanes};
-    for (unsigned lane = 0; lane < isa::kWarpSize; ++lane) {
-      shape.offsets[lane] = static_cast<std::int64_t>(access.addresses[lane] - base);
-    }
-    for (LaneMask absent = ~access.lanes; absent != 0; absent &= absent - 1) {
-      shape.offsets[std::countr_zero(absent)] = 0;
-    }
-
-    const std::uint32_t number = shapes_->find(pc, shape);
+    const std::uint32_t number = shapes_->find(pc, access);
     const bool unlisted = number == kUnlistedShape;
     bytes_.push_back(static_cast<char>(static_cast<unsigned>(access.space) | kAccessPresent |
                                        (unlisted ? kAccessUnlisted : 0) |
@@ -77,7 +69,7 @@ void WarpRecorder::put_accesses(std::uint32_t pc, std::span<const Access> access
     put_signed(bytes_, base - state_.bases.predict(access.space, site));
     state_.bases.update(access.space, site, base);
     if (unlisted) {
-      put_shape(bytes_, shape);
+      put_shape(bytes_, shapes_->unlisted());
     } else {
       put_varint(bytes_, number);
     }

@@ -55,7 +55,7 @@ void BlockBatch::write_held_chunks() {
 void BlockBatch::commit() {
   close();
   write_held_chunks();
-  for (const Shape& shape : shapes_.lacking()) launch_->new_shapes.add(shape);
+  launch_->new_shapes.add_all(shapes_.lacking());
 }
 
 BlockRecorder::BlockRecorder(BlockBatch& batch, std::uint64_t block)
@@ -134,8 +134,7 @@ BlockRecorder TraceWriter::begin_block(std::uint64_t block) {
 BlockBatch TraceWriter::begin_batch(BlockBatch::Mode mode) { return {*state_->launch, mode}; }
 
 void TraceWriter::list_new_shapes() {
-  for (const Shape& shape : std::exchange(state_->launch->new_shapes, {}).shapes)
-    state_->launch->shapes.add(shape);
+  state_->launch->shapes.add_all(std::exchange(state_->launch->new_shapes, {}));
 }
 
 void TraceWriter::finish() {
@@ -148,7 +147,7 @@ void TraceWriter::finish_launch() {
   if (state_->batch) state_->batch->commit();
   state_->batch.reset();
   LaunchIndex& parts = state_->launch->index;
-  parts.shapes = std::move(state_->launch->shapes.shapes);
+  parts.shapes = state_->launch->shapes.shapes();
   std::ranges::stable_sort(parts.segments, {}, &Segment::block);
   Index& index = state_->index;
   index.launch_chunks.back() = state_->file->add(encode(parts));

@@ -7,6 +7,7 @@
 #include "sim/emulator/instructions/mbarrier.hpp"
 #include "sim/emulator/instructions/memory_modifiers.hpp"
 #include "sim/emulator/journal.hpp"
+#include "sim/emulator/vectorised.hpp"
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
@@ -60,24 +61,11 @@ void defer_reduction(Warp& warp, const Operation& op, LaneMask lanes, const Wide
   ++warp.effects;
 }
 
-void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
-  const auto options = op.options<AtomicAccess>();
-  const Atomic& atomic = options.atomic;
-  const Reach reach = options.reach;
+/// Gives the lanes that changed memory.
+LaneMask update_each_lane(Warp& warp, const Operation& op, LaneMask lanes, const WideLanes& addresses,
+                          const HostPointers& hosts) {
+  const Atomic atomic = op.options<AtomicAccess>().atomic;
   const unsigned words = atomic.bytes / 4;
-  const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
-  if (reach == Reach::Generic && op.predicate_results[0] != kUnusedPredicate) {
-    const LaneMask supported = supported_lanes(warp, atomic, addresses);
-    warp.set_predicate(op.predicate_results[0], lanes, supported);
-    lanes &= supported;
-    if (lanes == 0) return;
-  } else {
-    warp.set_predicate(op.predicate_results[0], lanes, kAllLanes);
-  }
-  const HostPointers hosts = locate(warp, reach, lanes, addresses, {atomic.bytes, Intent::Atomic});
-  if (warp.grid->journal != nullptr && reach != Reach::Shared)
-    return defer_reduction(warp, op, lanes, addresses, hosts);
-
   std::array<Lanes, 4> operands, replacements, results;
   for (unsigned i = 0; i < words; ++i) {
     operands[i] = warp.raw(op.sources[0], i);
@@ -101,7 +89,42 @@ void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
     }
   }
   for (unsigned i = 0; i < words; ++i) warp.write(op.destination, lanes, results[i], i);
+  return changed;
+}
 
+/// Likewise, for the commonest update.
+LaneMask add_words(Warp& warp, const Operation& op, LaneMask lanes, const HostPointers& hosts) {
+  const Lanes operands = warp.raw(op.sources[0]);
+  Lanes old{};
+  for (const unsigned lane : SetBits(lanes)) {
+    std::memcpy(&old[lane], hosts[lane], sizeof(u32));
+    const u32 sum = old[lane] + operands[lane];
+    std::memcpy(hosts[lane], &sum, sizeof sum);
+  }
+  warp.write(op.destination, lanes, old);
+  return lanes & lanes_where([&](unsigned l) { return operands[l] != 0; });
+}
+
+void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
+  const auto options = op.options<AtomicAccess>();
+  const Atomic& atomic = options.atomic;
+  const Reach reach = options.reach;
+  const WideLanes addresses = compute_addresses(warp, op.addresses[0]);
+  if (reach == Reach::Generic && op.predicate_results[0] != kUnusedPredicate) {
+    const LaneMask supported = supported_lanes(warp, atomic, addresses);
+    warp.set_predicate(op.predicate_results[0], lanes, supported);
+    lanes &= supported;
+    if (lanes == 0) return;
+  } else {
+    warp.set_predicate(op.predicate_results[0], lanes, kAllLanes);
+  }
+  const HostPointers hosts = locate(warp, reach, lanes, addresses, {atomic.bytes, Intent::Atomic});
+  if (warp.grid->journal != nullptr && reach != Reach::Shared)
+    return defer_reduction(warp, op, lanes, addresses, hosts);
+
+  const bool is_word_sum = atomic.update == Update::Add && atomic.kind <= Kind::Signed && atomic.bytes == 4;
+  const LaneMask changed =
+      is_word_sum ? add_words(warp, op, lanes, hosts) : update_each_lane(warp, op, lanes, addresses, hosts);
   if (changed != 0) ++warp.effects;
   // A ticket from a work queue: let the other warps draw theirs.
   if (reach != Reach::Shared && op.destination.place != Place::Nowhere) warp.turn_left = 0;
@@ -130,7 +153,7 @@ Handler decode_update(Decoder& in, Reach reach, bool has_result) {
     in.source(Type::Bits, atomic.bytes / 4);
   }
   if (atomic.update >= Update::Swap) in.source(Type::Bits, atomic.bytes / 4);
-  return in.with(run_atomic, AtomicAccess{atomic, reach});
+  return in.with(vectorised<run_atomic>(), AtomicAccess{atomic, reach});
 }
 
 }  // namespace

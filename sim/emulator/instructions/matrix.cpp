@@ -28,7 +28,7 @@ struct Product {
 };
 
 template <class Number>
-Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& product) {
+Sums<Number> multiply_sparse(const Warp& warp, const Operation& op, const Product& product) {
   using Row [[gnu::vector_size(kColumns * 4)]] = Number;
   const unsigned run = 32 / bits_in(product.a);
   Row b[kMaxDepth];
@@ -42,7 +42,7 @@ Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& prod
     }
   }
 
-  const Lanes metadata = product.sparse ? warp.raw(op.sources[3]) : Lanes{};
+  const Lanes metadata = warp.raw(op.sources[3]);
   const unsigned holder = product.selector * product.a_steps * (bits_in(product.a) >= 16 ? 1 : 2);
   Sums<Number> sums;
   for (unsigned group = 0; group < product.row_groups; ++group) {
@@ -53,12 +53,8 @@ Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& prod
             unpack<Number>(warp.raw(op.sources[0], step * product.row_groups + group), product.a, i);
         for (unsigned t = 0; t < 4; ++t) {
           const unsigned k = (4 * step + t) * run + i;
-          if (product.sparse) {
-            for (unsigned g = 0; g < 8; ++g)
-              rows[g] += a[4 * g + t] * b[sparse_position(product.a, holder, metadata, 8 * group + g, k)];
-          } else {
-            for (unsigned g = 0; g < 8; ++g) rows[g] += a[4 * g + t] * b[k];
-          }
+          for (unsigned g = 0; g < 8; ++g)
+            rows[g] += a[4 * g + t] * b[sparse_position(product.a, holder, metadata, 8 * group + g, k)];
         }
       }
     }
@@ -67,6 +63,33 @@ Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& prod
     for (unsigned l = 0; l < kWarpSize; ++l) {
       sums[2 * group][l] = flat[2 * l];
       sums[2 * group + 1][l] = flat[2 * l + 1];
+    }
+  }
+  return sums;
+}
+
+template <class Number>
+Sums<Number> multiply(const Warp& warp, const Operation& op, const Product& product) {
+  if (product.sparse) return multiply_sparse<Number>(warp, op, product);
+  Sums<Number> sums{};
+  for (unsigned step = 0; step < product.a_steps; ++step) {
+    // A short shape has no lower rows, and nothing reads their sums.
+    const Lanes upper = warp.raw(op.sources[0], step * product.row_groups),
+                lower = warp.raw(op.sources[0], (step + 1) * product.row_groups - 1);
+    const Lanes columns = warp.raw(op.sources[1], step);
+    for (unsigned i = 0; i < 32 / bits_in(product.a); ++i) {
+      const auto top = unpack<Number>(upper, product.a, i), bottom = unpack<Number>(lower, product.a, i),
+                 b = unpack<Number>(columns, product.b, i);
+      for_each_word([&](auto word) {
+        const auto first = along_rows<word()>(top), second = along_rows<word()>(bottom);
+        const auto even = down_columns<word(), 0>(b), odd = down_columns<word(), 1>(b);
+        for (unsigned l = 0; l < kWarpSize; ++l) {
+          sums[0][l] += first[l] * even[l];
+          sums[1][l] += first[l] * odd[l];
+          sums[2][l] += second[l] * even[l];
+          sums[3][l] += second[l] * odd[l];
+        }
+      });
     }
   }
   return sums;

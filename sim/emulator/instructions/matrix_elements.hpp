@@ -1,6 +1,7 @@
 // The numbers that Tensor Cores take and give, for mma and wgmma alike.
 #pragma once
 
+#include <cstring>
 #include <utility>
 
 #include "sim/emulator/decoder.hpp"
@@ -73,6 +74,45 @@ inline unsigned sparse_position(Element element, unsigned holder, const Lanes& m
 
 template <class Number>
 using Sums = std::array<LanesOf<Number>, 4>;  // by register of a 32-bit D
+
+/// Lane 4g + t takes the value of lane `first + per_row * g + per_column * t`.
+template <unsigned first, unsigned per_row, unsigned per_column, class Number>
+LanesOf<Number> spread_lanes(const LanesOf<Number>& values) {
+  using Half [[gnu::vector_size(sizeof values / 2)]] = Number;
+  Half low, high;
+  std::memcpy(&low, values.data(), sizeof low);
+  std::memcpy(&high, &values[kWarpSize / 2], sizeof high);
+  LanesOf<Number> result;
+  [&]<unsigned... l>(std::integer_sequence<unsigned, l...>) {
+    const Half lower =
+        __builtin_shufflevector(low, high, (first + per_row * (l / 4) + per_column * (l % 4))...);
+    const Half upper =
+        __builtin_shufflevector(low, high, (first + per_row * (l / 4 + 4) + per_column * (l % 4))...);
+    std::memcpy(result.data(), &lower, sizeof lower);
+    std::memcpy(&result[kWarpSize / 2], &upper, sizeof upper);
+  }(std::make_integer_sequence<unsigned, kWarpSize / 2>());
+  return result;
+}
+
+// Four lanes hold a row of A or a column of B, a word each. These give each lane of D the element in `word`
+// of its own row, and of its even or odd column, so that the sums need no rearranging.
+template <unsigned word, class Number>
+LanesOf<Number> along_rows(const LanesOf<Number>& a) {
+  return spread_lanes<word, 4, 0>(a);
+}
+
+template <unsigned word, unsigned odd, class Number>
+LanesOf<Number> down_columns(const LanesOf<Number>& b) {
+  return spread_lanes<word + 4 * odd, 0, 8>(b);
+}
+
+/// Calls `visit` with each of those words as a constant.
+template <class Visit>
+void for_each_word(Visit visit) {
+  [&]<unsigned... word>(std::integer_sequence<unsigned, word...>) {
+    (visit(std::integral_constant<unsigned, word>()), ...);
+  }(std::make_integer_sequence<unsigned, 4>());
+}
 
 /// Register `i` of D, from that of C.
 inline Lanes add_sums(const Sums<float>& sums, unsigned i, const Lanes& c, bool halves) {

@@ -96,8 +96,7 @@ void load_constant(Warp& warp, const Operation& op, LaneMask lanes) {
     const u64 value = warp.grid->constant(bank, offset, width.bytes);
     return width.is_signed ? extend(value, 8 * width.bytes, true) : value;
   };
-  WideLanes addresses = compute_addresses(warp, op.addresses[0]);
-  for (u64& address : addresses) address &= 0xffff;
+  WideLanes addresses = compute_addresses(warp, op.addresses[0], 0xffff);
   const WideLanes values = op.addresses[0].base == isa::kRZ
                                ? broadcast(value_at(addresses[0]))
                                : each_lane([&](unsigned l) { return value_at(addresses[l]); });

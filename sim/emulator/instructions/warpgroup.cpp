@@ -3,7 +3,7 @@
 //
 // A warp holds 16 rows of A and of D as the operands of mma do, and D goes on in groups of 8 columns.
 #include <cstring>
-#include <utility>
+#include <tuple>
 
 #include "sim/emulator/access.hpp"
 #include "sim/emulator/instructions/families.hpp"
@@ -73,23 +73,9 @@ class SharedMatrix {
   std::span<const std::byte> shared_;
 };
 
-/// Lane 4g + t takes the value of lane `first + per_row * g + per_column * t`.
-template <unsigned first, unsigned per_row, unsigned per_column, class Number, unsigned... l>
-void spread_lanes(const LanesOf<Number>& values, LanesOf<Number>& result,
-                  std::integer_sequence<unsigned, l...>) {
-  using Half [[gnu::vector_size(sizeof values / 2)]] = Number;
-  Half low, high;
-  std::memcpy(&low, values.data(), sizeof low);
-  std::memcpy(&high, &values[kWarpSize / 2], sizeof high);
-  const Half halves[]{
-      __builtin_shufflevector(low, high, (first + per_row * (l / 4) + per_column * (l % 4))...),
-      __builtin_shufflevector(low, high, (first + per_row * (l / 4 + 4) + per_column * (l % 4))...)};
-  std::memcpy(result.data(), halves, sizeof result);
-}
-
 const Operation& current_operation(const Warp& warp) { return warp.grid->code->operations[warp.flow.pc - 1]; }
 
-/// For each k, both matrices are spread over the lanes as D is, so that the sums need no rearranging.
+/// For each k, both matrices are spread over the lanes as D is.
 template <class Number>
 class GroupProduct {
  public:
@@ -121,7 +107,6 @@ class GroupProduct {
 
  private:
   static constexpr unsigned kMaxDepth = 64;
-  static constexpr auto kHalfWarp = std::make_integer_sequence<unsigned, kWarpSize / 2>();
   using Pair = std::array<LanesOf<Number>, 2>;  // A's upper and lower 8 rows; B's even and odd columns
 
   unsigned b_steps() const { return options_.sparse ? 4 : 2; }
@@ -136,12 +121,8 @@ class GroupProduct {
                                    : unpack<Number>(packed, element, index);
   }
 
-  /// Calls `visit(constant, k)` for each of the four words of a core's row.
-  template <class Visit>
-  void for_each_word(unsigned step, unsigned index, Visit visit) const {
-    [&]<unsigned... word>(std::integer_sequence<unsigned, word...>) {
-      (visit(std::integral_constant<unsigned, word>(), (4 * step + word) * run_ + index), ...);
-    }(std::make_integer_sequence<unsigned, 4>());
+  unsigned k_of(unsigned step, unsigned word, unsigned index) const {
+    return (4 * step + word) * run_ + index;
   }
 
   void read_a(unsigned member) {
@@ -157,12 +138,11 @@ class GroupProduct {
         LanesOf<Number> values = elements(packed, options_.a, index);
         if (options_.negates) values = each_lane([&](unsigned l) { return -values[l]; });
         if (options_.sparse) {
-          scatter_sparse(member, half, values, 4 * step * run_ + index);
+          scatter_sparse(member, half, values, k_of(step, 0, index));
           continue;
         }
-        for_each_word(step, index, [&](auto word, unsigned k) {
-          spread_lanes<word(), 4, 0>(values, a_[member][k][half], kHalfWarp);
-        });
+        for_each_word(
+            [&](auto word) { a_[member][k_of(step, word, index)][half] = along_rows<word()>(values); });
       }
     }
   }
@@ -181,9 +161,8 @@ class GroupProduct {
       const Lanes packed = matrix.core(group, step);
       for (unsigned index = 0; index < run_; ++index) {
         const LanesOf<Number> values = elements(packed, options_.b, index);
-        for_each_word(step, index, [&](auto word, unsigned k) {
-          spread_lanes<word(), 0, 8>(values, b_[k][0], kHalfWarp);
-          spread_lanes<word() + 4, 0, 8>(values, b_[k][1], kHalfWarp);
+        for_each_word([&](auto word) {
+          b_[k_of(step, word, index)] = {down_columns<word(), 0>(values), down_columns<word(), 1>(values)};
         });
       }
     }
