@@ -1,16 +1,18 @@
 #include "sim/emulator/cluster.hpp"
 
+#include <utility>
+
 namespace warpsim::emulator {
 
 void Cluster::arrive(Warp& warp) {
-  if (warp.cluster_arrivals > phase) return;  // other lanes of the warp have arrived for it
+  if (warp.cluster_arrivals != 0) return;  // other lanes of the warp have arrived for it
   warp.cluster_arrivals = phase + 1;
   ++arrived_warps;
   release_if_full();
 }
 
 void Cluster::wait(Warp& warp) const {
-  if (warp.cluster_arrivals > phase) warp.stop_at(Warp::kClusterBarrier);
+  if (std::exchange(warp.cluster_arrivals, 0) > phase) warp.stop_at(Warp::kClusterBarrier);
 }
 
 void Cluster::leave(const Warp& warp) {

@@ -6,8 +6,10 @@
 #include <cstring>
 #include <memory>
 
+#include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
 
 namespace warpsim::isa {
 namespace {
@@ -28,6 +30,7 @@ enum class Attribute : std::uint8_t {
   MaxClusterBlocks = 0x3f,
   LargeParameter = 0x45,
   Barriers = 0x4c,
+  BlocksAreClusters = 0x5b,
 };
 
 template <class T>
@@ -157,6 +160,9 @@ Cubin::Attributes Cubin::attributes(std::uint32_t kernel_symbol) const {
       }
       case Attribute::Barriers: result.barriers = field<std::uint8_t>(value, 0); break;
       case Attribute::ClusterSize: result.cluster = field<std::array<std::uint32_t, 3>>(value, 0); break;
+      case Attribute::BlocksAreClusters:
+        throw InputError("kernel {} has a __block_size__, which is not supported; __cluster_dims__ is",
+                         printable(demangle(symbols_[kernel_symbol].name)));
       case Attribute::ExplicitCluster: result.needs_clusters = true; break;
       case Attribute::MaxClusterBlocks: result.max_cluster_blocks = field<std::uint16_t>(value, 0); break;
       default: break;

@@ -36,6 +36,7 @@ TEST_CASE("clusters and tensor maps follow CUDA's rules") {
   check_success(Shell().trace({program("hopper.cu"), "queries", "launches", "tensor_maps"}));
   check_hopper_case("odd_grid", kBadInput, {"in_pairs", "clusters of 2 x 1 x 1", "grid of 3 x 1 x 1"});
   check_hopper_case("interleaved", kBadInput, {"interleaved"});
+  check_hopper_case("block_size", kBadInput, {"sized(int*)", "__block_size__"});
 }
 
 TEST_CASE("a warp stays whole behind a lane that waits at an mbarrier") {

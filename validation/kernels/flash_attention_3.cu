@@ -1,6 +1,8 @@
 // Attention in the style of FlashAttention-3. One thread loads keys and values through TMA. Two warpgroups
 // take turns at the Tensor Cores, and each works out a softmax while its last weights are multiplied by the
-// values. Family: hopper Polls or races: flash_attention_3
+// values.
+// Family: hopper
+// Polls or races: flash_attention_3
 #include "attention.cuh"
 #include "warpgroup.cuh"
 

@@ -1,6 +1,7 @@
 // Sums each pixel with those above and below it. One warp keeps four tiles coming through TMA, which fills
-// the rows beyond the image with zeros; eight warps add, and TMA stores their results. Family: hopper Polls
-// or races: sum_rows
+// the rows beyond the image with zeros; eight warps add, and TMA stores their results.
+// Family: hopper
+// Polls or races: sum_rows
 #include "hopper.cuh"
 
 constexpr int kRows = 32, kColumns = 128, kWarps = 8, kThreads = 32 * kWarps;

@@ -1,5 +1,7 @@
-// FP16 matrix product with wgmma: one thread loads 256 x 128 x 64 tiles through TMA, and two warpgroups
-// multiply. Usage: wgmma_gemm [SIZE] Family: hopper Polls or races: wgmma_gemm
+// FP16 matrix product with wgmma: one thread loads tiles through TMA, and two warpgroups multiply them.
+// Usage: wgmma_gemm [SIZE]
+// Family: hopper
+// Polls or races: wgmma_gemm
 #include "warpgroup.cuh"
 
 constexpr int kRows = 256, kColumns = 128, kConsumers = 2, kThreads = (kConsumers + 1) * kWarpgroup;

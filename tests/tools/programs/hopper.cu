@@ -17,6 +17,8 @@ struct Shared {
 __global__ void cluster_size(int* size) { *size = cg::this_cluster().num_blocks(); }
 __global__ void __cluster_dims__(2) in_pairs(int* size) { *size = cg::this_cluster().num_blocks(); }
 
+__global__ void __block_size__((32, 1, 1)) sized(int* size) { *size = blockDim.x; }
+
 /// The first block multicasts a tile to both.
 __global__ void __cluster_dims__(2)
     load(const __grid_constant__ CUtensorMap map, int x, int offset, int bytes) {
@@ -186,6 +188,7 @@ int main(int argc, char** argv) {
                     {"tensor_maps", tensor_maps},
                     {"lone_waiter", [] { lone_waiter<<<1, kWarpgroup + 32, 32 << 10>>>(floats()); }},
                     {"load", [] { run_load(map_of(zeros(20 * 64))); }},
+                    {"block_size", [] { sized<<<1>>>(zeros()); }},
                     {"interleaved", interleaved},
                     {"odd_grid", [] { in_pairs<<<3, 1>>>(zeros()); }},
                     {"no_map", [] { run_load({}); }},

@@ -186,12 +186,30 @@ __global__ void __cluster_dims__(2) split_barrier(unsigned* out) {
   cluster.sync();
 }
 
+/// The lanes of a warp reach the barrier from two places.
+__global__ void __cluster_dims__(2) divergent_barrier(unsigned* out) {
+  __shared__ unsigned mark;
+  mark = 7 + blockIdx.x;
+  if (threadIdx.x % 3 == 0) {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  } else {
+    asm volatile("barrier.cluster.arrive;" ::: "memory");
+    out[2 + blockIdx.x] = 1;
+    asm volatile("barrier.cluster.wait;" ::: "memory");
+  }
+  out[blockIdx.x] = *cg::this_cluster().map_shared_rank(&mark, 1 - blockIdx.x);
+  cg::this_cluster().sync();
+}
+
 int main() {
   for (const dim3 size : {dim3(1), dim3(2), dim3(7), dim3(2, 3), dim3(2, 2, 2), dim3(1, 3, 5)})
     try_positions(size);
   for (const unsigned size : {2, 6, 16}) try_exchanges(size);
-  DeviceArray<unsigned> out(4);
-  split_barrier<<<2, 96>>>(out);
-  compare("the split barrier", out.to_host(), {8, 7, 1, 1});
+  for (const auto kernel : {split_barrier, divergent_barrier}) {
+    DeviceArray<unsigned> out(4);
+    kernel<<<2, 96>>>(out);
+    compare(kernel == split_barrier ? "the split barrier" : "the divergent barrier", out.to_host(),
+            {8, 7, 1, 1});
+  }
   return verdict();
 }
