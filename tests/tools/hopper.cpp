@@ -1,5 +1,6 @@
 // Hopper's features in the runtime, in faults and in the trace. validation/differential/hopper/ checks their
 // values.
+#include "sim/support/demangle.hpp"
 #include "sim/trace/reader.hpp"
 #include "sim/trace/warp_cursor.hpp"
 #include "tests/tools/command.hpp"
@@ -79,4 +80,9 @@ TEST_CASE("faults of clusters and warpgroups are named") {
   check_hopper_case("three_warps", kProgramFailed, {"only 3 of the 4 warps", "HGMMA"});
   check_hopper_case("far_matrix", kProgramFailed, {"out-of-bounds matrix"});
   check_hopper_case("greedy", kProgramFailed, {"setmaxnreg asks for 240"});
+}
+
+TEST_CASE("a symbol as long as CUTLASS's keeps its name") {
+  CHECK(demangle("_ZN7cutlass13device_kernelI" + std::string(2000, 'i') + "EEvv") ==
+        "cutlass::device_kernel<...>(...)");
 }
