@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -66,6 +67,10 @@ std::vector<char*> pointers(const std::vector<std::string>& strings) {
   return list;
 }
 
+double seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
 }  // namespace
 
 std::string ProcessResult::ending() const {
@@ -98,17 +103,20 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
   if (failure != 0) throw InputError("cannot run {}: {}", command[0], std::strerror(failure));
 
   int status = 0;
+  rusage usage{};
   // The child may not have got our signal, and may ignore the first.
   for (bool asked = false;;) {
     if (is_interrupted()) kill(child, std::exchange(asked, true) ? SIGKILL : interrupting_signal());
-    if (waitpid(child, &status, 0) >= 0) break;
+    if (wait4(child, &status, 0, &usage) >= 0) break;
     if (errno != EINTR) throw InputError("cannot wait for {}: {}", command[0], std::strerror(errno));
   }
   throw_if_interrupted();
   return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 0,
           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
           .output = output ? output->text() : "",
-          .errors = errors ? errors->text() : ""};
+          .errors = errors ? errors->text() : "",
+          .cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime),
+          .peak_bytes = static_cast<std::uint64_t>(usage.ru_maxrss) * 1024};
 }
 
 }  // namespace warpsim

@@ -1,6 +1,7 @@
 // Running other programs, never through a shell.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <utility>
@@ -22,7 +23,9 @@ struct ProcessOptions {
 struct ProcessResult {
   int status = 0;  // the exit status, if no signal ended it
   int signal = 0;
-  std::string output, errors;  // if captured
+  std::string output, errors;    // if captured
+  double cpu_seconds = 0;        // user and system, with the children that it waited for
+  std::uint64_t peak_bytes = 0;  // resident, in the largest of those processes
 
   bool succeeded() const { return status == 0 && signal == 0; }
   /// "exited with status 1" or "was ended by signal 11 (Segmentation fault)".
