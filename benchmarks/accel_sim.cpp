@@ -48,8 +48,8 @@ Arguments parse(const Words& words) {
   if (!fs::is_regular_file(arguments.binary)) throw InputError("there is no file {}", words[0]);
   if (arguments.configs.empty()) arguments.configs = find_configs(arguments.binary);
   if (arguments.kernels.empty()) {
-    arguments.kernels = {"fma_chains", "transcendental", "sgemm_tiled", "reduction", "tensor_gemm",
-                         "saxpy",      "stencil",        "gather",      "divergence"};
+    arguments.kernels = {"fma_chains",  "transcendental", "sgemm_tiled", "reduction",
+                         "tensor_gemm", "saxpy",          "gather",      "divergence"};
   }
   return arguments;
 }
@@ -93,7 +93,7 @@ Ratios compare(const Arguments& arguments, const fs::path& folder, const std::st
 
   const Ratios ratios{theirs.cpu_seconds / ours.cpu_seconds,
                       theirs.cpu_seconds / (ours.cpu_seconds + import.cpu_seconds)};
-  fmt::print("{:15}{:13.0f}{:11.1f}{:6.0f}{:11.3f}{:6.0f}{:8.0f}{:10.3f}{:13.0f}\n", name, instructions,
+  fmt::print("{:15}{:13.0f}{:13.1f}{:6.0f}{:11.3f}{:6.0f}{:8.0f}{:10.3f}{:13.0f}\n", name, instructions,
              theirs.cpu_seconds, theirs.peak_megabytes, ours.cpu_seconds, ours.peak_megabytes, ratios.replay,
              import.cpu_seconds, ratios.with_import);
   return ratios;
@@ -104,7 +104,7 @@ int benchmark(const Arguments& arguments) {
   const fs::path folder = arguments.keep.empty() ? scratch.path() : arguments.keep;
   fs::create_directories(folder);
   const std::string program = build_kernels(80, scratch.path());
-  fmt::print("{:15}{:>13}{:>11}{:>6}{:>11}{:>6}{:>8}{:>10}{:>13}\n", "kernel", "instructions", "Accel-Sim s",
+  fmt::print("{:15}{:>13}{:>13}{:>6}{:>11}{:>6}{:>8}{:>10}{:>13}\n", "kernel", "instructions", "Accel-Sim s",
              "MB", "warpsim s", "MB", "ratio", "import s", "with import");
   Ratios logarithms{};
   double least = INFINITY;

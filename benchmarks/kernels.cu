@@ -82,11 +82,6 @@ __global__ void tensor_gemm(int n, int k, const half* a, const half* b, float* c
 
 __global__ void saxpy(float a, const float* x, float* y) { y[thread_number()] += a * x[thread_number()]; }
 
-__global__ void stencil(int width, const float* in, float* out) {
-  const int i = thread_number() + width;
-  out[i] = 0.5f * in[i] + 0.125f * (in[i - 1] + in[i + 1] + in[i - width] + in[i + width]);
-}
-
 __global__ void gather(const int* indices, const float* table, float* out) {
   out[thread_number()] = table[indices[thread_number()]];
 }
@@ -131,27 +126,25 @@ int main(int argc, char** argv) {
   } else if (name == "transcendental") {
     transcendental<<<blocks, kThreads>>>(4 * loops, Floats(n));
   } else if (name == "sgemm_tiled") {
-    const int rows = 27 * 16 * grids, columns = 32 * 16, k = 32 * loops;
+    const int rows = 27 * 16 * grids, columns = 32 * 16, k = 16 * loops;
     sgemm_tiled<<<dim3(32, 27 * grids), dim3(16, 16)>>>(columns, k, Floats(rows * k), Floats(k * columns),
                                                         Floats(n));
   } else if (name == "reduction") {
     reduction<<<blocks, kThreads>>>(DeviceArray<int>(n), DeviceArray<int>(blocks));
   } else if (name == "tensor_gemm") {
-    const int rows = 27 * 32 * grids, columns = 32 * 32, k = 128 * loops;
-    tensor_gemm<<<dim3(32, 27 * grids), 128>>>(columns, k, DeviceArray<half>(rows * k),
+    const int rows = 27 * 32 * grids, columns = 16 * 32, k = 64 * loops;
+    tensor_gemm<<<dim3(16, 27 * grids), 128>>>(columns, k, DeviceArray<half>(rows * k),
                                                DeviceArray<half>(columns * k), Floats(rows * columns));
   } else if (name == "saxpy") {
     saxpy<<<2 * blocks, kThreads>>>(2, Floats(2 * n), Floats(2 * n));
-  } else if (name == "stencil") {
-    stencil<<<blocks, kThreads>>>(512, Floats(n + 1024), Floats(n + 1024));
   } else if (name == "gather") {
-    gather<<<blocks, kThreads>>>(DeviceArray<int>(Random().integers<int>(n, 0, 1 << 20)),
-                                 Floats((1 << 20) + 1), Floats(n));
+    gather<<<blocks / 2, kThreads>>>(DeviceArray<int>(Random().integers<int>(n, 0, 1 << 20)),
+                                     Floats((1 << 20) + 1), Floats(n));
   } else if (name == "divergence") {
     divergence<<<blocks, kThreads>>>(2 * loops, DeviceArray<unsigned>(n));
   } else {
     require(name == "mixed", "there is no such kernel");
-    mixed<<<blocks, kThreads>>>(16 * loops, (1 << 20) - 1, Floats(1 << 20), Floats(1));
+    mixed<<<blocks, kThreads>>>(4 * loops, (1 << 20) - 1, Floats(1 << 20), Floats(1));
   }
   cuda_check(cudaDeviceSynchronize());
 }

@@ -16,8 +16,8 @@ struct Case {
   const char *kernel, *grids, *loops;
 };
 
-constexpr Case kCases[] = {{"fma_chains", "2", "16"}, {"sgemm_tiled", "2", "8"}, {"tensor_gemm", "2", "8"},
-                           {"saxpy", "12", "1"},      {"gather", "6", "1"},      {"divergence", "2", "16"}};
+constexpr Case kCases[] = {{"fma_chains", "2", "16"}, {"sgemm_tiled", "2", "16"}, {"tensor_gemm", "4", "16"},
+                           {"saxpy", "12", "1"},      {"gather", "12", "1"},      {"divergence", "2", "16"}};
 
 class BusyMachine {
  public:

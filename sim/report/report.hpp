@@ -14,6 +14,7 @@ struct HostCost {
   double trace_seconds = 0;
   double replay_seconds = 0;
   unsigned threads = 1;
+  bool is_import = false;  // what took trace_seconds
 };
 
 std::string text(const metrics::RunResult& run, const config::Config& config, const HostCost& host);

@@ -156,7 +156,8 @@ std::string text(const metrics::RunResult& run, const config::Config& config, co
     text += fmt::format("The whole program takes {} on the GPU, with launch gaps and copies.\n",
                         shown(*run.program_seconds * 1e9, Show::Nanoseconds));
   }
-  if (host.trace_seconds > 0) text += fmt::format("Traced in {:.2f} s. ", host.trace_seconds);
+  if (host.trace_seconds > 0)
+    text += fmt::format("{} in {:.2f} s. ", host.is_import ? "Imported" : "Traced", host.trace_seconds);
   return text + fmt::format("Replayed in {:.2f} s, {:.1f} million warp instructions a second.\n",
                             host.replay_seconds, instructions / host.replay_seconds / 1e6);
 }

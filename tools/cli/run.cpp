@@ -48,7 +48,7 @@ struct RunCommand {
     views.prepare(config);
 
     catch_interrupts();
-    report::HostCost host{.threads = options.threads};
+    report::HostCost host{.threads = options.threads, .is_import = !workload.given_trace().empty()};
     const metrics::RunResult result = simulate(config, options, host);
     if (result.kernels.empty()) {
       fmt::print(stderr, "warpsim: interrupted before any kernel had finished\n");
