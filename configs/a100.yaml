@@ -1,4 +1,4 @@
-# A100 SXM4 80 GB. Not yet checked against the card: what nobody has published is the H100's value.
+# A100 SXM4 80 GB, set from other people's measurements. What nobody has published is the H100's value.
 format_version: 1
 extends: h100
 product: {value: NVIDIA A100-SXM4-80GB, from: "specification"}
@@ -33,24 +33,25 @@ sm:
     present: {value: false, from: "specification"}
 l1:
   size: {value: 185 KiB, from: "publication: Wang et al."}
-  latency: {value: 33, from: "publication: RRZE gpu-benches"}
+  latency: {value: 32, from: "publication: RRZE gpu-benches, 33 cycles for 8 bytes"}
 gpc:
   max_cluster: {value: 1, from: "specification"}
   count: {value: 7, from: "specification"}
   latency: {value: 33, from: "assumption: half of the way to L2"}
-  request_width: {value: 512 B, from: "assumption"}
-  reply_width: {value: 768 B, from: "assumption: no limit below the 5120 bytes of L2"}
+  request_width: {value: 320 B, from: "publication: RRZE gpu-benches, 2.4 TB/s of stores to L2"}
+  reply_width: {value: 640 B, from: "publication: RRZE gpu-benches, 5.3 TB/s of loads from L2"}
   merged_reads: {value: 1, from: "specification: requests merge from Hopper on"}
 crossbar:
   reply_width: {value: 64 B, from: "specification: A100 whitepaper"}
-  latency: {value: 33, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
+  latency: {value: 34, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
   partition_latency: {value: 60, from: "publication: Luo et al., 150 cycles more for a far hit"}
 l2:
   size: {value: 40 MiB, from: "specification"}
 dram:
   channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
   channel_width: {value: 32 B, from: "specification"}
-  latency: {value: 159 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
+  latency: {value: 160 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
+  efficiency: {value: 0.94, from: "publication: RRZE gpu-benches, 1894 GB/s of stores and 1794 in triad"}
 launch:
   blocks_per_cycle: {value: 0.95, from: "publication: RRZE gpu-benches"}
 host:

@@ -1,4 +1,4 @@
-# GeForce RTX 4090. Not yet checked against the card: what nobody has published is the H100's value.
+# GeForce RTX 4090, set from other people's measurements of it and of the L40. What nobody has published is the H100's value.
 format_version: 1
 extends: h100
 product: {value: NVIDIA GeForce RTX 4090, from: "specification"}
@@ -39,11 +39,13 @@ sm:
     present: {value: false, from: "specification"}
 l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}
-  latency: {value: 34, from: "publication: RRZE gpu-benches, on L40"}
+  latency: {value: 33, from: "publication: RRZE gpu-benches, on L40: 34 cycles for 8 bytes"}
 gpc:
   max_cluster: {value: 1, from: "specification"}
   count: {value: 11, from: "specification"}
   latency: {value: 49, from: "assumption: half of the way to L2"}
+  request_width: {value: 128 B, from: "publication: RRZE gpu-benches, on L40: 2.8 TB/s of stores to L2"}
+  reply_width: {value: 212 B, from: "publication: RRZE gpu-benches, on L40: 5.2 TB/s of loads from L2"}
   merged_reads: {value: 1, from: "assumption"}
 crossbar:
   reply_width: {value: 64 B, from: "assumption"}
@@ -58,7 +60,8 @@ dram:
   channel_width: {value: 4 B, from: "specification"}
   banks: {value: 16, from: "assumption"}
   row_size: {value: 2 KiB, from: "assumption"}
-  latency: {value: 105 ns, from: "publication: Dewing, 636 cycles for a miss"}
+  latency: {value: 106 ns, from: "publication: Dewing, 636 cycles for a miss"}
+  efficiency: {value: 0.99, from: "publication: RRZE gpu-benches, on L40: 847 GB/s of stores and 830 in triad"}
 launch:
   blocks_per_cycle: {value: 0.75, from: "publication: RRZE gpu-benches, on L40"}
 host:

@@ -18,8 +18,18 @@ if(WARPSIM_SANITIZE)
 endif()
 
 set(validate validate --work ${PROJECT_BINARY_DIR}/validation-work)
-program_test(validate_h100 ${basic_depth} ${validate} --gpu h100 basic)
-program_test(validate_h200 ${basic_depth} ${validate} --gpu h200 basic)
+set(baselines ${PROJECT_SOURCE_DIR}/validation/baselines)
+foreach(gpu h100 h200)
+  program_test(validate_${gpu} ${basic_depth} ${validate} --gpu ${gpu} --baseline ${baselines}/${gpu}.json basic)
+endforeach()
+program_test(calibrate quick calibrate --work ${PROJECT_BINARY_DIR}/validation-work --set sm.shared.latency=40
+             -o ${PROJECT_BINARY_DIR}/calibrated.yaml sm.shared.latency)
+set_tests_properties(calibrate PROPERTIES PASS_REGULAR_EXPRESSION "sm.shared.latency +40 +23 "
+                                          SKIP_REGULAR_EXPRESSION "measured as other SASS")
+program_test(published_sample quick ${validate} --published --gpu a100 latency strides)
+foreach(gpu a100 l40 rtx4090)
+  program_test(published_${gpu} full ${validate} --published --gpu ${gpu})
+endforeach()
 # These are here for their answers and counts. So few kernels cannot be held to the mean of the whole set.
 program_test(validate_sample quick ${validate} --gpu h100 --tolerance 30 tridiagonal spmv bytecode flash_attention
              int8_linear grid_sync spin_lock cub_scan)

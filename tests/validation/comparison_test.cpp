@@ -55,7 +55,7 @@ TEST_CASE("Microbenchmarks have a mean of their own, and families do not decide"
   const Validation validation{"h100", "13.0", 0.15, {good.compared(), bad.compared(), micro.compared()}};
   const std::vector<Summary> summaries = validation.summaries();
   REQUIRE(summaries.size() == 4);
-  CHECK((summaries[1].family == "graph" && summaries[1].mean == Approx(0.3)));
+  CHECK((summaries[0].family == "graph" && summaries[0].mean == Approx(0.3)));
   CHECK((summaries[2].family.empty() && summaries[2].mean == Approx(0.1)));
   CHECK(validation.objections() ==
         Reasons{"microbench: the mean error of 20.0% is above the tolerance of 15%"});

@@ -53,7 +53,8 @@ TEST_CASE("A damaged CSV is refused with its line") {
                     mentions("line 4 of ncu's CSV: it has 7 fields"));
   CHECK_THROWS_WITH(parse_ncu_csv(replaced(kCsv, "(32, 4, 2)", "(32, 4)")),
                     mentions("'(32, 4)' is not a size"));
-  CHECK_THROWS_WITH(parse_ncu_csv(replaced(kCsv, "Grid Size", "Grid")), mentions("no column 'Grid Size'"));
+  CHECK_THROWS_WITH(parse_ncu_csv(replaced(kCsv, "Kernel Name", "Name")),
+                    mentions("no column 'Kernel Name'"));
   CHECK(rc::check([](char letter) {
     std::string text = kCsv;
     text[*rc::gen::inRange<std::size_t>(0, text.size())] = letter;

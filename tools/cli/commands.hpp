@@ -38,6 +38,7 @@ void add_timeline(CLI::App& app, Context& context);
 void add_lesson(CLI::App& app, Context& context);
 void add_config(CLI::App& app, Context& context);
 void add_measure(CLI::App& app, Context& context);
+void add_calibrate(CLI::App& app, Context& context);
 void add_validate(CLI::App& app, Context& context);
 
 }  // namespace warpsim::cli

@@ -12,7 +12,7 @@
 namespace warpsim::cli {
 
 void GpuOptions::add_to(CLI::App& command) {
-  command.add_option("--gpu", gpu, "a100, h100, h200, rtx4090 or a YAML file")
+  command.add_option("--gpu", gpu, "a100, h100, h200, l40, rtx4090 or a YAML file")
       ->type_name("NAME|FILE")
       ->capture_default_str();
   command.add_option("--set", overrides, "Change one parameter, such as l2.size=20MiB; repeatable")
@@ -54,6 +54,7 @@ int run(int argc, char** argv) {
   add_lesson(app, context);
   add_config(app, context);
   add_measure(app, context);
+  add_calibrate(app, context);
   add_validate(app, context);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);

@@ -1,12 +1,17 @@
+#include <algorithm>
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
 #include "tools/cli/validation_options.hpp"
+#include "tools/cli/workload.hpp"
+#include "validation/accuracy/baseline.hpp"
 #include "validation/accuracy/batch.hpp"
+#include "validation/accuracy/ncu_export.hpp"
+#include "validation/accuracy/published.hpp"
 #include "validation/accuracy/report.hpp"
 #include "validation/accuracy/work_folder.hpp"
 
@@ -17,19 +22,40 @@ using namespace validation;
 namespace fs = std::filesystem;
 
 struct ValidateCommand {
+  const Context& context;
   ValidationOptions options;
   GpuOptions gpu;
   double tolerance_percent = 15;
-  std::string json;
+  std::string json, html, ncu, nvcc_flags, baseline;
+  bool published = false, update_baseline = false;
 
-  ExitStatus run() const {
+  ExitStatus run() {
+    take_export_from_programs();
+    if (ncu.empty() && !(context.after_dashes.empty() && nvcc_flags.empty()))
+      throw InputError("a program takes arguments and flags only with --ncu FILE, its export from ncu");
     const config::Config model = gpu.load();
+    check_outputs({gpu.gpu, ncu, baseline});
+    if (published) return against_published();
     Validation result{.gpu = model.name, .tolerance = tolerance_percent / 100};
+    if (ncu.empty()) return against_measurements(model, result);
+    compare_with_export(model, result);
+    return report(result, read_baseline());
+  }
+
+  void take_export_from_programs() {
+    const auto csv = std::ranges::find_if(
+        options.programs, [](const std::string& word) { return to_lower(word).ends_with(".csv"); });
+    if (csv == options.programs.end() || !ncu.empty()) return;
+    ncu = *csv;
+    options.programs.erase(csv);
+  }
+
+  ExitStatus against_measurements(const config::Config& model, Validation& result) const {
     std::vector<Program> programs;
     std::vector<Measurement> measurements;
     for (const Program& program : select_programs(options.programs)) {
       const fs::path file = measurement_path(program, model.name, options.measured);
-      protect_inputs({program.source, file});
+      check_outputs({program.source, file});
       if (fs::exists(file)) {
         programs.push_back(program);
         measurements.push_back(read_measurement(file));
@@ -40,11 +66,12 @@ struct ValidateCommand {
       }
     }
     if (programs.empty()) {
-      throw InputError("nothing asked for was measured on the {}; `warpsim measure` does that on such a card",
-                       model.name);
+      throw InputError(
+          "nothing asked for was measured on the {}; `warpsim measure` does that on such a card, and "
+          "--published uses other people's measurements",
+          model.name);
     }
-    std::optional<OutputFile> json_file;
-    if (!json.empty()) json_file.emplace(json);
+    const Baseline before = read_baseline();
 
     // The programs see the card as it was measured; --set changes only the model that replays them.
     const WorkFolder work(options.work, config::load(gpu.gpu));
@@ -57,22 +84,70 @@ struct ValidateCommand {
     });
     result.failed = batch.failed_names();
     std::erase_if(result.programs, [](const ProgramComparison& done) { return done.program.source.empty(); });
-
-    fmt::print("{}", to_text(result));
-    if (json_file) {
-      json_file->write(to_json(result));
-      json_file->commit();
-    }
+    const ExitStatus status = report(result, before);
     batch.throw_if_failed();
+    return status;
+  }
+
+  void compare_with_export(const config::Config& model, Validation& result) const {
+    const NcuExport measured(ncu, model);
+    const Workload workload(context, options.programs, nvcc_flags);
+    fs::path path = workload.given_trace();
+    for (const std::string& output : {json, html}) workload.protect_inputs(output);
+    const TemporaryDirectory folder;
+    if (path.empty()) workload.trace(config::load(gpu.gpu), path = folder.path() / "program.wst");
+
+    const trace::TraceReader trace(path);
+    const std::vector<unsigned> numbers = measured.match(trace);
+    const auto wanted = [&](unsigned launch, const trace::Kernel&) {
+      return std::ranges::binary_search(numbers, launch);
+    };
+    const fs::path first = options.programs.empty() ? context.after_dashes[0] : options.programs[0];
+    const Program program = first.extension() == ".cu"
+                                ? read_program(first)
+                                : Program{first.stem(), first, Suite::Applications, "other"};
+    result.programs = {measured.compare(
+        program, gpu::simulate(trace, model, {.threads = options.jobs, .wanted = wanted}).kernels)};
+    result.is_of_export = true;
+    result.notes = measured.notes();
+  }
+
+  ExitStatus against_published() const {
+    const PublishedComparison result = compare_with_published(
+        {gpu.gpu, gpu.overrides, options.programs, options.work, options.jobs, tolerance_percent / 100});
+    fmt::print("{}", to_text(result));
+    if (!json.empty()) write_file(json, to_json(result));
+    if (!html.empty()) write_file(html, to_html(result));
+    return result.passes() ? kSuccess : kOutsideTolerance;
+  }
+
+  Baseline read_baseline() const {
+    return baseline.empty() || (update_baseline && !fs::exists(baseline)) ? Baseline() : Baseline(baseline);
+  }
+
+  ExitStatus report(Validation& result, Baseline before) const {
+    if (!baseline.empty() && !update_baseline) result.regressions = before.regressions(result);
+    fmt::print("{}", to_text(result));
+    if (!json.empty()) write_file(json, to_json(result));
+    if (!html.empty()) write_file(html, to_html(result));
+    if (update_baseline) {
+      before.update(result);
+      write_file(baseline, before.to_json());
+    }
     return result.objections().empty() ? kSuccess : kOutsideTolerance;
   }
 
-  void protect_inputs(std::initializer_list<fs::path> inputs) const {
-    for (const fs::path& input : inputs) {
-      std::error_code ignored;
-      if (fs::equivalent(input, json, ignored) || fs::equivalent(gpu.gpu, json, ignored)) {
-        throw InputError("{} is an input; write elsewhere", json);
+  // Before the run, so that a path that cannot be written does not cost all of it.
+  void check_outputs(std::initializer_list<fs::path> inputs) const {
+    if (!json.empty() && json == html) throw InputError("--json and --html name the same file");
+    for (const std::string& output : {json, html}) {
+      if (output.empty() || fs::is_fifo(output)) continue;
+      for (const fs::path& input : inputs) {
+        std::error_code ignored;
+        if (fs::equivalent(input, output, ignored))
+          throw InputError("{} is an input; write elsewhere", output);
       }
+      const OutputFile abandoned(output);
     }
   }
 };
@@ -80,26 +155,45 @@ struct ValidateCommand {
 }  // namespace
 
 void add_validate(CLI::App& app, Context& context) {
-  const auto validate = std::make_shared<ValidateCommand>();
+  const auto validate = std::make_shared<ValidateCommand>(ValidateCommand{context});
   CLI::App* command =
-      app.add_subcommand("validate", "Set simulated cycles beside those measured on a real GPU");
+      app.add_subcommand("validate", "Set simulated cycles and counters beside those measured on a real GPU");
   validate->options.add_to(*command);
   validate->gpu.add_to(*command);
+  CLI::Option* ncu =
+      command
+          ->add_option("--ncu", validate->ncu,
+                       "Compare sources, a trace or -- PROGRAM with this export of `ncu --csv`")
+          ->type_name("FILE");
+  command
+      ->add_option("--nvcc-flags", validate->nvcc_flags,
+                   "With --ncu: the flags that the profiled program was built with")
+      ->type_name("FLAGS");
   command
       ->add_option("--tolerance", validate->tolerance_percent,
                    "The largest mean absolute cycle error that passes")
       ->type_name("PERCENT")
       ->check(CLI::Range(0.0, 10000.0))
       ->capture_default_str();
+  CLI::Option* baseline = command
+                              ->add_option("--baseline", validate->baseline,
+                                           "Also fail if errors are worse than those in this file")
+                              ->type_name("FILE");
+  command->add_flag("--update-baseline", validate->update_baseline, "Write the errors into that file instead")
+      ->needs(baseline);
+  command
+      ->add_flag("--published", validate->published,
+                 "Compare with other people's measurements; PROGRAM then names a series")
+      ->excludes(ncu, baseline);
   command->add_option("--json", validate->json, "Also write every metric, measured and simulated")
       ->type_name("FILE");
+  command->add_option("--html", validate->html, "Also write a page with the correlation plot")
+      ->type_name("FILE");
   command->footer(
-      "Examples:\n  warpsim validate basic\n  warpsim validate --gpu h200 --work build/validation spmv "
-      "softmax");
-  command->callback([validate, &context] {
-    if (!context.after_dashes.empty()) throw InputError("programs are validated without arguments");
-    context.status = validate->run();
-  });
+      "Examples:\n  warpsim validate basic --html accuracy.html\n"
+      "  warpsim validate --gpu h200 --work build/validation spmv softmax\n"
+      "  warpsim validate --ncu profile.csv gemm.cu -- 512\n  warpsim validate --published --gpu a100");
+  command->callback([validate, &context] { context.status = validate->run(); });
 }
 
 }  // namespace warpsim::cli

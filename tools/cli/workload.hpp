@@ -14,7 +14,8 @@ namespace warpsim::cli {
 /// What `run` and `trace` are given: a trace, CUDA sources with the program's arguments, or a program.
 class Workload {
  public:
-  explicit Workload(const Context& context) : command_(context.after_dashes) {}
+  explicit Workload(const Context& context, std::vector<std::string> files = {}, std::string nvcc_flags = "")
+      : command_(context.after_dashes), files_(std::move(files)), nvcc_flags_(std::move(nvcc_flags)) {}
 
   void add_to(CLI::App& command, const std::string& description);
 

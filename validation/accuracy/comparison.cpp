@@ -7,6 +7,7 @@
 #include <map>
 
 #include "validation/accuracy/metric_names.hpp"
+#include "validation/accuracy/report.hpp"
 
 namespace warpsim::validation {
 namespace {
@@ -59,15 +60,6 @@ std::string other_launches(const std::vector<MeasuredKernel>& measured,
   return "";
 }
 
-void include(Summary& summary, const KernelComparison& kernel, std::uint64_t empty_kernel_cycles) {
-  const double error = std::abs(kernel.error()), cycles = kernel.measured.cycles;
-  const double net_error = error * cycles / std::max(1.0, cycles - empty_kernel_cycles);
-  ++summary.kernels;
-  summary.mean += (error - summary.mean) / summary.kernels;
-  summary.mean_net_of_launch += (net_error - summary.mean_net_of_launch) / summary.kernels;
-  summary.worst = std::max(summary.worst, error);
-}
-
 }  // namespace
 
 double KernelComparison::error() const { return static_cast<double>(simulated.cycles) / measured.cycles - 1; }
@@ -81,30 +73,76 @@ ProgramComparison compare(const Program& program, const Measurement& measurement
     KernelComparison kernel{measurement.kernels[i], simulated[i], program.polls_or_races(simulated[i].name)};
     if (kernel.same_sass() && !kernel.races) {
       kernel.wrong_counts = wrong_counts(kernel.measured.metrics, kernel.simulated.metrics);
+      if (kernel.is_of_export())
+        std::erase_if(kernel.wrong_counts,
+                      [](const std::string& count) { return count.ends_with("not measured"); });
     }
     comparison.kernels.push_back(kernel);
   }
   return comparison;
 }
 
+std::string ComparedKernel::label() const {
+  const std::string name = short_name(kernel->simulated.name), &owner = program->program.name;
+  return name == owner ? name : fmt::format("{}: {}", owner, name);
+}
+
+Summary summarise(std::span<const ComparedKernel> kernels) {
+  Summary summary{.kernels = static_cast<unsigned>(kernels.size())};
+  for (const auto& [program, kernel] : kernels) {
+    const double error = std::abs(kernel->error()), cycles = kernel->measured.cycles;
+    summary.mean += error / summary.kernels;
+    summary.mean_net_of_launch +=
+        error * cycles / std::max(1.0, cycles - program->conditions.empty_kernel_cycles) / summary.kernels;
+    summary.share_close += error <= 0.15 ? 1 : 0;
+    summary.worst = std::max(summary.worst, error);
+  }
+  summary.share_close /= std::max(1U, summary.kernels);
+  return summary;
+}
+
+std::vector<ComparedKernel> Validation::kernels() const {
+  std::vector<ComparedKernel> all;
+  for (const ProgramComparison& program : programs) {
+    for (const KernelComparison& kernel : program.kernels) all.push_back({&program, &kernel});
+  }
+  std::ranges::stable_sort(all, {}, [](const ComparedKernel& one) {
+    return std::pair(!one.kernel->judged(), -std::abs(one.kernel->error()));
+  });
+  return all;
+}
+
+std::vector<ComparedKernel> Validation::judged(Suite suite) const {
+  std::vector<ComparedKernel> some = kernels();
+  std::erase_if(some, [&](const ComparedKernel& one) {
+    return !one.kernel->judged() || one.program->program.suite != suite;
+  });
+  return some;
+}
+
 std::vector<Summary> Validation::summaries() const {
   std::vector<Summary> all;
   for (const Suite suite : {Suite::Applications, Suite::Microbenchmarks}) {
-    Summary whole{suite};
-    std::map<std::string, Summary> families;
-    for (const ProgramComparison& comparison : programs) {
-      const std::string& family = comparison.program.family;
-      for (const KernelComparison& kernel : comparison.kernels) {
-        if (comparison.program.suite != suite || !kernel.judged()) continue;
-        Summary& part = families.try_emplace(family, Summary{suite, family}).first->second;
-        for (Summary* summary : {&part, &whole})
-          include(*summary, kernel, comparison.conditions.empty_kernel_cycles);
-      }
+    const auto add = [&](const std::string& name, const std::vector<ComparedKernel>& kernels) {
+      if (kernels.empty()) return;
+      all.push_back(summarise(kernels));
+      all.back().suite = suite;
+      all.back().family = name;
+    };
+    const std::vector<ComparedKernel> whole = judged(suite);
+    std::map<std::string, std::vector<ComparedKernel>> families;
+    std::vector<ComparedKernel> held_out;
+    for (const ComparedKernel& kernel : whole) {
+      families[kernel.program->program.family].push_back(kernel);
+      if (kernel.program->program.is_held_out) held_out.push_back(kernel);
     }
-    for (const auto& [name, family] : families) {
-      if (families.size() > 1) all.push_back(family);
+    const auto first = static_cast<std::ptrdiff_t>(all.size());
+    for (const auto& [name, kernels] : families) {
+      if (families.size() > 1) add(name, kernels);
     }
-    if (whole.kernels > 0) all.push_back(whole);
+    std::ranges::stable_sort(all.begin() + first, all.end(), std::greater{}, &Summary::mean);
+    add("(held out)", held_out);
+    add("", whole);
   }
   return all;
 }
@@ -116,7 +154,7 @@ std::vector<std::string> Validation::objections() const {
     const auto& kernels = comparison.kernels;
     const double allowed = comparison.program.has_known_count_error ? kKnownCountError : 0;
     const auto is_miscounted = [&](const KernelComparison& kernel) {
-      return !kernel.wrong_counts.empty() &&
+      return !kernel.is_of_export() && !kernel.wrong_counts.empty() &&
              !wrong_counts(kernel.measured.metrics, kernel.simulated.metrics, allowed).empty();
     };
     if (std::ranges::any_of(kernels, is_miscounted)) {
@@ -140,6 +178,7 @@ std::vector<std::string> Validation::objections() const {
     reasons.push_back(fmt::format("{}: the mean error of {:.1f}% is above the tolerance of {:g}%",
                                   to_string(summary.suite), 100 * summary.mean, 100 * tolerance));
   }
+  for (const std::string& regression : regressions) reasons.push_back("against the baseline, " + regression);
   if (!compared && reasons.empty()) {
     reasons.push_back(fmt::format("no measurement belongs to the SASS that nvcc {} makes", nvcc));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,10 @@ struct KernelComparison {
   bool races = false;
   std::vector<std::string> wrong_counts;  // in words
 
-  bool same_sass() const { return measured.sass_hash == simulated.sass_hash; }
-  bool judged() const { return same_sass() && measured.cycles >= kShortestJudged; }
+  /// A user's export names no code, and holds just the kernels that the user wants judged.
+  bool is_of_export() const { return measured.sass_hash.empty(); }
+  bool same_sass() const { return is_of_export() || measured.sass_hash == simulated.sass_hash; }
+  bool judged() const { return is_of_export() || (same_sass() && measured.cycles >= kShortestJudged); }
   /// As a share of the measured cycles; positive where the simulation is slower.
   double error() const;
 };
@@ -37,22 +40,38 @@ struct ProgramComparison {
 ProgramComparison compare(const Program& program, const Measurement& measurement,
                           const std::vector<metrics::KernelResult>& simulated);
 
+/// A kernel with its program.
+struct ComparedKernel {
+  const ProgramComparison* program;
+  const KernelComparison* kernel;
+
+  std::string label() const;
+};
+
 /// The absolute errors of the judged kernels in a suite, or in one of its families.
 struct Summary {
   Suite suite = Suite::Applications;
   std::string family;  // empty for the whole suite
   unsigned kernels = 0;
   double mean = 0, worst = 0;
+  double share_close = 0;         // of kernels within 15%
   double mean_net_of_launch = 0;  // as shares of the measured cycles less an empty kernel's
 };
+
+Summary summarise(std::span<const ComparedKernel> kernels);
 
 struct Validation {
   std::string gpu, nvcc;
   double tolerance = 0;  // of each suite's mean
   std::vector<ProgramComparison> programs;
   std::vector<std::string> unmeasured, failed;  // programs that could not be compared
+  bool is_of_export = false;
+  std::vector<std::string> notes, regressions;
 
-  /// For each suite, its families and then the whole.
+  /// Those that are judged come first, the worst of them first.
+  std::vector<ComparedKernel> kernels() const;
+  std::vector<ComparedKernel> judged(Suite suite) const;
+  /// For each suite, its families, the worst first; its held-out kernels; and then the whole.
   std::vector<Summary> summaries() const;
   /// Why the validation fails; none if it passes.
   std::vector<std::string> objections() const;

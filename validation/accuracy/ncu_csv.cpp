@@ -1,44 +1,20 @@
 #include "validation/accuracy/ncu_csv.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
-#include <optional>
+#include <map>
 
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
+#include "validation/accuracy/csv.hpp"
+#include "validation/accuracy/ncu_values.hpp"
 
 namespace warpsim::validation {
 namespace {
 
-using Row = std::vector<std::string_view>;
-
-/// ncu quotes every field, and none holds a quote.
-Row split_row(std::string_view line) {
-  if (line.size() < 2 || !line.ends_with('"')) throw InputError("it is cut off");
-  line = line.substr(1, line.size() - 2);
-  constexpr std::string_view kBetween = "\",\"";
-  Row row;
-  for (auto end = line.find(kBetween); end != std::string_view::npos; end = line.find(kBetween)) {
-    row.push_back(line.substr(0, end));
-    line.remove_prefix(end + kBetween.size());
-  }
-  row.push_back(line);
-  return row;
-}
-
-std::optional<double> parse_number(std::string_view field) {
-  std::string digits(field);
-  std::erase(digits, ',');
-  char* end = nullptr;
-  const double value = std::strtod(digits.c_str(), &end);
-  if (digits.empty() || *end != '\0' || !std::isfinite(value)) return std::nullopt;
-  return value;
-}
-
 Extent parse_extent(std::string_view field) {
-  const auto parts = split(field, "(,)");
   Extent extent{};
+  if (field.empty()) return extent;
+  const auto parts = split(field, "(,)");
   for (std::size_t i = 0; i < extent.size(); ++i) {
     extent[i] = parts.size() == extent.size() ? parse_integer(parts[i]).value_or(0) : 0;
     if (extent[i] == 0) throw InputError("'{}' is not a size such as (256, 1, 1)", field);
@@ -46,46 +22,105 @@ Extent parse_extent(std::string_view field) {
   return extent;
 }
 
-ProfiledLaunch parse_launch(const Row& header, const Row& row) {
-  const auto field = [&](std::string_view column) {
-    const auto found = std::ranges::find(header, column);
-    if (found == header.end()) throw InputError("there is no column '{}'", column);
-    return row[found - header.begin()];
-  };
-  ProfiledLaunch launch{.kernel = std::string(field("Kernel Name")),
-                        .card = std::string(field("device__attribute_display_name")),
-                        .grid = parse_extent(field("Grid Size")),
-                        .block = parse_extent(field("Block Size"))};
-  for (std::size_t column = 0; column < header.size(); ++column) {
-    if (const auto value = parse_number(row[column])) launch.metrics.emplace(header[column], *value);
+/// The raw page has a row for each launch, under a row of units. The details page has one for each metric.
+class Table {
+ public:
+  void read_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view start = line.substr(line.starts_with('"') ? 1 : 0);
+    const std::size_t mark = start.find_first_not_of("ID0123456789");
+    const bool is_row = mark != std::string_view::npos &&
+                        std::string_view("\",;").find(start[mark]) != std::string_view::npos;
+    if (is_row && start.starts_with("ID")) {
+      separator_ = line[line.find_first_of(",;") % line.size()];
+      header_ = take_row(text, separator_);
+      is_quoted_ = line.starts_with('"');
+      units_.assign(header_.size(), "");
+      if (column("Kernel Name") == header_.size()) throw InputError("there is no column 'Kernel Name'");
+    } else if (is_row && !header_.empty() && (line.starts_with('"') || !is_quoted_)) {
+      add(take_row(text, separator_));
+    } else {
+      text.remove_prefix(std::min(line.size() + 1, text.size()));  // ncu's messages, and the program's output
+    }
   }
-  return launch;
-}
+
+  // Only now is it known what a comma in a number means.
+  Profile finish() {
+    const bool decimal_comma = std::ranges::any_of(values_, has_decimal_comma, &Value::text);
+    for (const Value& value : values_) {
+      if (const auto number = ncu_value(value.text, value.unit, decimal_comma))
+        profile_[value.launch].metrics.emplace(value.metric, *number);
+    }
+    return std::move(profile_);
+  }
+
+ private:
+  struct Value {
+    std::size_t launch;
+    std::string metric, text, unit;
+  };
+
+  std::size_t column(std::string_view name) const {
+    return std::ranges::find(header_, name) - header_.begin();
+  }
+
+  void add(const Row& row) {
+    const auto field = [&](std::string_view name) {
+      return column(name) < row.size() ? row[column(name)] : "";
+    };
+    const bool is_details = column("Metric Value") < header_.size();
+    // A metric's row leaves out the columns of rules.
+    if (is_details ? row.size() <= column("Metric Value") : row.size() != header_.size())
+      throw InputError("it has {} fields where the header has {}", row.size(), header_.size());
+    if (row[0].empty()) {
+      units_ = row;
+      return;
+    }
+    const auto [entry, is_new] = launches_.try_emplace(field("Process ID") + ' ' + row[0], profile_.size());
+    if (is_new) {
+      profile_.push_back({.kernel = field("Kernel Name"),
+                          .card = field("device__attribute_display_name"),
+                          .capability = field("CC"),
+                          .grid = parse_extent(field("Grid Size")),
+                          .block = parse_extent(field("Block Size"))});
+    }
+    if (is_details) {
+      values_.push_back(
+          {entry->second, metric_behind(field("Metric Name")), field("Metric Value"), field("Metric Unit")});
+      return;
+    }
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      if (header_[i].find_first_of("_.") != std::string::npos)
+        values_.push_back({entry->second, header_[i], row[i], units_[i]});
+    }
+  }
+
+  Row header_, units_;
+  char separator_ = ',';
+  bool is_quoted_ = true;  // as ncu writes it, rather than a spreadsheet
+  Profile profile_;
+  std::map<std::string, std::size_t> launches_;
+  std::vector<Value> values_;
+};
 
 }  // namespace
 
 Profile parse_ncu_csv(std::string_view text) {
-  Profile profile;
-  Row header;
-  for (unsigned number = 1; !text.empty(); ++number) {
-    const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
-    const std::string_view line = trim(text.substr(0, length));
-    text.remove_prefix(length);
-    if (!line.starts_with('"')) continue;  // one of ncu's messages
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw InputError(
+        "line 1 of ncu's CSV: it is UTF-16; save it as UTF-8, or let ncu write it with --log-file");
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  Table table;
+  for (std::size_t number = 1; !text.empty();) {
+    const std::string_view before = text;
     try {
-      const Row row = split_row(line);
-      if (header.empty()) {
-        header = row;
-      } else if (row.size() != header.size()) {
-        throw InputError("it has {} fields where the header has {}", row.size(), header.size());
-      } else if (!row.front().empty()) {  // the row of units has no ID
-        profile.push_back(parse_launch(header, row));
-      }
+      table.read_line(text);
     } catch (const InputError& error) {
       throw InputError("line {} of ncu's CSV: {}", number, error.what());
     }
+    number += std::ranges::count(before.substr(0, before.size() - text.size()), '\n');
   }
-  return profile;
+  return table.finish();
 }
 
 }  // namespace warpsim::validation

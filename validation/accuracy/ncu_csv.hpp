@@ -9,16 +9,16 @@
 namespace warpsim::validation {
 
 struct ProfiledLaunch {
-  std::string kernel;  // as ncu was asked to print it
-  std::string card;
+  std::string kernel;            // as ncu was asked to print it
+  std::string card, capability;  // empty, and the sizes 0, where the file does not say
   Extent grid{}, block{};
-  metrics::Metrics metrics;  // every column that holds a number
+  metrics::Metrics metrics;  // in base units
 };
 
 /// One run of a program under ncu, in launch order.
 using Profile = std::vector<ProfiledLaunch>;
 
-/// Reads what `ncu --csv --page raw --print-units base` writes. Throws InputError, naming the line.
+/// Reads what `ncu --csv` writes, as its raw or its details page. Throws InputError, naming the line.
 Profile parse_ncu_csv(std::string_view text);
 
 }  // namespace warpsim::validation

@@ -35,10 +35,12 @@ std::vector<Program> programs_called(const std::string& word, const std::vector<
   for (Program program : word.ends_with(".cu") ? std::vector{read_program(word)} : ours) {
     known.insert(known.end(), {program.name, program.family, std::string(to_string(program.suite))});
     program.asked_by_name = word.ends_with(".cu") || word == program.name;
-    if (program.asked_by_name || word == program.family || word == to_string(program.suite)) {
+    if (program.asked_by_name || word == program.family || word == to_string(program.suite) ||
+        (word == "held-out" && program.is_held_out)) {
       found.push_back(program);
     }
   }
+  if (found.empty() && word == "held-out") throw InputError("no program has a line '// Held out:'");
   if (found.empty()) {
     throw InputError("'{}' is not a validation program, a family, a suite or a .cu file{}", word,
                      suggestion(word, known));
@@ -66,6 +68,7 @@ Program read_program(const fs::path& source) {
   for (const std::string_view line : split(text, "\n")) {
     if (line.starts_with(kFamily)) program.family = trim(line.substr(kFamily.size()));
     if (line.starts_with("// Known count error:")) program.has_known_count_error = true;
+    if (line.starts_with("// Held out:")) program.is_held_out = true;
     if (!line.starts_with(kRacing)) continue;
     for (const std::string_view part : split(line.substr(kRacing.size()), ","))
       program.racing.emplace_back(part);

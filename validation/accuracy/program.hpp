@@ -23,6 +23,7 @@ struct Program {
   std::string family;                  // from "// Family: NAME"
   std::vector<std::string> racing;     // parts of kernels' names, from "// Polls or races: A, B"
   bool has_known_count_error = false;  // from "// Known count error: why"
+  bool is_held_out = false;            // from "// Held out: since when": the model was never fitted to it
   bool asked_by_name = false;          // rather than as one of a family or suite
 
   bool polls_or_races(std::string_view kernel) const;
@@ -33,8 +34,8 @@ Program read_program(const std::filesystem::path& source);
 /// The kernel that does nothing.
 Program empty_program();
 
-/// Each word is a program's name, a family, a suite or a .cu file. No words mean the applications.
-/// Throws InputError for an unknown word, or for two different programs of one name.
+/// Each word is a program's name, a family, a suite, `held-out` or a .cu file. No words mean the
+/// applications. Throws InputError for an unknown word, or for two different programs of one name.
 std::vector<Program> select_programs(const std::vector<std::string>& words);
 
 /// ROOT/GPU/NAME.json, with microbenchmarks a folder further down. An empty `root` means validation/measured

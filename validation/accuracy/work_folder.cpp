@@ -50,14 +50,19 @@ fs::path WorkFolder::executable(const Program& program) const {
       [&](const fs::path& file) { tracing::compile({program.source}, gpu_.architecture, {}, file); });
 }
 
-fs::path WorkFolder::trace(const Program& program) const {
+fs::path WorkFolder::trace(const Program& program, const std::vector<std::string>& arguments) const {
   const std::uint64_t key = checksum_if_present(WARPSIM_STAND_IN_DIR "/libcudart.so.13",
                                                 checksum(config::to_yaml(gpu_), build_key(program)));
-  return find_or_make(program, gpu_.name + "-trace", key, [&](const fs::path& file) {
+  std::string kind = gpu_.name + "-trace";
+  for (const std::string& argument : arguments) kind += '-' + argument;
+  return find_or_make(program, kind, key, [&](const fs::path& file) {
+    std::vector<std::string> command = arguments;
+    command.insert(command.begin(), executable(program));
     const TemporaryDirectory scratch;
     const fs::path output = scratch.path() / "output";
     try {
-      tracing::trace_program({executable(program)}, gpu_, file, {.output = output});
+      tracing::trace_program(command, gpu_, file, {.output = output});
+      write_file(file.parent_path() / (kind + ".txt"), read_file(output, kMaxBytesRead));
     } catch (const ProgramError& error) {
       throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxBytesRead)));
     }
@@ -82,7 +87,7 @@ fs::path WorkFolder::find_or_make(const Program& program, const std::string& kin
   const fs::path partial = folder / fmt::format("{}.{}.partial", kind, getpid());
   make(partial);
   for (const fs::path& other : fs::directory_iterator(folder)) {
-    if (other.stem() == kind && other != file) fs::remove(other);
+    if (other.stem() == kind && other != file && other.extension() != ".txt") fs::remove(other);
   }
   fs::rename(partial, file);
   return file;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "sim/config/config.hpp"
 #include "sim/support/files.hpp"
@@ -23,7 +24,9 @@ class WorkFolder {
 
   std::filesystem::path executable(const Program& program) const;
   /// Throws ProgramError, with the end of what it printed, if the program fails.
-  std::filesystem::path trace(const Program& program) const;
+  std::filesystem::path trace(const Program& program) const { return trace(program, {}); }
+  /// What it prints is kept beside the trace, with the extension .txt.
+  std::filesystem::path trace(const Program& program, const std::vector<std::string>& arguments) const;
 
  private:
   using Maker = std::function<void(const std::filesystem::path&)>;

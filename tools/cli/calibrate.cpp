@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+
+#include "sim/config/parameters.hpp"
+#include "sim/gpu/simulate.hpp"
+#include "sim/support/cores.hpp"
+#include "sim/support/error.hpp"
+#include "tools/cli/commands.hpp"
+#include "validation/accuracy/calibration.hpp"
+#include "validation/accuracy/measurement.hpp"
+#include "validation/accuracy/report.hpp"
+#include "validation/accuracy/work_folder.hpp"
+
+namespace warpsim::cli {
+namespace {
+
+using namespace validation;
+
+struct MeasuredProgram {
+  Measurement measurement;
+  std::unique_ptr<trace::TraceReader> trace;
+
+  double error(const config::Config& model, const std::string& name) const {
+    const auto& kernels = measurement.kernels;
+    const auto kernel =
+        std::ranges::find(kernels, name, [](const MeasuredKernel& one) { return short_name(one.name); });
+    if (kernel == kernels.end())
+      throw InputError("{} was not measured; run `warpsim measure microbench` again", name);
+    const auto wanted = [&](unsigned launch, const trace::Kernel&) {
+      return launch == kernel - kernels.begin() + 1;
+    };
+    const auto ours =
+        gpu::simulate(*trace, model, {.threads = usable_cores(), .wanted = wanted}).kernels.at(0);
+    if (ours.sass_hash != kernel->sass_hash)
+      throw InputError("{} was measured as other SASS, from nvcc {}; measure it again", name,
+                       measurement.conditions.nvcc);
+    return static_cast<double>(ours.cycles) / static_cast<double>(kernel->cycles) - 1;
+  }
+};
+
+std::string value_of(config::Config config, const std::string& key) {
+  return config::find(config::parameters(config), key).text();
+}
+
+struct CalibrateCommand {
+  GpuOptions gpu;
+  std::vector<std::string> keys;
+  std::string output, measured, work;
+
+  void run() const {
+    const config::Config start = gpu.load();
+    const std::vector<CalibrationStep> steps = calibration_steps(keys);
+    std::error_code ignored;
+    if (std::filesystem::equivalent(gpu.gpu, output, ignored))
+      throw InputError("{} is an input; write elsewhere", output);
+    {
+      const OutputFile abandoned(output);
+    }
+    const std::map<std::string, MeasuredProgram> programs = load_programs(steps, start.name);
+
+    // A kernel also depends a little on keys that are set after its own.
+    constexpr unsigned kMostRounds = 4;
+    config::Config model = start;
+    for (unsigned round = 0; round < kMostRounds; ++round) {
+      const std::string before = config::to_yaml(model);
+      for (const CalibrationStep& step : steps) {
+        fit(model, step.key,
+            [&](const config::Config& trial) { return programs.at(step.program).error(trial, step.kernel); });
+      }
+      if (config::to_yaml(model) == before) break;
+    }
+
+    fmt::print("{:30} {:>10} {:>10} {:>11}  {}\n", "key", "was", "now", "error left", "kernel");
+    for (const CalibrationStep& step : steps) {
+      const double error = programs.at(step.program).error(model, step.kernel);
+      if (std::abs(error) <= 3 * kCloseEnough || value_of(model, step.key) != value_of(start, step.key))
+        model.origins[step.key] = fmt::format("microbenchmark: {}, {}", step.program, step.kernel);
+      fmt::print("{:30} {:>10} {:>10} {:+10.1f}%  {}\n", step.key, value_of(start, step.key),
+                 value_of(model, step.key), 100 * error, step.kernel);
+    }
+    write_file(output, config::to_yaml(model));
+  }
+
+  std::map<std::string, MeasuredProgram> load_programs(const std::vector<CalibrationStep>& steps,
+                                                       const std::string& card) const {
+    std::map<std::string, MeasuredProgram> programs;
+    for (const CalibrationStep& step : steps) {
+      const std::filesystem::path file =
+          measurement_path(select_programs({step.program}).at(0), card, measured);
+      if (!std::filesystem::exists(file))
+        throw InputError("there is no {}; `warpsim measure microbench` makes it on such a card",
+                         file.string());
+      programs[step.program].measurement = read_measurement(file);
+    }
+    const WorkFolder folder(work, config::load(gpu.gpu));
+    for (auto& [name, program] : programs)
+      program.trace = std::make_unique<trace::TraceReader>(folder.trace(select_programs({name}).at(0)));
+    return programs;
+  }
+};
+
+}  // namespace
+
+void add_calibrate(CLI::App& app, Context& /*context*/) {
+  const auto calibrate = std::make_shared<CalibrateCommand>();
+  CLI::App* command = app.add_subcommand("calibrate", "Turn a card's measured microbenchmarks into a config");
+  command->add_option("keys", calibrate->keys, "Only the keys that start so")->type_name("KEY");
+  calibrate->gpu.add_to(*command);
+  command->add_option("-o,--output", calibrate->output, "The config to write")->type_name("FILE")->required();
+  command->add_option("--measured", calibrate->measured, "Where `warpsim measure` kept its measurements")
+      ->type_name("DIR");
+  command->add_option("--work", calibrate->work, "Keep executables and traces here")->type_name("DIR");
+  command->footer(
+      "Examples:\n  warpsim measure --gpu a100 --measured mine microbench\n"
+      "  warpsim calibrate --gpu a100 --measured mine -o mine/a100.yaml\n  warpsim calibrate -o h100.yaml "
+      "dram l1.latency");
+  command->callback([calibrate] { calibrate->run(); });
+}
+
+}  // namespace warpsim::cli

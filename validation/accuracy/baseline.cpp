@@ -1,0 +1,79 @@
+#include "validation/accuracy/baseline.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+
+namespace warpsim::validation {
+namespace {
+
+constexpr unsigned kBaselineVersion = 1;
+constexpr Suite kSuites[] = {Suite::Applications, Suite::Microbenchmarks};
+
+std::string key_of(const Program& program) {
+  return fmt::format("{}/{}/", to_string(program.suite), program.name);
+}
+
+std::string key_of(const ComparedKernel& compared) {
+  return key_of(compared.program->program) + std::to_string(compared.kernel->simulated.launch);
+}
+
+}  // namespace
+
+Baseline::Baseline(const std::filesystem::path& file) {
+  try {
+    const auto json = nlohmann::json::parse(read_file(file, 1 << 24));
+    if (json.at("format_version") != kBaselineVersion)
+      throw InputError("{}: this warpsim reads baselines of version {}", file.string(), kBaselineVersion);
+    errors_ = json.at("cycle_errors").get<decltype(errors_)>();
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError("{}: this is not a baseline: {}", file.string(), error.what());
+  }
+}
+
+std::vector<std::string> Baseline::regressions(const Validation& validation) const {
+  std::vector<std::string> found;
+  bool has_judged = false, has_compared = false;
+  for (const Suite suite : kSuites) {
+    double count = 0, before = 0, now = 0;
+    for (const ComparedKernel& compared : validation.judged(suite)) {
+      has_judged = true;
+      const auto old = errors_.find(key_of(compared));
+      if (old == errors_.end()) continue;
+      has_compared = true;
+      const double error = 100 * compared.kernel->error();
+      ++count;
+      before += std::abs(old->second);
+      now += std::abs(error);
+      if (std::abs(error) > std::abs(old->second) + kKernelSlack)
+        found.push_back(
+            fmt::format("{} has gone from {:+.1f}% to {:+.1f}%", compared.label(), old->second, error));
+    }
+    if (now > before + kMeanSlack * count) {
+      found.push_back(fmt::format("{}: the mean error has gone from {:.1f}% to {:.1f}%", to_string(suite),
+                                  before / count, now / count));
+    }
+  }
+  if (has_judged && !has_compared) found.emplace_back("the baseline holds none of these kernels");
+  return found;
+}
+
+void Baseline::update(const Validation& validation) {
+  for (const ProgramComparison& comparison : validation.programs) {
+    std::erase_if(errors_,
+                  [&](const auto& entry) { return entry.first.starts_with(key_of(comparison.program)); });
+  }
+  for (const Suite suite : kSuites) {
+    for (const ComparedKernel& compared : validation.judged(suite))
+      errors_[key_of(compared)] = std::round(1000 * compared.kernel->error()) / 10;
+  }
+}
+
+std::string Baseline::to_json() const {
+  const nlohmann::ordered_json json{{"format_version", kBaselineVersion}, {"cycle_errors", errors_}};
+  return json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace warpsim::validation
