@@ -1,6 +1,7 @@
 // Containers that stop allocating once they have reached their working size.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -27,7 +28,10 @@ class Pool {
     return number;
   }
 
-  std::span<const T> all() const { return items_; }
+  /// Up to `count` of the numbers that `acquire` will give next.
+  std::span<const std::uint32_t> next_free(std::size_t count) const {
+    return std::span(free_).last(std::min(count, free_.size()));
+  }
   void release(std::uint32_t number) { free_.push_back(number); }
   T& operator[](std::uint32_t number) { return items_[number]; }
   const T& operator[](std::uint32_t number) const { return items_[number]; }

@@ -19,7 +19,8 @@ GpcPort::GpcPort(const config::Config& config, const Topology& topology, unsigne
 
 Time GpcPort::run_until(Time end) {
   for (const Message& message : inbox().untaken()) {
-    if (message.may_merge) prefetch(&open_reads_[message.value]);
+    const std::uint32_t read = message.may_merge ? message.value : latest_read(message.address);
+    if (read != kNoRead) prefetch(&open_reads_[read]);
   }
   while (inbox().next_arrival() < end) {
     const Message& message = inbox().take();
@@ -46,7 +47,7 @@ void GpcPort::forward_request(Message request) {
 }
 
 bool GpcPort::merge(Message& read) {
-  std::uint32_t& latest = latest_reads_[scramble(read.address) % latest_reads_.size()];
+  std::uint32_t& latest = latest_read(read.address);
   if (latest != kNoRead) {
     OpenRead& open = open_reads_[latest];
     if (open.address == read.address && open.sectors == read.sectors && open.count + 1U < merged_reads_) {

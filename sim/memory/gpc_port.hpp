@@ -29,6 +29,9 @@ class GpcPort : public engine::Unit {
   void forward_request(Message request);
   void forward_reply(Message reply);
   bool merge(Message& read);
+  std::uint32_t& latest_read(std::uint64_t line) {
+    return latest_reads_[scramble(line) % latest_reads_.size()];
+  }
 
   static constexpr std::uint32_t kNoRead = ~0U;
 

@@ -64,9 +64,16 @@ class L1Cache {
     --writes_by_kernel_[kernel];
   }
 
-  void prefetch_for(const LineAccess& access) { cache_.prefetch_set(cache_.set_of(access.line)); }
-  void prefetch_for(const Message& reply) const {
+  void prefetch_set(const LineAccess& access) { cache_.prefetch_set(cache_.set_of(access.line)); }
+  void prefetch_line(const Message& reply) const {
     if ((reply.token & kUncached) == 0) cache_.prefetch_line(reply.token);
+  }
+  void prefetch_waiter(const Message& reply) const {
+    if ((reply.token & kUncached) == 0) cache_.prefetch_waiter(reply.token);
+  }
+  /// The latest client that waits for a Reply's line, or 0.
+  std::uint32_t last_client(const Message& reply) const {
+    return (reply.token & kUncached) != 0 ? reply.token & ~kUncached : cache_.last_waiter(reply.token);
   }
 
   /// Calls `serve` with the number of each client that a Reply finishes.

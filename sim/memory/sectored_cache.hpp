@@ -60,24 +60,29 @@ class SectoredCache {
       prefetch(&waiters_[lines_[position].last_waiter], sizeof(Node));
   }
 
+  Waiter last_waiter(std::uint32_t position) const {
+    const std::uint32_t node = lines_[position].last_waiter;
+    return node == kNobody ? Waiter{} : waiters_[node].waiter;
+  }
+
+  // This and `victim` look at every way, since the host cannot guess at which a search would end.
   Line* find(std::uint32_t set, std::uint64_t address) {
-    for (std::uint32_t position = set; position < set + ways_; ++position) {
-      if (tags_[position] == address) return &lines_[position];
-    }
-    return nullptr;
+    const std::uint64_t* tags = &tags_[set];
+    std::uint64_t found = 0;
+    for (std::uint64_t way = 0; way < ways_; ++way) found |= tags[way] == address ? way + 1 : 0;
+    return found == 0 ? nullptr : &lines_[set + found - 1];
   }
 
   /// The line that makes room: one that awaits no fill, and an empty one first. Null if there is none.
   Line* victim(std::uint32_t set) {
-    Line* oldest = nullptr;
-    std::uint32_t greatest_age = 0;
-    for (Line& line : lines(set)) {
-      const std::uint32_t line_age = line.pending != 0 ? 0 : age(line);
-      oldest = line_age > greatest_age ? &line : oldest;
-      greatest_age = std::max(greatest_age, line_age);
+    std::uint64_t best = 0;  // the greatest age, then the lowest way
+    for (std::uint32_t way = 0; way < ways_; ++way) {
+      const Line& line = lines_[set + way];
+      best = std::max(best, (std::uint64_t{age(line)} << 32 | ~way) * (line.pending == 0 ? 1 : 0));
     }
-    const bool draws = replacement_ == Replacement::Random && oldest != nullptr && oldest->last_use != 0;
-    return draws ? &draw(set) : oldest;
+    if (best >> 32 == 0) return nullptr;
+    Line& oldest = lines_[set + ~static_cast<std::uint32_t>(best)];
+    return replacement_ == Replacement::Random && oldest.last_use != 0 ? &draw(set) : &oldest;
   }
 
   void assign(Line& line, std::uint64_t address) {

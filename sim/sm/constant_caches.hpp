@@ -19,6 +19,8 @@ class ConstantCaches {
         miss_latency_(config.miss_latency),
         memory_latency_(memory_latency) {}
 
+  void prefetch() const { operands_.prefetch(); }
+
   // When the constant at `address`, bank << 16 | offset, is in the cache.
   Cycle operand_ready_at(const RunningKernel& kernel, std::uint64_t address, Cycle now) {
     return ready_at(operands_, kernel, address, now);

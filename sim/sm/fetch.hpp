@@ -17,6 +17,10 @@ class Fetch {
 
   Fetch(const config::Fetch& config, unsigned sub_cores);
 
+  void prefetch() const {
+    for (const Level& l0 : l0_) l0.cache.prefetch();
+  }
+
   /// When a sub-core has the line of `kernel`'s code that it asks for at `now`.
   Cycle line_ready_at(unsigned sub_core, const RunningKernel& kernel, std::uint32_t line, bool follows_on,
                       Cycle now);

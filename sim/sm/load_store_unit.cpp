@@ -1,5 +1,7 @@
 #include "sim/sm/load_store_unit.hpp"
 
+#include <ranges>
+
 namespace warpsim::sm {
 namespace {
 
@@ -50,7 +52,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   operation.peers.clear();
   for (const trace::SyncEvent& event : warp.cursor.sync_events()) operation.sync.push_back(event);
   describe(operation, detail);
-  if (!operation.lines.empty() && !instruction.skips_l1) l1_.prefetch_for(operation.lines.front());
+  if (!operation.lines.empty() && !instruction.skips_l1) l1_.prefetch_set(operation.lines.front());
 
   const bool is_global = instruction.gate == kGlobalQueueGate;
   ++warp.operations;
@@ -82,10 +84,22 @@ void LoadStoreUnit::receive(const engine::Message& message, Cycle now) {
   wake_ = std::min(wake_, at);
 }
 
-void LoadStoreUnit::prefetch_for(std::span<const engine::Message> messages) const {
-  for (const engine::Message& message : messages) {
-    if (message.kind == MessageKind::Reply) l1_.prefetch_for(message);
+// Each loop follows what the one before has fetched.
+void LoadStoreUnit::prefetch_for(std::span<const engine::Message> messages) {
+  constexpr std::uint32_t kSoon = 8;
+  const auto is_reply = [](const engine::Message& message) { return message.kind == MessageKind::Reply; };
+  for (const engine::Message& reply : messages | std::views::filter(is_reply)) l1_.prefetch_line(reply);
+  for (const std::uint32_t number : operations_.next_free(kSoon))
+    prefetch(&operations_[number], sizeof(Operation));
+  for (SubCoreQueues& queues : queues_) {
+    for (engine::Fifo<Queued>* queue : {&queues.shared, &queues.global}) {
+      for (std::uint32_t i = 0; i < std::min(queue->size(), kSoon); ++i)
+        prefetch(&operations_[(*queue)[i].operation], sizeof(Operation));
+    }
   }
+  for (const engine::Message& reply : messages | std::views::filter(is_reply)) l1_.prefetch_waiter(reply);
+  for (const engine::Message& reply : messages | std::views::filter(is_reply))
+    prefetch(&operations_[l1_.last_client(reply) & ~TmaUnit::kMapRead]);
 }
 
 void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {

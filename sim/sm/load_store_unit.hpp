@@ -28,7 +28,7 @@ class LoadStoreUnit {
   /// `block` is the one that a message names, or null if that has left.
   void receive_from_peer(const engine::Message& message, Block* block, Cycle now);
 
-  void prefetch_for(std::span<const engine::Message> messages) const;
+  void prefetch_for(std::span<const engine::Message> messages);
 
   /// For how long it has used the banks so far.
   const Cycle& bank_cycles() const { return bank_cycles_; }

@@ -1,6 +1,7 @@
 // A scheduling policy chooses among warps that could all issue. Each is one file in sim/sm/policies/.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -44,8 +45,12 @@ struct WarpChoice {
   template <class Rank>
   unsigned least(Rank rank) const {
     unsigned best = *SetBits(eligible);
-    for (const unsigned slot : SetBits(eligible & (eligible - 1)))
-      best = rank(slot) < rank(best) ? slot : best;
+    auto best_rank = rank(best);
+    for (const unsigned slot : SetBits(eligible & (eligible - 1))) {
+      const auto its_rank = rank(slot);
+      best = its_rank < best_rank ? slot : best;
+      best_rank = std::min(its_rank, best_rank);
+    }
     return best;
   }
 

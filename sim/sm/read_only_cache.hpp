@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/engine/time.hpp"
+#include "sim/support/prefetch.hpp"
 
 namespace warpsim::sm {
 
@@ -13,6 +14,11 @@ class ReadOnlyCache {
  public:
   explicit ReadOnlyCache(std::uint64_t lines)
       : sets_(static_cast<std::uint32_t>(std::max<std::uint64_t>(1, lines / kWays))) {}
+
+  /// Only a small cache is worth it.
+  void prefetch() const {
+    warpsim::prefetch(entries_.data(), std::min<std::size_t>(entries_.size(), 32) * sizeof(Entry));
+  }
 
   /// When `line` is ready. If it is absent, `miss()` says when.
   template <class Miss>

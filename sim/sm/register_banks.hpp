@@ -7,6 +7,7 @@
 
 #include "sim/config/config.hpp"
 #include "sim/sm/warp.hpp"
+#include "sim/support/bits.hpp"
 
 namespace warpsim::sm {
 
@@ -19,28 +20,44 @@ class RegisterBanks {
   /// Reads the sources of an instruction that issues at `now`. Returns by how many cycles they overrun their
   /// window, which holds back the whole sub-core.
   Cycle read(const DecodedInstruction& instruction, unsigned warp, Cycle now) {
-    Cycle last_read = now;
+    // No branch here depends on the instruction, which the host could not guess.
+    std::uint64_t reads = 0;  // a byte for each bank
     for (unsigned slot = 0; slot < isa::kSourceSlots; ++slot) {
       const SourceRead source = instruction.sources[slot];
-      if (source.count == 0) continue;
       const auto name = static_cast<std::uint16_t>((warp + 1) << 8 | source.first);
       // Any read through a bank and slot replaces what the cache holds there.
-      if (std::exchange(kept_[slot][source.bank], source.keep ? name : 0) == name) continue;
-      for (unsigned bank = source.bank, left = source.count; left > 0; --left) {
-        free_at_[bank] = std::max(free_at_[bank], now) + 1;
-        last_read = std::max(last_read, free_at_[bank]);
-        bank = bank + 1 == banks_ ? 0 : bank + 1;
-      }
+      std::uint16_t& kept = kept_[slot][source.count == 0 ? kMaxBanks : source.bank];
+      const bool misses = std::exchange(kept, source.keep ? name : 0) != name;
+      reads += kSpread[banks_ - 1][source.bank][source.count] * (misses ? 1 : 0);
+    }
+    Cycle last_read = now;
+    for (unsigned bank = 0; bank < banks_; ++bank, reads >>= 8) {
+      free_at_[bank] = std::max(free_at_[bank], now) + (reads & 0xff);
+      last_read = std::max(last_read, free_at_[bank] * ((reads & 0xff) != 0 ? 1 : 0));
     }
     const Cycle deadline = now + std::max<Cycle>(window_, instruction.interval);
     return std::max(last_read, deadline) - deadline;
   }
 
  private:
-  static constexpr unsigned kMaxBanks = 8;
+  static constexpr unsigned kMaxBanks = 8, kMaxRegisters = 16;
+
+  /// By the number of banks, the first bank and the count of consecutive registers: the reads of each bank.
+  static constexpr auto kSpread = [] {
+    std::array<std::array<std::array<std::uint64_t, kMaxRegisters + 1>, kMaxBanks>, kMaxBanks> spread{};
+    for (unsigned banks = 1; banks <= kMaxBanks; ++banks) {
+      for (unsigned first = 0; first < banks; ++first) {
+        auto& by_count = spread[banks - 1][first];
+        for (unsigned i = 0; i < kMaxRegisters; ++i)
+          by_count[i + 1] = by_count[i] + bit((first + i) % banks * 8);
+      }
+    }
+    return spread;
+  }();
 
   unsigned banks_, window_;
-  std::array<std::array<std::uint16_t, kMaxBanks>, isa::kSourceSlots> kept_{};
+  std::array<std::array<std::uint16_t, kMaxBanks + 1>, isa::kSourceSlots>
+      kept_{};  // the last is for no register
   std::array<Cycle, kMaxBanks> free_at_{};
 };
 

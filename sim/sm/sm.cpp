@@ -37,6 +37,7 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
 
 Time Sm::run_until(Time end) {
   if (std::exchange(visits_, 0) >= kWorthPrefetching) prefetch_state();
+  load_store_.prefetch_for(inbox().untaken());
   const Time arrival = inbox().next_arrival();
   message_cycle_ = arrival == kNever ? kNever : clock_.cycle_at(arrival);
   for (;;) {
@@ -56,7 +57,9 @@ void Sm::prefetch_state() {
   prefetch(this, sizeof(*this));
   for (const SubCore& core : table_.sub_cores()) core.prefetch();
   for (const Warp& warp : table_.warps()) prefetch(&warp, Warp::kHotBytes);
-  load_store_.prefetch_for(inbox().untaken());
+  table_.prefetch_caches();
+  prefetch(&ledger_[0], sizeof(metrics::Counters));
+  for (const Warp& warp : table_.warps()) prefetch(warp.cursor.next_bytes());
 }
 
 Cycle Sm::next_cycle() const {

@@ -38,6 +38,11 @@ class WarpTable {
   const std::vector<Warp>& warps() const { return warps_; }
   ConstantCaches& constants() { return constants_; }
 
+  void prefetch_caches() const {
+    fetch_.prefetch();
+    constants_.prefetch();
+  }
+
   /// Takes a free row in the sub-core with the fewest warps. The warp becomes resident at `start`.
   Warp& admit(Block& block, unsigned index, metrics::Counters& counters, Cycle start, Cycle now);
 

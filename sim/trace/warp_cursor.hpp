@@ -77,6 +77,9 @@ class WarpCursor {
     return true;
   }
 
+  /// Where the next steps lie in the host's memory.
+  const char* next_bytes() const { return ByteReader(bytes_).take(0).data(); }
+
   std::uint32_t pc() const { return pc_; }
   LaneMask active() const { return active_; }
   std::span<const SyncEvent> sync_events() const {
