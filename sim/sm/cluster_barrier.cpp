@@ -16,12 +16,15 @@ bool may_pass(const Warp& warp) {
 }  // namespace
 
 void ClusterBarrier::arrive(Warp& warp, Cycle now) {
+  // Diverged lanes arrive in several groups, which count as one.
+  if (std::exchange(warp.must_wait_for_cluster, true)) return;
   ClusterPhases& cluster = warp.block->cluster;
   if (std::exchange(warp.cluster_arrivals, cluster.own + 1) <= cluster.own) ++cluster.arrived;
   announce_if_full(*warp.block, now);
 }
 
 void ClusterBarrier::wait(Warp& warp, Cycle now) {
+  warp.must_wait_for_cluster = false;
   if (may_pass(warp)) return;
   warp.barrier = kClusterBarrier;
   WarpTable::hold(warp, metrics::Stall::Barrier, now);

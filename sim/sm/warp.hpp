@@ -132,6 +132,7 @@ struct alignas(64) Warp {
 
   unsigned index_in_block = 0;
   std::uint32_t cluster_arrivals = 0;
+  bool must_wait_for_cluster = false;  // before it can arrive again
   Cycle started_at = 0;
   Cycle copies_done_at = 0;
   engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first

@@ -54,6 +54,7 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   warp.index_in_block = index;
   warp.last_wait = {};
   warp.cluster_arrivals = 0;
+  warp.must_wait_for_cluster = false;
   warp.cursor.open(*kernel.trace, block.number, index);
   warp.next = warp.cursor.advance() ? warp.code + warp.cursor.pc() : nullptr;
   if (warp.next != nullptr) {

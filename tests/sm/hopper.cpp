@@ -126,6 +126,11 @@ TEST_CASE("A cluster's barrier waits for its slowest block, but not for one that
   CHECK(busy(late + "end\nonly block 0\n" + sync + "end", {"sm.count=2"}) == 200 + 60 + 10 + 1);
 }
 
+TEST_CASE("A warp whose lanes arrive apart arrives once") {
+  const std::string apart = "UCGABAR_ARV ; mask=0xffff stall=20\nUCGABAR_ARV ; mask=0xffff0000\n";
+  CHECK(busy(apart + "UCGABAR_WAIT\nNOP") == 60 + 10 + 1);
+}
+
 TEST_CASE("A multicast reads once and signals in every block") {
   const auto result = run(
       "blocks 4\ncluster 4\nonly block 0\n" + tile_load("box=128x8 multicast=15") + "end\n" + kAwaitBarrier,
