@@ -96,7 +96,8 @@ class BatchRunner {
   bool learn_from(const Batch& batch) {
     const std::size_t known = checked_.size();
     for (const auto& [address, use] : batch.grid.footprint) {
-      if ((footprint_[address] |= use) == (kRead | kWritten)) checked_.insert(address);
+      footprint_[address] |= use;
+      if (footprint_[address] == (kRead | kWritten)) checked_.insert(address);
     }
     return checked_.size() != known;
   }

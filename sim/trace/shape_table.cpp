@@ -86,7 +86,8 @@ std::uint32_t ShapeTable::find(std::uint32_t pc, const Access& access) {
 
   // An instruction that has shown only new shapes for long is looked up only now and then.
   constexpr std::uint32_t kPatience = 256, kInterval = 7;
-  if (++site.misses > kPatience && site.misses % kInterval != 0) return kUnlistedShape;
+  ++site.misses;
+  if (site.misses > kPatience && site.misses % kInterval != 0) return kUnlistedShape;
   site.last = look_up(pc);
   if (site.last != kUnlistedShape) site.misses = 0;
   return site.last;

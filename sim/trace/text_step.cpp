@@ -252,10 +252,10 @@ TextStep parse_text_step(std::string_view line, std::uint32_t pc, std::optional<
   if ((step.signals || step.until) && !can_sync) {
     throw InputError("signal and until= need an instruction that accesses global or shared memory");
   }
-  if ((step.peer || step.barrier) && !(can_sync && step.accesses.back().space == Space::Shared)) {
+  if ((step.peer || step.barrier) && (!can_sync || step.accesses.back().space != Space::Shared)) {
     throw InputError("peer= and barrier= need an instruction that accesses shared memory");
   }
-  if (step.multicast != 0 && !(step.one_lane && step.barrier)) {
+  if (step.multicast != 0 && (!step.one_lane || !step.barrier)) {
     throw InputError("multicast= needs a bulk or tensor copy with barrier=");
   }
   return step;
