@@ -13,10 +13,10 @@ parts:
       - {id: one, label: 1 buffer, launch: 1}
       - {id: two, label: 2 buffers, launch: 2}
       - {id: four, label: 4 buffers, launch: 3}
-    picture: {view: scheduler, variants: [four], from: 8000}
+    picture: {view: scheduler, variants: [one, four], from: 8000, cycles: 3120}
     explanation: |
-      The warps of a block have different jobs. One thread of the producer warp asks the Tensor Memory Accelerator (TMA) for whole tiles, which arrive in shared memory without passing through registers. Two warpgroups of four warps consume them with `wgmma`, which reads shared memory and runs in the background. Barriers in shared memory say which buffers are full and which are empty.
-      With one buffer, loading and multiplying take turns, and the Tensor Cores are {one.tensor} busy. With four, the producer runs ahead, they are {four.tensor} busy, and the product is {one.cycles/four.cycles} times faster. Occupancy is {four.occupancy} and the schedulers are nearly idle: buffers in flight have taken the place of warps in flight.
+      The warps of a block have different jobs. One thread of the producer, warp 8, asks the Tensor Memory Accelerator (TMA) for whole tiles, which arrive in shared memory without passing through registers. Two warpgroups of four warps consume them with `wgmma`, which reads shared memory and runs in the background. Barriers in shared memory say which buffers are full and which are empty; in the picture, a wait at one counts as a wait for shared memory.
+      With one buffer, loading and multiplying take turns, and the Tensor Cores are {one.tensor} busy. With four, the producer runs ahead, they are {four.tensor} busy, and the product is {one.cycles/four.cycles} times faster. Occupancy is {four.occupancy} and {four.issue} of the issue slots are used: buffers in flight have taken the place of warps in flight.
 next:
   - "How many buffers does slower memory need? Try `warpsim lesson 11 --set dram.latency=4x`."
-  - "Open `warpsim lesson 11 --html hopper.html`, and zoom out. Warp 8 is the producer."
+  - "Open `warpsim lesson 11 --html hopper.html`, and zoom in on the producer. How few instructions does it need for a pair of tiles?"

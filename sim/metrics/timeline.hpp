@@ -34,10 +34,10 @@ struct Issue {
 struct WarpTimeline {
   std::uint32_t block = 0, index = 0;
   unsigned scheduler = 0, slot = 0;
-  std::uint64_t start = 0, end = 0;  // of its whole life
-  std::uint64_t first = 0;           // its first cycle in the window
-  std::vector<Stall> states;         // for each cycle from `first`
-  std::vector<Issue> issues;
+  std::uint64_t start = 0, end = 0;      // of its whole life
+  std::uint64_t first = 0;               // its first cycle in the window
+  std::vector<Stall> states;             // for each cycle from `first`
+  std::vector<Issue> issues;             // also those from before the window that still hold a pipe
   std::optional<std::uint32_t> next_pc;  // the first that it issued after the window
 
   bool operator==(const WarpTimeline&) const = default;

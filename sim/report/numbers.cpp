@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace warpsim::report {
 
 std::string grouped(double value) {
-  std::string digits = fmt::format("{:.0f}", value);
-  const std::ptrdiff_t sign = digits.starts_with('-') ? 1 : 0;
-  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > sign; at -= 3) digits.insert(at, ",");
-  return digits;
+  std::string digits = fmt::format("{:.0f}", std::abs(value));
+  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return (value <= -0.5 ? "-" : "") + digits;
 }
 
 std::string bytes_text(double bytes) {

@@ -36,16 +36,15 @@ void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
   // The stall count is already booked, but those cycles are spent before the next instruction.
   const unsigned waiting = warp.next->stall - 1;
   tally[metrics::Stall::Wait] -= waiting;
-  warp.block->kernel->profile->update(tally.pc, [&](InstructionCounts& counts) {
-    ++counts.executions;
-    counts.active_lanes += std::popcount(warp.cursor.active());
-    counts.executed_lanes += std::popcount(executed);
-    counts.sectors += sectors;
-    counts.excess_sectors += sectors - std::min(sectors, needed);
-    counts.bank_conflicts += gain(tally[Counter::SharedLoadConflicts] + tally[Counter::SharedStoreConflicts],
-                                  tally.credited.bank_conflicts);
-    credit_stalls(tally, counts);
-  });
+  InstructionCounts& counts = pending(warp, tally.pc);
+  ++counts.executions;
+  counts.active_lanes += std::popcount(warp.cursor.active());
+  counts.executed_lanes += std::popcount(executed);
+  counts.sectors += sectors;
+  counts.excess_sectors += sectors - std::min(sectors, needed);
+  counts.bank_conflicts += gain(tally[Counter::SharedLoadConflicts] + tally[Counter::SharedStoreConflicts],
+                                tally.credited.bank_conflicts);
+  credit_stalls(tally, counts);
   tally[metrics::Stall::Wait] += waiting;
   if (warp.block->kernel->recording != nullptr) recorder_.issued(core, warp, executed, sectors);
 }
@@ -53,10 +52,40 @@ void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
 void Profiler::leave(Warp& warp, metrics::Counters& kernel) {
   if (warp.block->kernel->recording != nullptr) recorder_.leave(warp);
   auto& tally = static_cast<Tally&>(*std::exchange(warp.counters, &kernel));
-  warp.block->kernel->profile->update(tally.pc,
-                                      [&](InstructionCounts& counts) { credit_stalls(tally, counts); });
+  credit_stalls(tally, pending(warp, tally.pc));
+  if (warp.block->resident_warps == 1) hand_in();
   kernel += tally;
   free_.push_back(&tally);
+}
+
+InstructionCounts& Profiler::pending(const Warp& warp, std::uint32_t pc) {
+  constexpr std::size_t kMostPending = 2048;
+  metrics::CodeProfile* profile = warp.block->kernel->profile;
+  if (profile != profile_ || pending_.size() == kMostPending) hand_in();
+  profile_ = profile;
+  if (pc >= places_.size()) places_.resize(pc + 1);
+  if (places_[pc] == 0) {
+    pending_.emplace_back(pc, InstructionCounts{});
+    places_[pc] = static_cast<std::uint16_t>(pending_.size());
+  }
+  return pending_[places_[pc] - 1].second;
+}
+
+void Profiler::hand_in() {
+  for (const auto& entry : pending_) {
+    places_[entry.first] = 0;
+    profile_->update(entry.first, [&more = entry.second](InstructionCounts& counts) {
+      counts.executions += more.executions;
+      counts.active_lanes += more.active_lanes;
+      counts.executed_lanes += more.executed_lanes;
+      counts.sectors += more.sectors;
+      counts.excess_sectors += more.excess_sectors;
+      counts.bank_conflicts += more.bank_conflicts;
+      for (std::size_t i = 0; i < counts.warp_cycles.size(); ++i)
+        counts.warp_cycles[i] += more.warp_cycles[i];
+    });
+  }
+  pending_.clear();
 }
 
 void Profiler::credit_stalls(Tally& tally, InstructionCounts& counts) {

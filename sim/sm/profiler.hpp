@@ -31,7 +31,13 @@ class Profiler {
   };
 
   static void credit_stalls(Tally& tally, metrics::InstructionCounts& counts);
+  /// Counts gather here until a block ends, so that threads seldom meet at the profile's lock.
+  metrics::InstructionCounts& pending(const Warp& warp, std::uint32_t pc);
+  void hand_in();
 
+  metrics::CodeProfile* profile_ = nullptr;  // that the pending counts belong to
+  std::vector<std::pair<std::uint32_t, metrics::InstructionCounts>> pending_;
+  std::vector<std::uint16_t> places_;  // by PC: in `pending_`, from 1
   Recorder recorder_;
   std::deque<Tally> tallies_;
   std::vector<Tally*> free_;

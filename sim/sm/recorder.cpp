@@ -103,12 +103,12 @@ void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
   Log& log = logs_.at(&warp);
   log_state(warp, log, Stall::Selected, now + 1);
   log.last_throttle = instruction.throttle;
-  const auto [from, end] = window(warp);
-  if (now - origin >= end && !log.timeline.next_pc) log.timeline.next_pc = warp.cursor.pc();
-  const bool is_product = instruction.action == Action::GroupProduct && executed != 0;
-  log.products_issued += is_product ? 1 : 0;
-  if (now - origin < from || now - origin >= end) return;
-  if (is_product) log.product_issues[log.products_issued] = log.timeline.issues.size();
+  if (now - origin >= window(warp).second && !log.timeline.next_pc) log.timeline.next_pc = warp.cursor.pc();
+  metrics::Issue issue{now - origin, warp.cursor.pc(), warp.cursor.active(), executed, instruction.group};
+  if (instruction.action == Action::GroupProduct && executed != 0) {
+    log.issued_products.push_back(issue);
+    return match_products(warp, log);
+  }
 
   Cycle busy = (*warp.counters)[instruction.group] - pipe_cycles_before_, done = 0;
   if (instruction.shared_pipe) {
@@ -118,18 +118,33 @@ void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
     const bool multiplies = instruction.gate == gate_of(isa::Pipe::Multiply);
     done = core.pipes[multiplies ? gate_of(isa::Pipe::Fp32) : instruction.gate].free_at();
   }
-  log.timeline.issues.push_back(
-      {now - origin, warp.cursor.pc(), warp.cursor.active(), executed, instruction.group,
-       static_cast<std::uint32_t>(done - std::min(done, now + busy)), static_cast<std::uint32_t>(busy)});
+  issue.queued = done - std::min(done, now + busy);
+  issue.busy = busy;
+  keep(warp, log, issue);
+}
+
+void Recorder::keep(const Warp& warp, Log& log, const metrics::Issue& issue) const {
+  const auto [from, end] = window(warp);
+  if (issue.cycle < end && issue.cycle + issue.queued + std::max(issue.busy, 1U) > from)
+    log.timeline.issues.push_back(issue);
 }
 
 void Recorder::product_started(const Warp& warp, Cycle start, Cycle cycles) {
   if (!follows(warp)) return;
   Log& log = logs_.at(&warp);
-  ++log.products_started;
-  const auto [from, end] = window(warp);
-  start -= *part(warp).origin;
-  if (start >= from && start < end) log.product_runs[log.products_started] = {start, cycles};
+  log.started_products.emplace_back(start - *part(warp).origin, cycles);
+  match_products(warp, log);
+}
+
+void Recorder::match_products(const Warp& warp, Log& log) const {
+  if (log.issued_products.empty() || log.started_products.empty()) return;
+  metrics::Issue issue = log.issued_products.front();
+  issue.pipe = metrics::PipeGroup::Tensor;
+  issue.queued = log.started_products.front().first - issue.cycle;
+  issue.busy = log.started_products.front().second;
+  keep(warp, log, issue);
+  log.issued_products.pop_front();
+  log.started_products.pop_front();
 }
 
 void Recorder::leave(const Warp& warp) {
@@ -146,15 +161,8 @@ void Recorder::leave(const Warp& warp) {
 
   // A warp with no instructions can leave before any has issued.
   if (!own.first_issue) own.first_issue = start;
-  Log& log = log_booked_cycles(warp);
-  metrics::WarpTimeline timeline = std::move(log.timeline);
-  for (const auto& [product, position] : log.product_issues) {
-    metrics::Issue& issue = timeline.issues[position];
-    const auto [first, cycles] = log.product_runs[product];
-    issue.pipe = metrics::PipeGroup::Tensor;
-    issue.queued = first - std::min(first, issue.cycle);
-    issue.busy = cycles;
-  }
+  metrics::WarpTimeline timeline = std::move(log_booked_cycles(warp).timeline);
+  std::ranges::sort(timeline.issues, {}, &metrics::Issue::cycle);
   logs_.erase(&warp);
   if (timeline.states.empty()) return;
   own.warps.push_back({block.number, warp.index_in_block, warp.sub_core, warp.slot, start, end,

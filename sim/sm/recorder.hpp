@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <deque>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -32,10 +32,9 @@ class Recorder {
     metrics::WarpTimeline timeline;
     Cycle until = 0;  // every earlier cycle has its state
     decltype(metrics::Counters::warp_cycles) seen{};
-    // A warp issues a product some time before it starts. These are by its place among the warp's products.
-    std::uint64_t products_issued = 0, products_started = 0;
-    std::map<std::uint64_t, std::size_t> product_issues;            // in `timeline.issues`
-    std::map<std::uint64_t, std::pair<Cycle, Cycle>> product_runs;  // start in the launch, and cycles
+    // Of wgmma: a product starts after its issue, or while the last of its warps issues it.
+    std::deque<metrics::Issue> issued_products;
+    std::deque<std::pair<Cycle, Cycle>> started_products;  // in the launch's cycles, and for how many
     metrics::Stall last_throttle = metrics::Stall::MathPipeThrottle;
   };
 
@@ -45,6 +44,8 @@ class Recorder {
   Log& log_booked_cycles(const Warp& warp);
   void log_state(const Warp& warp, Log& log, metrics::Stall state, Cycle until) const;
   void log_ready_cycles(const SubCore& core, const Warp& warp, Cycle until);
+  void keep(const Warp& warp, Log& log, const metrics::Issue& issue) const;
+  void match_products(const Warp& warp, Log& log) const;
 
   unsigned sm_, schedulers_;
   const engine::Clock& clock_;

@@ -39,6 +39,7 @@ Json gpu_data(config::Config config) {
 // One launch of every kernel before a second of any, the kernels and launches that take longest first.
 std::vector<const KernelResult*> by_interest(const Run& run, const std::vector<report::KernelTime>& times) {
   std::vector<const KernelResult*> launches;
+  launches.reserve(run.result.kernels.size());
   for (const KernelResult& kernel : run.result.kernels) launches.push_back(&kernel);
   std::ranges::stable_sort(launches, std::greater{}, [](const KernelResult* kernel) {
     return std::pair(kernel->timeline.has_value(), kernel->cycles);
@@ -122,7 +123,7 @@ Json run_data(const Run& run) {
   for (const KernelResult* kernel : listed) {
     launches.push_back(summary_data(*kernel, run.config, names));
     if (!kernel->timeline || view_bytes > kMostViewBytes) continue;
-    Json views = launch_data(run, *kernel);
+    Json views = launch_data(run, *kernel, *kernel->timeline);
     const bool is_first = view_bytes == 0;
     view_bytes += text_of(views).size();
     if (is_first || view_bytes <= kMostViewBytes) launches.back()["views"] = std::move(views);
@@ -165,7 +166,8 @@ std::string read_baseline(const std::filesystem::path& page) {
   constexpr std::uintmax_t kMostBytes = 256 << 20;
   const Json data = report::page_data(read_file(page, kMostBytes));
   const Json::json_pointer run("/runs/0");
-  if (!data.is_object() || !data.contains(run / "launches" / 0) || !data.contains("format_version")) {
+  if (!data.is_object() || !data.contains(run / "launches" / 0) || !data.contains("format_version") ||
+      data.contains("parts")) {
     throw InputError("{} is not a page from `warpsim run --html`", page.string());
   }
   if (data["format_version"] != kPageFormatVersion)

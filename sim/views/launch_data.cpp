@@ -85,8 +85,14 @@ Json issue_data(const metrics::Issue& issue) {
 Json warps_data(const metrics::Timeline& timeline) {
   Json warps = Json::array();
   for (const metrics::WarpTimeline& warp : timeline.warps) {
-    Json issues = Json::array();
-    for (const metrics::Issue& issue : warp.issues) issues.push_back(issue_data(issue));
+    Json issues = Json::array(), earlier = Json::array();
+    for (const metrics::Issue& issue : warp.issues) {
+      if (issue.cycle >= warp.first) {
+        issues.push_back(issue_data(issue));
+      } else {
+        earlier.push_back({issue.cycle, issue_data(issue)});
+      }
+    }
     warps.push_back({{"block", warp.block},
                      {"index", warp.index},
                      {"scheduler", warp.scheduler},
@@ -95,6 +101,7 @@ Json warps_data(const metrics::Timeline& timeline) {
                      {"end", warp.end},
                      {"states", packed_states(warp.states)},
                      {"issues", std::move(issues)},
+                     {"earlier", std::move(earlier)},
                      {"next_pc", warp.next_pc ? Json(*warp.next_pc) : Json()}});
   }
   return {{"sm", timeline.sm},
@@ -126,9 +133,8 @@ Json blocks_data(const metrics::Timeline& timeline, std::uint64_t grid) {
 
 }  // namespace
 
-Json launch_data(const Run& run, const metrics::KernelResult& kernel) {
+Json launch_data(const Run& run, const metrics::KernelResult& kernel, const metrics::Timeline& timeline) {
   const Launched launched = run.launched(kernel);
-  const metrics::Timeline& timeline = kernel.timeline.value();
   Json kinds;
   for (const Arithmetic& kind : arithmetic(run, kernel))
     kinds.push_back({{"kind", kind.kind}, {"operations", kind.operations}, {"peak", kind.peak}});

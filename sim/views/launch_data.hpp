@@ -7,6 +7,7 @@
 namespace warpsim::views {
 
 /// What the page's source, roofline, occupancy, block and scheduler views draw of a recorded launch.
-nlohmann::ordered_json launch_data(const Run& run, const metrics::KernelResult& kernel);
+nlohmann::ordered_json launch_data(const Run& run, const metrics::KernelResult& kernel,
+                                   const metrics::Timeline& timeline);
 
 }  // namespace warpsim::views

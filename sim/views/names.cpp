@@ -68,8 +68,7 @@ std::string describe_window(const metrics::Timeline& timeline) {
   const std::string shown =
       fmt::format("SM {}, cycles {} to {}", timeline.sm, timeline.from, timeline.until - 1);
   if (!timeline.cuts_warps()) return shown + ": all of its work.";
-  return fmt::format("{}, cut from its work in cycles {}; --from and --cycles move the window.", shown,
-                     worked);
+  return fmt::format("{}, cut from its work in cycles {}.", shown, worked);
 }
 
 std::string describe_block_limit(const metrics::Timeline& timeline, std::uint64_t blocks) {

@@ -81,9 +81,12 @@ class Export {
     events_.end(track, launch.end);
     if (!kernel.timeline) return;
 
-    add_counter(events_.track(group, "Instructions a cycle", 1, true), launch, &Activity::Bin::instructions);
-    add_counter(events_.track(group, "Resident warps", 2, true), launch, &Activity::Bin::warp_cycles);
-    add_counter(events_.track(group, "Global sectors a cycle", 3, true), launch, &Activity::Bin::sectors);
+    add_counter(events_.track(group, "Instructions a cycle", 1, true), launch.start, *kernel.timeline,
+                &Activity::Bin::instructions);
+    add_counter(events_.track(group, "Resident warps", 2, true), launch.start, *kernel.timeline,
+                &Activity::Bin::warp_cycles);
+    add_counter(events_.track(group, "Global sectors a cycle", 3, true), launch.start, *kernel.timeline,
+                &Activity::Bin::sectors);
     for (const metrics::BlockSpan& block : kernel.timeline->blocks) {
       blocks_.push_back(
           {{block.number, block.sm, launch.start + block.start, launch.start + block.end}, kernel.launch});
@@ -98,23 +101,23 @@ class Export {
     }
   }
 
-  void add_counter(Track track, const PlacedLaunch& launch, std::uint64_t Activity::Bin::* field) {
-    const Timeline& timeline = *launch.kernel->timeline;
+  void add_counter(Track track, std::uint64_t origin, const Timeline& timeline,
+                   std::uint64_t Activity::Bin::* field) {
     const std::uint64_t length = timeline.activity.front().bin_cycles();
     for (std::uint64_t cycle = 0; cycle < timeline.end; cycle += length) {
       std::uint64_t sum = 0;
       for (const Activity& sm : timeline.activity) sum += sm.bins()[cycle / length].*field;
-      events_.count(track, launch.start + cycle,
+      events_.count(track, origin + cycle,
                     static_cast<double>(sum) / static_cast<double>(std::min(length, timeline.end - cycle)));
     }
-    events_.count(track, launch.start + timeline.end, 0);
+    events_.count(track, origin + timeline.end, 0);
   }
 
   void add_warp(Track track, std::uint64_t origin, const metrics::WarpTimeline& warp,
                 const trace::Kernel& kernel) {
     const std::uint64_t first = origin + warp.first;
     events_.begin(track, first, name(warp));
-    auto issue = warp.issues.begin();
+    auto issue = std::ranges::lower_bound(warp.issues, warp.first, {}, &metrics::Issue::cycle);
     for (std::size_t i = 0; i < warp.states.size();) {
       const metrics::Stall state = warp.states[i];
       if (state == metrics::Stall::Selected) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -42,9 +43,19 @@ std::string highlighted(std::string_view cells) {
   return result;
 }
 
-/// The cycles from `from` until `until`, a character each.
+/// The cycles from `from` until `until`. Rows are painted with a character for each, and then scaled.
 struct Band {
-  std::uint64_t from, until;
+  std::uint64_t from, until, scale;
+
+  std::string scaled(std::string_view cells) const {
+    std::string columns;
+    for (; !cells.empty(); cells.remove_prefix(std::min<std::size_t>(scale, cells.size()))) {
+      std::array<unsigned, 128> counts{};
+      for (const unsigned char cell : cells.substr(0, scale)) ++counts[cell];
+      columns += static_cast<char>(std::ranges::max_element(counts) - counts.begin());
+    }
+    return columns;
+  }
 
   std::string blank() const { return std::string(until - from, ' '); }
   void paint(std::string& cells, std::uint64_t cycle, char cell) const {
@@ -53,10 +64,12 @@ struct Band {
 
   std::string ruler() const {
     std::string cells;
-    for (std::uint64_t cycle = round_up<std::uint64_t>(from, 10); cycle < until; cycle += 10) {
+    for (std::uint64_t cycle = round_up<std::uint64_t>(from, 10 * scale); cycle < until;
+         cycle += 10 * scale) {
       const std::string mark = fmt::format("|{}", cycle);
-      if (cells.size() > cycle - from || cycle + mark.size() > until) continue;
-      cells.resize(cycle - from, ' ');
+      const std::uint64_t column = (cycle - from) / scale;
+      if (cells.size() > column || cycle + mark.size() * scale > until) continue;
+      cells.resize(column, ' ');
       cells += mark;
     }
     return row(fmt::format("cycle {}", from), cells);
@@ -88,14 +101,17 @@ std::string band_text(const Timeline& timeline, Band band, const TerminalOptions
   for (const WarpTimeline& warp : timeline.warps) {
     if (!is_shown(warp, options) || warp.first >= band.until || warp.end <= band.from) continue;
     auto& [warps, pipes] = schedulers[warp.scheduler];
-    const std::string cells = band.states(warp);
+    const std::string cells = band.scaled(band.states(warp));
     warps += row("  " + name(warp) + ' ', options.highlights ? highlighted(cells) : cells);
     band.add_pipe_use(warp, pipes);
   }
   std::string text = band.ruler();
   for (const auto& [number, rows] : schedulers) {
     text += fmt::format("scheduler {}\n{}", number, rows.first);
-    for (const auto& [pipe, cells] : rows.second) text += row(fmt::format("  {} pipe", name(pipe)), cells);
+    for (const auto& [pipe, cells] : rows.second) {
+      const std::string columns = band.scaled(cells);
+      if (!trim(columns).empty()) text += row(fmt::format("  {} pipe", name(pipe)), columns);
+    }
   }
   return text;
 }
@@ -111,9 +127,10 @@ std::string lanes(const metrics::Issue& issue) {
 
 std::string scheduler_text(const Timeline& timeline, const TerminalOptions& options) {
   std::string text;
-  for (std::uint64_t from = timeline.from; from < timeline.until; from += columns(options)) {
+  const std::uint64_t length = columns(options) * options.scale;
+  for (std::uint64_t from = timeline.from; from < timeline.until; from += length) {
     if (!text.empty()) text += '\n';
-    text += band_text(timeline, {from, std::min(from + columns(options), timeline.until)}, options);
+    text += band_text(timeline, {from, std::min(from + length, timeline.until), options.scale}, options);
   }
   return text;
 }
@@ -138,7 +155,10 @@ std::string legend_text(std::span<const Timeline> timelines, const TerminalOptio
     if (state == metrics::Stall::Selected && has_partial_issue)
       text += fmt::format("  {}  issuing with some lanes inactive\n", kPartialIssue);
   }
-  return text + "  =  the pipe is busy\n";
+  text += "  =  the pipe is busy\n";
+  if (options.scale > 1)
+    text += fmt::format("  A column shows the most common state of {} cycles.\n", options.scale);
+  return text;
 }
 
 std::string issues_text(const Timeline& timeline, const trace::Kernel& kernel,
@@ -147,6 +167,7 @@ std::string issues_text(const Timeline& timeline, const trace::Kernel& kernel,
   for (const WarpTimeline& warp : timeline.warps) {
     if (!is_shown(warp, options)) continue;
     for (const metrics::Issue& issue : warp.issues) {
+      if (issue.cycle < timeline.from) continue;
       lines[{issue.cycle, warp.scheduler}] =
           fmt::format("{:>7}{:>7}{:>6}  {}  {}\n", issue.cycle, warp.block, warp.index, lanes(issue),
                       printable(kernel.code[issue.pc].sass));

@@ -12,6 +12,7 @@ namespace warpsim::views {
 
 struct TerminalOptions {
   unsigned width = 100;  // longer windows go on in further bands
+  unsigned scale = 1;    // cycles in a column, which shows their most common state
   std::optional<unsigned> scheduler;
   bool highlights = false;  // issues, with terminal codes
 };

@@ -11,6 +11,8 @@ using metrics::Stall;
 
 namespace {
 
+const metrics::Timeline kNone;
+
 metrics::KernelResult record(const std::string& text, const Settings& settings = {},
                              metrics::Window window = {}) {
   return run_all(text, settings, {.recorded = {1}, .window = window}).kernels.at(0);
@@ -46,7 +48,7 @@ TEST_CASE("A timeline shows each warp's state in each cycle") {
                      "sm.scheduler.policy=greedy_oldest"};
   const auto timeline =
       record("warps 3\nIADD3 R0, R1, RZ, RZ ; stall=1 mask=0xf\nFADD R2, R3, RZ ; stall=3", one)
-          .timeline.value();
+          .timeline.value_or(kNone);
   REQUIRE(timeline.warps.size() == 3);
   CHECK(picture(timeline.warps[0]) == "IIww");
   CHECK(picture(timeline.warps[1]) == "rpIIww");
@@ -59,27 +61,33 @@ TEST_CASE("A timeline shows each warp's state in each cycle") {
 
 TEST_CASE("A window bounds the timeline, and says that it did") {
   const std::string text = "blocks 2\n" + repeat(100, "FFMA R0, R0, R1, R1");
-  const auto timeline = record(text, {"sm.count=2"}, {.sm = 1, .from = 53, .cycles = 6}).timeline.value();
+  const auto timeline =
+      record(text, {"sm.count=2"}, {.sm = 1, .from = 53, .cycles = 6}).timeline.value_or(kNone);
   REQUIRE(timeline.warps.size() == 1);
   CHECK(timeline.warps[0].block == 1);
   CHECK(picture(timeline.warps[0]) == "IwwwIw");
   CHECK(timeline.warps[0].next_pc == 0U);
   CHECK(timeline.cuts_warps());
   CHECK(timeline.blocks == std::vector<metrics::BlockSpan>{{0, 0, 10, 412}, {1, 1, 11, 413}});
-  CHECK(record(text, {}, {.from = 9000}).timeline.value().warps.empty());
+  const auto late = record(text, {}, {.from = 9000}).timeline.value_or(kNone);
+  CHECK((late.from == 9000 && late.warps.empty()));
   CHECK_THROWS_WITH(record(text, {}, {.sm = 1}), mentions("no SM 1"));
 }
 
 TEST_CASE("A warpgroup's products take the Tensor Cores one after another") {
   const std::string product = "HGMMA.64x128x16.F32 R24, gdesc[UR4], R24";
-  const auto timeline =
-      record("warps 4\n" + product + "\n" + product + ", gsb0\nWARPGROUP.DEPBAR.LE gsb0, 0x0\nNOP")
-          .timeline.value();
+  const std::string text =
+      "warps 4\n" + product + "\n" + product + ", gsb0\nWARPGROUP.DEPBAR.LE gsb0, 0x0\nNOP";
+  const auto timeline = record(text).timeline.value_or(kNone);
   const std::vector<metrics::Issue>& issues = timeline.warps.at(3).issues;
   CHECK(issues.at(1).pipe == metrics::PipeGroup::Tensor);
   CHECK(issues[1].busy == 64);
   CHECK(issues[1].cycle + issues[1].queued == issues[0].cycle + issues[0].queued + 64);
   CHECK(std::ranges::count(timeline.warps[3].states, Stall::Gmma) > 100);
+  // Both were issued before this window, and keep the pipe busy in it.
+  const auto later = record(text, {}, {.from = issues[1].cycle + 30}).timeline.value_or(kNone);
+  CHECK(later.warps.at(3).issues.at(0) == issues[0]);
+  CHECK(later.warps[3].issues.at(1) == issues[1]);
 }
 
 TEST_CASE("Launches that overlap are recorded apart") {
@@ -87,7 +95,7 @@ TEST_CASE("Launches that overlap are recorded apart") {
   const std::string text = "kernel a\n" + body + "kernel b\nstream 1\n" + body;
   auto result = run_all(text, {}, {.flush_caches = false, .recorded = {2}});
   CHECK_FALSE(result.kernels[0].timeline);
-  CHECK(result.kernels[1].timeline.value().warps.size() == 8);
+  CHECK(result.kernels[1].timeline.value_or(kNone).warps.size() == 8);
   result.kernels[1].timeline.reset();
   result.kernels[1].instructions.clear();
   CHECK(result == run_all(text, {}, {.flush_caches = false}));
@@ -98,7 +106,7 @@ TEST_CASE("Recording changes no result, and agrees with the counters") {
     const std::string text = any_program();
     const metrics::Window all{.from = 0, .cycles = metrics::Window::kMostCycles};
     metrics::KernelResult recorded = record(text, {}, all);
-    const metrics::Timeline timeline = *std::exchange(recorded.timeline, {});
+    const metrics::Timeline timeline = std::exchange(recorded.timeline, {}).value_or(kNone);
     recorded.instructions.clear();
     RC_ASSERT(recorded == run(text));
 

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "sim/support/files.hpp"
 #include "tests/support/catch.hpp"
 #include "tools/lessons/present.hpp"
@@ -24,6 +26,16 @@ unsigned check_ranking(const PartOutcome& outcome) {
     }
   }
   return pairs;
+}
+
+// The words around a figure are fixed, so a change in the model must not turn them round.
+void check_claims(const std::string& explanation) {
+  static const std::regex kClaim("([0-9.]+) times (faster|sooner|as long)");
+  for (std::sregex_iterator claim(explanation.begin(), explanation.end(), kClaim), end; claim != end;
+       ++claim) {
+    INFO(claim->str());
+    CHECK(std::stod((*claim)[1]) > kDistinct);
+  }
 }
 
 std::vector<double> spans(const PartOutcome& outcome) {
@@ -58,6 +70,7 @@ TEST_CASE("Every lesson runs, and ranks its measured variants as the hardware do
     unsigned pairs = 0;
     for (const PartOutcome& outcome : outcomes) {
       pairs += check_ranking(outcome);
+      check_claims(outcome.explanation());
       CHECK_THAT(outcome.hardware_note(), !mentions("other code"));
       CHECK_THAT(outcome.explanation(), !mentions(" - ") && !mentions("{"));
     }

@@ -60,6 +60,19 @@ TEST_CASE("JSON has the fixed keys, and only its host part changes") {
   CHECK(again == json);
 }
 
+TEST_CASE("The report of many launches opens with where the time goes") {
+  std::string launches = "kernel long\n" + repeat(1000, "FFMA R0, R0, R1, R1");
+  for (int i = 0; i < 40; ++i) launches += "kernel short\nNOP\n";
+  const std::string text = report::text(run_all(launches), round_config(), {.replay_seconds = 1});
+  // 4,022 cycles against 40 times 23.
+  CHECK(text.starts_with("Where the time goes:"));
+  CHECK_THAT(
+      text,
+      mentions(
+          "81.4%      4.02 us         1       #1  long\n    18.6%      0.92 us        40       #2  short"));
+  CHECK_THAT(text, mentions("Launch 2: short") && !mentions("Launch 3: short"));
+}
+
 TEST_CASE("A kernel's name stays text") {
   const auto result = run_all("kernel =cmd(\"a,b\")\x1b[2J\xff\nNOP");
   CHECK_THAT(report::csv(result), mentions("\n1,\"'=cmd(\"\"a,b\"\")"));

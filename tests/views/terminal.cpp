@@ -20,6 +20,7 @@ TEST_CASE("The terminal shows warps, pipes and lanes") {
         "  integer pipe        ====\n");
   CHECK_THAT(views::issues_text(two.timeline(), two.run().launched(two.first()).kernel, {}),
              mentions("14      0     1  ####oooo........................  @P0 IADD3"));
+  CHECK_THAT(views::scheduler_text(two.timeline(), {.scale = 3}), mentions("integer pipe        =\n"));
   CHECK(views::describe_window(two.timeline()) == "SM 0, cycles 12 to 22: all of its work.");
 }
 

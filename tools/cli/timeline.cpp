@@ -50,10 +50,12 @@ struct TimelineCommand {
   }
 
   void print(const metrics::Timeline& timeline, const trace::Kernel& kernel) const {
-    fmt::print("{}\n", views::describe_window(timeline));
+    fmt::print("{}{}\n", views::describe_window(timeline),
+               timeline.cuts_warps() ? " --from and --cycles move the window." : "");
     if (timeline.warps.empty()) return;
-    fmt::print("\n{}\n{}\n{}", views::scheduler_text(timeline, terminal),
-               views::legend_text({&timeline, 1}, terminal), views::issues_text(timeline, kernel, terminal));
+    fmt::print("\n{}\n{}", views::scheduler_text(timeline, terminal),
+               views::legend_text({&timeline, 1}, terminal));
+    if (terminal.scale == 1) fmt::print("\n{}", views::issues_text(timeline, kernel, terminal));
   }
 };
 
@@ -69,13 +71,22 @@ void add_timeline(CLI::App& app, Context& context) {
   add_window_options(*command, timeline->window);
   command->add_option("--scheduler", timeline->terminal.scheduler,
                       "Only the warps of this scheduler, from 0");
+  command
+      ->add_option("--scale", timeline->terminal.scale, "Cycles in a column; above 1, issues are not listed")
+      ->check(CLI::Range(1, 10'000))
+      ->capture_default_str();
   command->add_option("--width", timeline->terminal.width, "Characters in a line")
       ->check(CLI::Range(42, 100'000))
       ->capture_default_str();
   command->footer(
       "Examples:\n  warpsim timeline traces/latency_hiding.sass\n"
       "  warpsim timeline traces/sgemm_tiled.wst --sm 3 --scheduler 0 --from 8000 --cycles 150");
-  command->callback([timeline] { timeline->run(); });
+  command->callback([timeline, command] {
+    if (command->count("--cycles") == 0)
+      timeline->window.cycles =
+          std::min(timeline->window.cycles * timeline->terminal.scale, metrics::Window::kMostCycles);
+    timeline->run();
+  });
 }
 
 }  // namespace warpsim::cli

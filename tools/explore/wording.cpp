@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "sim/report/numbers.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::explore {
@@ -17,18 +18,13 @@ std::string scaled(double value, const std::array<std::string_view, 4>& units) {
   return fmt::format("{:.{}f} {}", value, unit == 0 ? 0 : 2, units[unit]);
 }
 
-std::string with_commas(double value) {
-  std::string digits = fmt::format("{:.0f}", std::abs(value));
-  for (auto at = static_cast<std::ptrdiff_t>(digits.size()) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return (value <= -0.5 ? "-" : "") + digits;
-}
-
 }  // namespace
 
 std::string shown(double value, Format format) {
   switch (format) {
-    case Format::Count: return with_commas(value);
-    case Format::Number: return std::abs(value) >= 100 ? with_commas(value) : fmt::format("{:.2f}", value);
+    case Format::Count: return report::grouped(value);
+    case Format::Number:
+      return std::abs(value) >= 100 ? report::grouped(value) : fmt::format("{:.2f}", value);
     case Format::Percent: return fmt::format("{:.1f}%", value);
     case Format::Bytes: return scaled(value, {"B", "kB", "MB", "GB"});
     case Format::Nanoseconds: break;
@@ -48,7 +44,7 @@ std::string bar(double share) {
 
 std::string counted(double count, std::string_view one, std::string_view several) {
   if (count == 1) return fmt::format("1 {}", one);
-  return fmt::format("{} {}", with_commas(count), several.empty() ? fmt::format("{}s", one) : several);
+  return fmt::format("{} {}", report::grouped(count), several.empty() ? fmt::format("{}s", one) : several);
 }
 
 std::string table(std::string_view alignment, const std::vector<Row>& rows) {

@@ -30,7 +30,9 @@ Json part_data(const PartOutcome& outcome, Json& runs) {
                         {"measured_cell", compared.text(variant.measured)}});
     runs.push_back(views::run_data(variant.run()));
   }
-  if (part.picture) picture = {{"view", part.picture->view}, {"variants", part.picture->variants}};
+  if (part.picture)
+    picture = {
+        {"view", part.picture->view}, {"variants", part.picture->variants}, {"cycles", part.picture->cycles}};
   return {{"title", part.title},
           {"code", part.code},
           {"headings", headings},

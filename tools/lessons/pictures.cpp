@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "sim/report/numbers.hpp"
+#include "sim/support/bits.hpp"
 #include "sim/support/text.hpp"
 #include "sim/views/names.hpp"
 
@@ -126,6 +127,7 @@ std::string picture_text(const PartOutcome& outcome, views::TerminalOptions opti
   Shown shown;
   for (const std::size_t variant : picture.variants) shown.push_back(&outcome.variants[variant]);
   options.scheduler = 0;
+  options.scale = divide_up(picture.cycles, Picture{}.cycles);
   switch (picture.view) {
     case Picture::View::Scheduler: return schedulers(shown, picture.cycles, options);
     case Picture::View::Lanes: return lanes(shown, picture.cycles, options);

@@ -55,8 +55,8 @@ std::string table(const PartOutcome& outcome) {
   const Part& part = *outcome.part;
   const Figure& compared = *part.figures.front();
   std::vector<std::vector<std::string>> columns;
-  const auto add = [&](std::string heading, auto cell) {
-    std::vector<std::string>& column = columns.emplace_back(1, std::move(heading));
+  const auto add = [&](const std::string& heading, auto cell) {
+    std::vector<std::string>& column = columns.emplace_back(1, heading);
     for (const VariantOutcome& variant : outcome.variants) column.push_back(printable(cell(variant)));
   };
   double most = 0;

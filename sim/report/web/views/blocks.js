@@ -7,7 +7,8 @@ function describeBalance({ spans, tenths_of_warps: sms, bin_cycles: binCycles, e
   const used = ends.filter(Boolean).sort((a, b) => a - b);
   const idle = 100 * (1 - sum(ends) / (end * sms.length));
   return `${used.length} of ${sms.length} SMs got blocks. The first of them finished in cycle ${format.count(used[0])} and the last in ` +
-    `${format.count(end)}; SMs with nothing left to do make up ${format.percent(idle)} of the launch. ${note}`;
+    `${format.count(end)}; SMs with nothing left to do make up ${format.percent(idle)} of the launch. ` +
+    (note && `${note} After them, grey shows how many warps an SM holds.`);
 }
 
 // `cycles` is the length of the time axis, which the subjects share.
@@ -44,10 +45,14 @@ function blocksView(subject, cycles) {
       write(pen, `SM ${sm}`, left - 8, Math.max(7, yOf(sm + 0.5)), "right");
     }
   };
-  // Where the list of blocks was cut, the SMs' activity still shows.
-  const drawActivity = (pen) => blocks.tenths_of_warps.forEach((bins, sm) => isShown(sm) && bins.forEach((tenths, bin) => {
-    if (tenths > 0) box(pen, "#b9bfc6", xOf(bin * blocks.bin_cycles), yOf(sm), xOf(blocks.bin_cycles) - left + 0.5, slotHeight() * slots);
-  }));
+  // Where the list of blocks was cut, a grey band shows how full each SM is.
+  const drawActivity = (pen) => {
+    const most = largest(blocks.tenths_of_warps.flat());
+    blocks.tenths_of_warps.forEach((bins, sm) => isShown(sm) && bins.forEach((tenths, bin) => {
+      const [start, end] = [Math.max(bin * blocks.bin_cycles, spans.at(-1).start), Math.min((bin + 1) * blocks.bin_cycles, blocks.end)];
+      if (start < end) box(pen, colours.grey, xOf(start), yOf(sm), xOf(end) - xOf(start) + 0.5, slotHeight() * slots * tenths / most);
+    }));
+  };
   const canvas = surface({ class: "blocks", "aria-label": "Blocks on SMs over time" }, () => top + shownSms * rowHeight() + bottom, (pen) => {
     drawAxes(pen);
     if (blocks.note) drawActivity(pen);

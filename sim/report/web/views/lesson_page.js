@@ -14,10 +14,12 @@ function stallShares(subjects) {
   });
 }
 
+const schedulers = (subjects, cell) => forEach(subjects, (subject) => schedulerView(subject, { cycle: subject.views.window.from, cell }));
+
 // In the order of lessons::Picture::View.
 const lessonPictures = [
-  (subjects) => forEach(subjects, (subject) => schedulerView(subject, { cycle: subject.views.window.from })),
-  (subjects) => forEach(subjects, (subject) => schedulerView(subject, { cycle: subject.views.window.from, cell: 20 })),
+  (subjects, cycles) => schedulers(subjects, SchedulerView.cellWidths.findLast((cell) => cell <= Math.min(12, 1000 / cycles))),
+  (subjects) => schedulers(subjects, 20),
   (subjects) => forEach(subjects, (subject) => blocksView(subject, longestLaunch(subjects))),
   stallShares,
   (subjects) => forEach(subjects, ({ run }) => scheduleView(run, largest(subjects.map((other) => other.run.program_nanoseconds))), false),
@@ -39,7 +41,7 @@ function lessonPart({ title, code, headings, show, variants, picture, hardware, 
   return section(title,
     columns(h("div", code && h("pre", { class: "code" }, code), numbers), bars),
     paragraphs(explanation),
-    picture && lessonPictures[picture.view](picture.variants.map((at) => subjects[at])));
+    picture && lessonPictures[picture.view](picture.variants.map((at) => subjects[at]), picture.cycles));
 }
 
 const everyView = h("details", h("summary", "Every view of every variant, alone or two side by side"));

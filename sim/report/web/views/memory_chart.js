@@ -46,7 +46,7 @@ function memoryChart({ launch, metric }) {
       pair(131, 391, 60, global("requests", "ld"), global("requests", "st"), requests),
       pair(131, 391, 185, shared("pipe_lsu_wavefronts", "ld"), shared("pipe_lsu_wavefronts", "st"), passes),
       unit(391, 1, 120, "L1 cache", hits("l1tex__t_sector_hit_rate.pct"), "L1 and shared memory bandwidth"),
-      unit(391, 141, 90, "Shared", [`${format.number(metric("launch__shared_mem_config_size") / 1024)} KiB in each SM`]),
+      unit(391, 141, 90, "Shared", [`${format.number(metric("launch__shared_mem_config_size") / 1024)} KiB`, "in each SM"]),
       pair(521, 661, 60, fromSms("read"), fromSms("write"), bytes),
       unit(661, 1, 120, "L2 cache", hits("lts__t_sector_hit_rate.pct"), "L2 bandwidth"),
       pair(791, 931, 60, metric("dram__bytes_read.sum"), metric("dram__bytes_write.sum"), bytes),

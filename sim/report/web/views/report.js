@@ -10,7 +10,10 @@ const reportSections = [
   ["Occupancy", occupancyView],
   ["Source", (subjects) => forEach(subjects, sourceView)],
   ["Blocks", (subjects) => [forEach(subjects, (subject) => blocksView(subject, longestLaunch(subjects))), activityCharts(subjects)]],
-  ["Cycle by cycle", (subjects) => forEach(subjects, (subject) => schedulerView(subject))],
+  ["Cycle by cycle", (subjects) => [
+    forEach(subjects, (subject) => schedulerView(subject)),
+    h("p", { class: "muted" }, "The options --sm, --from and --cycles of warpsim run move the window."),
+  ]],
 ];
 
 // With `comparesRuns`, the second run's counterpart of the picked launch is the baseline.

@@ -27,11 +27,12 @@ class SchedulerView {
     this.listenToMouse();
 
     const present = new Set(this.schedulers.flatMap(({ rows }) => rows.flatMap((row) => row.warps ?? [])).flatMap(({ states }) => [...new Set(states)]));
+    const lanesDiffer = this.issues.some(({ executed }) => executed !== allLanes && executed !== 0);
     const laneKey = (name, words) => h("li", h("span", { class: "chip", style: { background: laneColours[name] } }), words);
     this.element = h("div", { class: "scheduler" },
       h("p", { class: "muted" }, subject.views.window.note), this.controls(), h("div", { class: "scrolls" }, this.board), this.status,
       stallLegend(this.stalls.filter((stall, at) => present.has(at))),
-      h("figure", { class: "path" }, h("figcaption", this.pathTitle), this.path, h("ul", { class: "legend" },
+      h("details", { class: "path", open: lanesDiffer }, h("summary", this.pathTitle), this.path, h("ul", { class: "legend" },
         laneKey("works", "works"), laneKey("predicated", "predicated off"), laneKey("inactive", "inactive: on another path, or exited"))));
     queueMicrotask(() => this.moveTo(this.cursor));
   }

@@ -99,7 +99,9 @@ function sourceView(subject) {
   const describe = (item) => {
     const cycles = sum(item.stalls);
     const reasons = stalls.map((stall, at) => [stall, item.stalls[at]]).filter(([, part]) => part > cycles / 20).sort((a, b) => b[1] - a[1]);
-    status.replaceChildren(h("code", item.text.trim() || `Line ${item.place}`), h("div", !item.executions ? "No warp ran it." : [
+    const line = item.own ? item : item.source;
+    const place = h("span", { class: "muted" }, line && `${files[line.file].name}:${line.place}  `);
+    status.replaceChildren(place, h("code", item.text.trim()), h("div", !item.executions ? "No warp ran it." : [
       `${format.count(item.executions)} warp instructions, ${format.percent(100 * cycles / costs.total)} of all warp cycles: `,
       reasons.map(([stall, part]) => `${Math.round(100 * part / cycles)}% ${stall.meaning}`).join("; "), ". ",
       item.sectors > 0 && `${format.count(item.sectors)} sectors, of which ${format.count(item.excess)} would go if the lanes' bytes lay side by side.`,

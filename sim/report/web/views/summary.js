@@ -24,7 +24,7 @@ function metricTable(subjects, rows) {
   const headings = ["", ...subjects.map(({ label }) => number(compares ? label : "Value")), ...(compares ? [number("Change")] : [])];
   return table(headings, rows.map(([label, name, show]) => {
     const [value, base] = subjects.map((subject) => subject.metric(name));
-    const change = value === null || !base ? "–" : value === base ? "" : format.change(100 * (value / base - 1));
+    const change = value === null || base === null ? "–" : Math.abs(value - base) <= base / 2000 ? "" : format.change(100 * (value / base - 1));
     return [h("span", { title: name }, label), ...subjects.map((subject) => show(subject.metric(name))), ...(compares ? [change] : [])];
   }));
 }

@@ -8,12 +8,15 @@ function unpackWarp(packed, stalls, instructions) {
   const runs = [...packed.states.matchAll(/(\D)(\d*)/g)].map(([, letter, cycles]) => [byLetter.get(letter), Number(cycles || 1)]);
   const states = new Uint8Array(sum(runs.map(([, cycles]) => cycles)));
   const warp = { ...packed, name: `block ${packed.block} warp ${packed.index}`, states, issues: [] };
+  const unpack = (cycle, [pc, pipe, busy, queued = 0, active = allLanes, executed = active]) =>
+    ({ cycle, instruction: instructions.get(pc), pipe, busy, queued, active, executed, warp });
+  // These were issued before the window, and still hold a pipe.
+  warp.earlier = packed.earlier.map(([cycle, fields]) => unpack(cycle, fields));
   let at = 0;
   for (const [state, cycles] of runs) {
     states.fill(state, at, at + cycles);
     for (let issued = 0; stalls[state].name === "selected" && issued < cycles; ++issued) {
-      const [pc, pipe, busy, queued = 0, active = allLanes, executed = active] = packed.issues[warp.issues.length];
-      warp.issues.push({ cycle: packed.first + at + issued, instruction: instructions.get(pc), pipe, busy, queued, active, executed, warp });
+      warp.issues.push(unpack(packed.first + at + issued, packed.issues[warp.issues.length]));
     }
     at += cycles;
   }
@@ -45,10 +48,12 @@ function schedulersOf(subject) {
     const slots = distinct(own.map(({ slot }) => slot)).map((slot) => ({
       kind: "warp", height: 18, warps: own.filter((warp) => warp.slot === slot),
     }));
-    const pipes = distinct(issues.map(({ pipe }) => pipe)).filter((pipe) => subject.run.pipes[pipe]).map((pipe) => {
+    const inPipes = own.flatMap((warp) => warp.earlier).concat(issues);
+    const pipes = distinct(inPipes.map(({ pipe }) => pipe)).filter((pipe) => subject.run.pipes[pipe]).map((pipe) => {
       const users = new Array(until - from);
-      for (const issue of issues.filter((one) => one.pipe === pipe)) {
-        users.fill(issue, issue.cycle + issue.queued - from, issue.cycle + issue.queued + issue.busy - from);
+      for (const issue of inPipes.filter((one) => one.pipe === pipe)) {
+        const start = issue.cycle + issue.queued - from;
+        users.fill(issue, Math.max(start, 0), start + issue.busy);
       }
       return { kind: "pipe", height: 15, label: `${subject.run.pipes[pipe]} pipe`, users };
     });
