@@ -131,3 +131,10 @@ TEST_CASE_METHOD(Asking, "compare and explain refuse what they cannot answer") {
   check_error(ask({"explain", "stream.sass", "--html", "small.yaml"}), kBadInput, {"is an input"});
   CHECK(!std::filesystem::exists(file("answer.json")));
 }
+
+TEST_CASE_METHOD(Asking, "explain blames the barrier, not what follows it") {
+  write("late.sass", "warps 8\nonly warp 0\nNOP ; stall=200\nend\nBAR.SYNC 0x0\nNOP\nEXIT\n");
+  const auto line = answer({"explain", "late.sass"})["kernels"][0]["lines"][0];
+  CHECK(line["source"] == "BAR.SYNC 0x0");
+  CHECK(line["share"] > 0.7);
+}

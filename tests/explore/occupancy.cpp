@@ -43,8 +43,9 @@ TEST_CASE("Occupancy agrees with the toolkit's calculator") {
     int major, minor, threads, shared_kib;
   };
   // From the CUDA programming guide's table, so that the presets are checked too.
-  const Card card = GENERATE(Card{"a100", 8, 0, 2048, 164}, Card{"rtx4090", 8, 9, 1536, 100},
-                             Card{"h100", 9, 0, 2048, 228}, Card{"h200", 9, 0, 2048, 228});
+  const Card card =
+      GENERATE(Card{"a100", 8, 0, 2048, 164}, Card{"rtx4090", 8, 9, 1536, 100}, Card{"l40", 8, 9, 1536, 100},
+               Card{"h100", 9, 0, 2048, 228}, Card{"h200", 9, 0, 2048, 228});
   cudaOccDeviceProp device;
   device.computeMajor = card.major;
   device.computeMinor = card.minor;

@@ -66,8 +66,9 @@ TEST_CASE_METHOD(Asking, "A sweep that is killed keeps its finished points") {
       until [ "$(ls warpsim-sweep/points | grep -c 'json$')" -ge 2 ] || ! kill -0 $!; do sleep 0.005; done
       kill -$1 $!
       wait $!)sh";
+  const std::string program = WARPSIM_BINARY_DIR "/bin/warpsim";
   const ProcessResult killed =
-      run_process({"sh", "-c", script, WARPSIM_BINARY_DIR "/bin/warpsim", signal},
+      run_process({"sh", "-c", script, program, signal},
                   {.directory = file(""), .capture_output = true, .capture_errors = true});
   REQUIRE(killed.status == 128 + (signal == "KILL" ? SIGKILL : SIGTERM));
   if (signal == "TERM")
@@ -93,6 +94,8 @@ TEST_CASE_METHOD(Asking, "A stored point is used only while it is whole and curr
   CHECK_THAT(errors_with({}), mentions("2 finished earlier, 0 to run"));
   write("warpsim-sweep/points/" + key + ".json", "{\"format_version\": 1, \"ker");
   CHECK_THAT(errors_with({}), mentions("1 finished earlier, 1 to run"));
+  CHECK_THAT(errors_with({"--kernel", "misspelt"}), mentions("matches none"));
+  CHECK(json("answer.json")["points"][0]["status"] == "ok");
   CHECK_THAT(errors_with({"--fresh"}), mentions("0 finished earlier"));
   CHECK_THAT(errors_with({"--cache-control", "none"}), mentions("0 finished earlier"));
   write("small.yaml", read("small.yaml") + "l1.latency: 31\n");

@@ -15,8 +15,8 @@ class Questions {
         folder_.path() / "two.sass",
         "kernel <img>\nblocks 4\nwarps 8\nLDG.E R0, [R2.64]\nFADD R1, R0, R0\nkernel rest\nNOP ; stall=50\n");
     words.insert(words.begin(), WARPSIM_BINARY_DIR "/bin/warpsim");
-    words.insert(words.end(), {"two.sass", "--gpu", WARPSIM_SOURCE_DIR "/tests/fixtures/round.yaml", "--html",
-                               "page.html"});
+    const std::string gpu = WARPSIM_SOURCE_DIR "/tests/fixtures/round.yaml";
+    words.insert(words.end(), {"two.sass", "--gpu", gpu, "--html", "page.html"});
     run_process(words, {.directory = folder_.path(), .capture_output = true, .capture_errors = true});
     return Browser::open(folder_.path() / "page.html");
   }
@@ -30,7 +30,7 @@ class Questions {
   static void check_clean(Browser& browser, int charts) {
     CHECK(browser.evaluate("Object.keys(Chart.instances).length") == charts);
     CHECK(browser.count("img") == 0);
-    CHECK(browser.complaints() == std::vector<std::string>{});
+    CHECK(nlohmann::json(browser.complaints()).dump() == "[]");
   }
 
  private:

@@ -49,11 +49,14 @@ struct SweepCommand {
                  slurm ? ", but a job array keeps running" : "");
     }
     const explore::Results results(plan, store);
-    results.write_csv(outputs[0]);
-    results.write_json(outputs[1]);
-    write_file(outputs[2], results.page());
-    fmt::print("{}Wrote {}, {} and {}.\n", results.text(), printable(outputs[0].string()),
-               printable(outputs[1].string()), printable(outputs[2].string()));
+    // A slip that fails every point must not replace an earlier sweep's files.
+    if (!results.is_empty()) {
+      results.write_csv(outputs[0]);
+      results.write_json(outputs[1]);
+      write_file(outputs[2], results.page());
+      fmt::print("{}Wrote {}, {} and {}.\n", results.text(), printable(outputs[0].string()),
+                 printable(outputs[1].string()), printable(outputs[2].string()));
+    }
     throw_if_interrupted();
     results.throw_if_incomplete();
   }

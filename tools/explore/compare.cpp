@@ -60,7 +60,7 @@ class Comparison {
     const auto main = std::ranges::max_element(
         causes_, {}, [&](const Difference& cause) { return (cause.b - cause.a) * (b - a); });
     if (std::abs(b / a - 1) >= 0.005) {
-      finding += fmt::format(" B's warps spend {} {} {}.", duration(std::abs(main->b - main->a)),
+      finding += fmt::format(" B spends {} {} {}.", duration(std::abs(main->b - main->a)),
                              b < a ? "less" : "more", main->meaning);
     }
     text_ += fmt::format("\n{}\n", finding);

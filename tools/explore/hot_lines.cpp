@@ -46,7 +46,7 @@ class Blame {
       for (const Stall reason : {Stall::LongScoreboard, Stall::ShortScoreboard}) {
         if (suffered_[pc][reason] > 0) move(pc, reason, producers(pc, reason == Stall::LongScoreboard));
       }
-      if (pc > 0 && code_[pc - 1].opcode == isa::Opcode::BAR) move(pc, Stall::Barrier, {pc - 1});
+      if (suffered_[pc][Stall::Barrier] > 0) move(pc, Stall::Barrier, barrier_before(pc));
     }
   }
 
@@ -75,6 +75,17 @@ class Blame {
     return found;
   }
 
+  // A warp may run on for some instructions before a barrier holds it.
+  std::vector<std::size_t> barrier_before(std::size_t waiter) const {
+    constexpr std::size_t kFarthest = 32;
+    if (code_[waiter].opcode == isa::Opcode::UCGABAR_WAIT) return {};
+    for (std::size_t back = 1; back <= std::min(waiter, kFarthest); ++back) {
+      const isa::Opcode opcode = code_[waiter - back].opcode;
+      if (opcode == isa::Opcode::BAR || opcode == isa::Opcode::UCGABAR_WAIT) return {waiter - back};
+    }
+    return {};
+  }
+
   // A load that touches more sectors takes a larger share.
   void move(std::size_t from, Stall reason, const std::vector<std::size_t>& to) {
     const auto weight = [&](std::size_t pc) {
@@ -93,22 +104,27 @@ class Blame {
   std::vector<Loss>& losses_;
 };
 
-// A trace from elsewhere may name any file, so only sources are quoted.
+// From the start of its statement, since the last line of an `asm` says little. A trace from elsewhere may
+// name any file, so only sources are quoted.
 std::string source_line(const std::filesystem::path& file, unsigned number) {
   constexpr std::size_t kLongest = 100;
   const std::set<std::string> sources{".cu", ".cuh", ".h", ".hpp", ".inl", ".cpp", ".sass"};
   std::error_code ignored;
   if (!sources.contains(file.extension()) || !std::filesystem::is_regular_file(file, ignored)) return "";
   std::ifstream input(file);
-  std::string text;
+  std::string text, line;
   for (unsigned i = 0; i < number; ++i) {
-    if (!std::getline(input, text)) return "";
+    if (!std::getline(input, line)) return "";
+    const std::string_view words = trim(line);
+    const bool continues =
+        words.starts_with(':') || words.starts_with('"') || text.ends_with(',') || text.ends_with('(');
+    text = continues && !text.starts_with("//") && !text.starts_with('#') ? fmt::format("{} {}", text, words)
+                                                                          : std::string(words);
   }
-  text = trim(text);
   return text.size() > kLongest ? text.substr(0, kLongest - 3) + "..." : text;
 }
 
-std::string reasons_for(const Loss& loss) {
+std::string reasons_for(const Loss& loss, const std::string& costliest) {
   constexpr double kWorthSaying = 0.2;
   std::vector<std::size_t> order(kStalls.size());
   std::iota(order.begin(), order.end(), 0);
@@ -119,6 +135,8 @@ std::string reasons_for(const Loss& loss) {
     if (!parts.empty() && share < kWorthSaying) break;
     parts.push_back(fmt::format("{:.0f}% {}", 100 * share, kStalls[reason].meaning));
   }
+  if (costliest.find("SYNCS.PHASECHK") != std::string::npos)
+    parts.emplace_back("this is a wait at an mbarrier");
   const metrics::InstructionCounts& counts = loss.counts;
   const auto ratio = [](std::uint64_t part, std::uint64_t whole) {
     return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
@@ -185,7 +203,7 @@ std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
                                                .pc = static_cast<unsigned>(pc),
                                                .cycles = loss.total(),
                                                .share = loss.total() / all_cycles,
-                                               .why = reasons_for(loss)});
+                                               .why = reasons_for(loss, code.sass)});
     for (std::size_t i = 0; i < kStalls.size(); ++i) {
       if (loss.cycles[i] >= 0.5) hot.cycles_by_reason[std::string(kStalls[i].name)] = loss.cycles[i];
     }

@@ -33,9 +33,9 @@ std::uint64_t config_checksum(config::Config config) {
   return sum;
 }
 
-TraceSource::TraceSource(Subject subject, fs::path folder, bool trace_every_config)
+TraceSource::TraceSource(Subject subject, const fs::path& folder, bool trace_every_config)
     : subject_(std::move(subject)),
-      folder_(folder.empty() ? scratch_.path() : std::move(folder)),
+      folder_(folder.empty() ? scratch_.path() : folder),
       trace_every_config_(trace_every_config) {}
 
 fs::path TraceSource::trace_for(const config::Config& gpu) {

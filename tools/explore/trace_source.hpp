@@ -19,7 +19,8 @@ namespace warpsim::explore {
 class TraceSource {
  public:
   /// Traces are kept in `folder`, which must serve this subject alone; in a temporary one if it is empty.
-  explicit TraceSource(Subject subject, std::filesystem::path folder = {}, bool trace_every_config = false);
+  explicit TraceSource(Subject subject, const std::filesystem::path& folder = {},
+                       bool trace_every_config = false);
 
   const Subject& subject() const { return subject_; }
   /// Throws InputError or ProgramError, and the same again to whoever asks next.

@@ -30,7 +30,8 @@ void Results::gather(const Point& point) {
   Outcome& outcome = outcomes_.emplace_back();
   const std::optional<Run> run = store_.result(point.key);
   if (!run) {
-    outcome.failure = point.refusal.empty() ? store_.failure(point.key) : Failure{2, point.refusal};
+    outcome.failure =
+        point.refusal.empty() ? store_.failure(point.key) : Failure{Failure::kOfInput, point.refusal};
     return;
   }
   outcome.all = key_values(run->launches);
@@ -99,8 +100,8 @@ void Results::throw_if_incomplete() const {
     if (!failure) continue;
     const std::string message =
         fmt::format("{}; {}: {}", summary, plan_.describe(plan_.points()[i]), failure->message);
-    if (failure->status == 2) throw InputError("{}", message);
-    if (failure->status == 3) throw ProgramError("{}", message);
+    if (failure->status == Failure::kOfInput) throw InputError("{}", message);
+    if (failure->status == Failure::kOfProgram) throw ProgramError("{}", message);
     throw std::runtime_error(message);
   }
   throw InputError("{} yet", summary);

@@ -16,6 +16,8 @@ class Results {
  public:
   Results(const Plan& plan, const Store& store);
 
+  /// Whether no point has a result.
+  bool is_empty() const { return metric_names_.empty(); }
   std::string text() const;
   /// A row for each launch of each point, and one for each point without a result.
   void write_csv(const std::filesystem::path& path) const;

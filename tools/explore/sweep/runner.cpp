@@ -40,9 +40,9 @@ std::optional<Job> Runner::prepare(const Point& point) {
     return Job{point.key, sources_[point.subject].trace_for(config), plan_.sweep().cache_control,
                plan_.sweep().kernel};
   } catch (const InputError& error) {
-    store_.fail(point.key, {2, error.what()});
+    store_.fail(point.key, {Failure::kOfInput, error.what()});
   } catch (const ProgramError& error) {
-    store_.fail(point.key, {3, error.what()});
+    store_.fail(point.key, {Failure::kOfProgram, error.what()});
   }
   return std::nullopt;
 }

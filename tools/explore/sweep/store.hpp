@@ -19,6 +19,8 @@ struct Job {
 };
 
 struct Failure {
+  static constexpr int kOfInput = 2, kOfProgram = 3;
+
   int status = 0;  // as `warpsim run` would exit
   std::string message;
 };
