@@ -9,13 +9,14 @@ using namespace warpsim;
 
 int main(int argc, char** argv) {
   const std::filesystem::path warpsim = std::filesystem::path(argv[0]).replace_filename("warpsim");
+  const std::string trace = WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst";
   bool succeeded = true;
   const auto sweep = [&](benchmark::State& state) {
     const TemporaryDirectory folder;
     for ([[maybe_unused]] const auto iteration : state) {
-      succeeded = run_process({warpsim, "sweep", WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst", "--threads",
-                               "2", "--set", "sm.count=44..220:44", "--set", "l2.size=10MiB..80MiB:x2",
-                               "--set", "dram.channels=20..100:20", "--output", folder.path()},
+      succeeded = run_process({warpsim, "sweep", trace, "--threads", "2", "--set", "sm.count=44..220:44",
+                               "--set", "l2.size=10MiB..80MiB:x2", "--set", "dram.channels=20..100:20",
+                               "--output", folder.path()},
                               {.capture_output = true})
                       .succeeded();
     }

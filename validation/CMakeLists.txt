@@ -1,1 +1,2 @@
 add_subdirectory(accuracy)
+add_subdirectory(what_if)
