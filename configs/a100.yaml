@@ -50,8 +50,8 @@ l2:
 dram:
   channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
   channel_width: {value: 32 B, from: "specification"}
-  latency: {value: 160 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
-  efficiency: {value: 0.94, from: "publication: RRZE gpu-benches, 1894 GB/s of stores and 1794 in triad"}
+  latency: {value: 169 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
+  efficiency: {value: 0.99, from: "publication: RRZE gpu-benches, 1894 GB/s of stores and 1794 in triad"}
 launch:
   blocks_per_cycle: {value: 0.95, from: "publication: RRZE gpu-benches"}
 host:

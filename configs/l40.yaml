@@ -16,4 +16,4 @@ l2:
   slices: {value: 48, from: "specification: slices of the RTX 4090's size"}
 dram:
   size: {value: 48 GiB, from: "specification"}
-  latency: {value: 110 ns, from: "publication: RRZE gpu-benches, 625 cycles for a miss"}
+  latency: {value: 125 ns, from: "publication: RRZE gpu-benches, 625 cycles for a miss"}

@@ -45,7 +45,7 @@ gpc:
   count: {value: 11, from: "specification"}
   latency: {value: 49, from: "assumption: half of the way to L2"}
   request_width: {value: 128 B, from: "publication: RRZE gpu-benches, on L40: 2.8 TB/s of stores to L2"}
-  reply_width: {value: 212 B, from: "publication: RRZE gpu-benches, on L40: 5.2 TB/s of loads from L2"}
+  reply_width: {value: 226 B, from: "publication: RRZE gpu-benches, on L40: 5.2 TB/s of loads from L2"}
   merged_reads: {value: 1, from: "assumption"}
 crossbar:
   reply_width: {value: 64 B, from: "assumption"}
@@ -60,8 +60,8 @@ dram:
   channel_width: {value: 4 B, from: "specification"}
   banks: {value: 16, from: "assumption"}
   row_size: {value: 2 KiB, from: "assumption"}
-  latency: {value: 106 ns, from: "publication: Dewing, 636 cycles for a miss"}
-  efficiency: {value: 0.99, from: "publication: RRZE gpu-benches, on L40: 847 GB/s of stores and 830 in triad"}
+  latency: {value: 122 ns, from: "publication: Dewing, 636 cycles for a miss"}
+  refresh: {value: 60 ns, from: "publication: RRZE gpu-benches, on L40: 847 GB/s of stores and 830 in triad"}
 launch:
   blocks_per_cycle: {value: 0.75, from: "publication: RRZE gpu-benches, on L40"}
 host:
