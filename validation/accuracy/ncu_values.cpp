@@ -69,8 +69,8 @@ bool has_decimal_comma(std::string_view value) {
 std::optional<double> ncu_value(std::string_view value, std::string_view unit, bool decimal_comma) {
   std::string digits(value);
   // Some locales group digits with an apostrophe or a space, which may be outside ASCII.
-  std::erase_if(digits, [&](unsigned char letter) {
-    return letter == (decimal_comma ? '.' : ',') || letter == '\'' || letter == ' ' || letter > 127;
+  std::erase_if(digits, [&](char letter) {
+    return letter == (decimal_comma ? '.' : ',') || letter == '\'' || letter == ' ' || (letter & 0x80) != 0;
   });
   std::ranges::replace(digits, ',', '.');
   char* end = nullptr;
