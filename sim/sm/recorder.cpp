@@ -32,6 +32,8 @@ metrics::Recording::Part& Recorder::part(const Warp& warp) const {
   return part;
 }
 
+Cycle Recorder::launch_start(const Warp& warp) const { return part(warp).origin.value_or(0); }
+
 // In the launch's cycles.
 std::pair<Cycle, Cycle> Recorder::window(const Warp& warp) const {
   const metrics::Window& wanted = warp.block->kernel->recording->window;
@@ -41,7 +43,7 @@ std::pair<Cycle, Cycle> Recorder::window(const Warp& warp) const {
 
 void Recorder::log_state(const Warp& warp, Log& log, Stall state, Cycle until) const {
   const auto [from, end] = window(warp);
-  const Cycle origin = *part(warp).origin;
+  const Cycle origin = launch_start(warp);
   const Cycle first = std::max(log.until - origin, from), last = std::min(until - origin, end);
   if (last > first) log.timeline.states.insert(log.timeline.states.end(), last - first, state);
   log.until = until;
@@ -86,14 +88,14 @@ void Recorder::issuing(const SubCore& core, const Warp& warp, Cycle now) {
   for (const unsigned slot : SetBits(core.scheduler.occupied())) {
     const Warp& other = *core.warps[slot];
     if (other.state != WarpState::Scheduled || other.booked_until > now || !follows(other)) continue;
-    if (!part(other).first_issue) part(other).first_issue = now - *part(other).origin;
+    if (!part(other).first_issue) part(other).first_issue = now - launch_start(other);
     log_ready_cycles(core, other, &other == &warp ? now : now + 1);
   }
   if (follows(warp)) pipe_cycles_before_ = (*warp.counters)[warp.next->group];
 }
 
 void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask executed, std::uint64_t sectors) {
-  const Cycle now = warp.issued_at, origin = *part(warp).origin;
+  const Cycle now = warp.issued_at, origin = launch_start(warp);
   metrics::Activity::Bin& bin = part(warp).activity.at(now - origin);
   ++bin.instructions;
   bin.sectors += sectors;
@@ -132,7 +134,7 @@ void Recorder::keep(const Warp& warp, Log& log, const metrics::Issue& issue) con
 void Recorder::product_started(const Warp& warp, Cycle start, Cycle cycles) {
   if (!follows(warp)) return;
   Log& log = logs_.at(&warp);
-  log.started_products.emplace_back(start - *part(warp).origin, cycles);
+  log.started_products.emplace_back(start - launch_start(warp), cycles);
   match_products(warp, log);
 }
 
@@ -150,7 +152,7 @@ void Recorder::match_products(const Warp& warp, Log& log) const {
 void Recorder::leave(const Warp& warp) {
   metrics::Recording::Part& own = part(warp);
   const Block& block = *warp.block;
-  const Cycle start = warp.started_at - *own.origin, end = warp.booked_until - *own.origin;
+  const Cycle start = warp.started_at - launch_start(warp), end = warp.booked_until - launch_start(warp);
   own.activity.add_warp(start, end);
   own.end = std::max(own.end, end);
   if (block.number < metrics::Timeline::kMostBlocks) {

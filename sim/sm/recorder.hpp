@@ -40,6 +40,7 @@ class Recorder {
 
   bool follows(const Warp& warp) const;
   metrics::Recording::Part& part(const Warp& warp) const;
+  Cycle launch_start(const Warp& warp) const;
   std::pair<Cycle, Cycle> window(const Warp& warp) const;
   Log& log_booked_cycles(const Warp& warp);
   void log_state(const Warp& warp, Log& log, metrics::Stall state, Cycle until) const;

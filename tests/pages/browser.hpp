@@ -13,6 +13,9 @@
 
 namespace warpsim::test {
 
+/// Compared with this, a failed check prints what they were.
+inline const std::vector<std::string> kNoComplaints;
+
 class Browser {
  public:
   /// The one browser of this test program, with `page` newly loaded and drawn.

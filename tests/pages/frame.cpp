@@ -19,7 +19,7 @@ TEST_CASE("A page's title and data stay text") {
   CHECK(browser.evaluate("data.broken") == "\uFFFD");
   CHECK(browser.evaluate("Object.keys(Chart.instances).length") == 2);
   CHECK(browser.count("img") == 0);
-  CHECK(browser.complaints() == std::vector<std::string>{});
+  CHECK(browser.complaints() == kNoComplaints);
 }
 
 TEST_CASE("The browser notices errors and requests") {

@@ -85,7 +85,7 @@ TEST_CASE("The scheduler view steps, plays, zooms and explains") {
   browser.press(" ");
   CHECK(cursor(browser) > first);
   CHECK(browser.text("button[name=play]") == "Play");
-  CHECK(browser.complaints() == Words{});
+  CHECK(browser.complaints() == kNoComplaints);
 }
 
 TEST_CASE("A compiled kernel has every view") {
@@ -102,7 +102,7 @@ TEST_CASE("A compiled kernel has every view") {
   browser.hover("canvas.blocks", 0.5, 0.3);
   CHECK_THAT(browser.text("#blocks .controls .muted"), mentions("Block ") && mentions(" on SM "));
   CHECK_THAT(browser.text("#cycle-by-cycle"), mentions("cut from its work"));
-  CHECK(browser.complaints() == Words{});
+  CHECK(browser.complaints() == kNoComplaints);
 }
 
 TEST_CASE("Two runs stand side by side, and markup in them stays text") {
@@ -124,7 +124,7 @@ TEST_CASE("Two runs stand side by side, and markup in them stays text") {
   browser.click("#kernels tbody tr:nth-child(2) button");
   CHECK(browser.text("code.kernel") == "short");
   CHECK(browser.count("img") == 0);
-  CHECK(browser.complaints() == Words{});
+  CHECK(browser.complaints() == kNoComplaints);
 
   const ProcessResult refused = pages.warpsim({"run", trace, "--html", "new.html", "--baseline", trace});
   CHECK(refused.status == 2);
@@ -139,5 +139,5 @@ TEST_CASE("A lesson is a page") {
   CHECK(browser.count(".scheduler") == 3);
   browser.click("section:last-child summary");
   CHECK(browser.count("#views section") == 9);
-  CHECK(browser.complaints() == Words{});
+  CHECK(browser.complaints() == kNoComplaints);
 }
