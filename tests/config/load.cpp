@@ -25,6 +25,14 @@ class Files {
 
 }  // namespace
 
+// A key that is added later needs a value for files like this one, which set every key of their day.
+TEST_CASE("A whole config as the first release wrote it still loads") {
+  const Config config = load(WARPSIM_SOURCE_DIR "/tests/fixtures/config-v1.yaml");
+  CHECK(config.sm.count == 132);
+  CHECK(config.l2.size == 50 << 20);
+  CHECK(config.sm.tma.present);
+}
+
 TEST_CASE("The presets have their data sheets' figures") {
   const auto check = [](const std::string& name, unsigned sms, Bytes l2_mib, double gigabytes_a_second) {
     const Config config = load(name);
