@@ -45,10 +45,10 @@ TEST_CASE_METHOD(Folder, "Ctrl-C keeps the launches that had finished, and nothi
           repeat(50000,
                  "LDG.E R0, [R2.64] ; address=4096*lane + 131072*i + 8000000000*block\nFADD R1, R0, R0"));
   trace::TraceReader(path("typed")).save(path("two.wst"));
+  const std::string warpsim = WARPSIM_BINARY_DIR "/bin/warpsim";
   const auto interrupt = [&](std::vector<std::string> options) {
-    options.insert(options.begin(),
-                   {"timeout", "--preserve-status", "-s", "INT", "2", WARPSIM_BINARY_DIR "/bin/warpsim",
-                    "run", "two.wst", "--json", "out.json"});
+    options.insert(options.begin(), {"timeout", "--preserve-status", "-s", "INT", "2", warpsim, "run",
+                                     "two.wst", "--json", "out.json"});
     const ProcessResult result =
         run_process(options, {.directory = directory.path(), .capture_output = true, .capture_errors = true});
     CHECK(result.status == 128 + SIGINT);

@@ -51,8 +51,7 @@ std::string random_instruction() {
       "STL.64 [R{1}], R{0}",
       "LDGSTS.E.128 [R{0}], [R{1}.64] ; {3}\nLDGDEPBAR",
       "DEPBAR.LE SB0, 0x1",
-      "UTMALDG.2D [UR8], [UR4] ; box=64x4 map=128*warp barrier=8\nSYNCS.PHASECHK P0, [UR5], R2 ; address=8 "
-      "until=1",
+      "UTMALDG.2D [UR8], [UR4] ; map=128*warp barrier=8 box=64x4\nSYNCS P0, [UR5] ; address=8 until=1",
       "UTMASTG.2D [UR8], [UR4] ; box=128x4\nUTMACMDFLUSH",
       "UTMAPF.L2.2D [UR8], [UR4] ; box=128x4",
       "HGMMA.64x32x16.F32 R24, gdesc[UR4], R24, gsb0",

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/core.h>
 #include "sim/memory/coalescer.hpp"
 #include "sim/memory/topology.hpp"
 #include "sim/support/bits.hpp"
+
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
 
@@ -57,7 +59,7 @@ TEST_CASE("A full set gives up the line that its replacement names") {
     const bool in_l1 = cache == "l1";
     const auto misses = [&](const std::string& text, const std::string& replacement) {
       Settings settings = one_set;
-      settings.push_back(cache + ".replacement=" + replacement);
+      settings.push_back(fmt::format("{}.replacement={}", cache, replacement));
       const metrics::Metrics metrics = run(text, settings).metrics;
       return in_l1 ? metrics.at("lts__t_sectors.sum") / 4 : metrics.at("dram__bytes_read.sum") / 128;
     };
