@@ -24,7 +24,7 @@ foreach(gpu h100 h200)
 endforeach()
 program_test(calibrate quick calibrate --work ${PROJECT_BINARY_DIR}/validation-work --set sm.shared.latency=40
              -o ${PROJECT_BINARY_DIR}/calibrated.yaml sm.shared.latency)
-set_tests_properties(calibrate PROPERTIES PASS_REGULAR_EXPRESSION "sm.shared.latency +40 +23 "
+set_tests_properties(calibrate PROPERTIES PASS_REGULAR_EXPRESSION "sm.shared.latency +40 cycles +23 cycles"
                                           SKIP_REGULAR_EXPRESSION "measured as other SASS")
 program_test(published_sample quick ${validate} --published --gpu a100 latency strides)
 foreach(gpu a100 l40 rtx4090)
