@@ -193,6 +193,6 @@ launch:
   graph_gap: {value: 0.5 us, from: "measured: validation/timeline"}
 host:
   pinned_bandwidth: {value: 49 GB/s, from: "measured: validation/timeline"}
-  pageable_bandwidth: {value: 7 GB/s, from: "measured: validation/timeline"}
+  pageable_bandwidth: {value: 9 GB/s, from: "measured: validation/timeline"}
   copy_latency: {value: 3 us, from: "measured: validation/timeline"}
   wait_latency: {value: 9.4 us, from: "measured: validation/timeline"}

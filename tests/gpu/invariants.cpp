@@ -182,10 +182,12 @@ TEST_CASE("Counts by instruction add up to the kernel's, and change no result") 
   }));
 }
 
-TEST_CASE("A compiled kernel on a whole GPU gives the same result when every cycle is stepped") {
+TEST_CASE(
+    "A compiled kernel on a whole GPU gives the same result when every cycle is stepped, and on threads") {
   const trace::TraceReader trace(WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst");
   const config::Config config = config::load("h100");
   const auto result = gpu::simulate(trace, config);
   CHECK(result == gpu::simulate(trace, config, {.step_every_cycle = true}));
+  CHECK(result == gpu::simulate(trace, config, {.threads = 3}));
   CHECK(result.kernels.at(0).cycles > 20'000);
 }
