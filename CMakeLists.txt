@@ -1,10 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpsim VERSION 0.1.0 LANGUAGES C CXX)
+project(warpsim VERSION 0.1.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPUs" LANGUAGES C CXX)
 
 option(WARPSIM_TESTS "Build the tests and benchmarks" OFF)
 set(WARPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The other project builds only what it links, and chooses the build type.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_compile_options($<$<CONFIG:>:-O2>)
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
@@ -13,7 +17,6 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Contraction would make results depend on the host's processor.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
@@ -24,22 +27,17 @@ if(WARPSIM_SANITIZE)
   add_link_options(-fsanitize=${WARPSIM_SANITIZE})
 endif()
 
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(LibLZMA REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-
-include(cmake/Library.cmake)
+include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
+include(cmake/Layout.cmake)
+include(cmake/Library.cmake)
 add_subdirectory(sim)
 add_subdirectory(tools)
 add_subdirectory(validation)
-# After validation/, whose measurements the lessons read.
+# These two use validation/, which uses the rest of tools/.
 add_subdirectory(tools/lessons)
+add_subdirectory(tools/cli)
+include(cmake/Package.cmake)
 
 if(WARPSIM_TESTS)
   enable_testing()

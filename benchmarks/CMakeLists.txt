@@ -8,7 +8,7 @@ foreach(file IN LISTS files)
   target_link_libraries(benchmark_${name} PRIVATE benchmark::benchmark warpsim_gpu warpsim_tracing)
   target_compile_definitions(benchmark_${name} PRIVATE WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                        WARPSIM_BINARY_DIR="${PROJECT_BINARY_DIR}")
-  add_dependencies(benchmark_${name} stand_ins warpsim)
+  add_dependencies(benchmark_${name} warpsim)
 endforeach()
 
 # These only start other programs.

@@ -9,8 +9,4 @@ add_subdirectory(sm)
 add_subdirectory(gpu)
 add_subdirectory(report)
 add_subdirectory(views)
-
-# Tracing needs Linux; replaying runs anywhere.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  add_subdirectory(emulator)
-endif()
+add_subdirectory(emulator)

@@ -1,5 +1,5 @@
 # Under sanitizers it takes minutes, and runs nothing that other tests do not.
 if(WARPSIM_CUDA_INCLUDE AND NOT WARPSIM_SANITIZE)
   warpsim_test(timeline warpsim_gpu warpsim_tracing)
-  add_dependencies(test_timeline stand_ins)
+  add_dependencies(test_timeline warpsim_preloads)
 endif()

@@ -1,6 +1,9 @@
-file(GLOB files CONFIGURE_DEPENDS *.cpp)
-add_executable(warpsim ${files})
-target_link_libraries(warpsim PRIVATE warpsim_explore warpsim_lessons warpsim_validation CLI11::CLI11)
+warpsim_library(cli USES explore lessons LINKS CLI11::CLI11)
 # Nothing here is hot, and CLI11 takes long to optimise.
-target_compile_options(warpsim PRIVATE -O0)
-target_compile_definitions(warpsim PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
+target_compile_options(warpsim_cli_objects PRIVATE -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")
+add_dependencies(warpsim_cli warpsim_preloads)
+
+add_executable(warpsim)
+target_link_libraries(warpsim PRIVATE warpsim_cli)
+install(TARGETS warpsim RUNTIME DESTINATION bin)

@@ -5,6 +5,7 @@
 #include "sim/config/parameters.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/commands.hpp"
@@ -43,6 +44,8 @@ int run(int argc, char** argv) {
   CLI::App app("A cycle-level simulator of NVIDIA GPUs", "warpsim");
   app.set_version_flag("--version", "warpsim " WARPSIM_VERSION);
   app.require_subcommand(1);
+  app.footer("Examples:\n  warpsim lesson\n  warpsim run gemm.cu\n  warpsim run " +
+             installation::data("traces/saxpy.wst").string() + "\n  warpsim run --help");
   add_run(app, context);
   add_trace(app, context);
   add_convert(app, context);

@@ -7,6 +7,7 @@
 #include "sim/metrics/timeline.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::lessons {
@@ -64,7 +65,7 @@ class Reader {
  private:
   // A copy of a lesson still finds what the bundled ones share.
   fs::path file(const YAML::Node& name) const {
-    for (const fs::path& folder : {folder_, fs::path(WARPSIM_LESSONS_DIR)}) {
+    for (const fs::path& folder : {folder_, installation::data("lessons")}) {
       if (const fs::path path = folder / name.as<std::string>(); fs::is_regular_file(path))
         return path.lexically_normal();
     }
@@ -154,7 +155,7 @@ class Reader {
 
 std::vector<fs::path> bundled_lessons() {
   std::vector<fs::path> folders;
-  for (const fs::path& folder : fs::directory_iterator(WARPSIM_LESSONS_DIR)) {
+  for (const fs::path& folder : fs::directory_iterator(installation::data("lessons"))) {
     if (fs::exists(folder / kFileName)) folders.push_back(folder);
   }
   std::ranges::sort(folders);

@@ -1,6 +1,4 @@
 warpsim_library(tracing USES config trace)
-target_compile_definitions(warpsim_tracing_objects PRIVATE WARPSIM_TOOLS_DIR="${WARPSIM_TOOLS_DIR}"
-                                                           WARPSIM_STAND_IN_DIR="${PROJECT_BINARY_DIR}/lib")
 
 # A sanitizer's own library must be the first that a traced program loads.
 set(sanitizer "")

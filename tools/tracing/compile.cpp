@@ -2,6 +2,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 #include "tools/tracing/toolkit.hpp"
@@ -103,8 +104,8 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
   // Programs that make tensor maps link the driver, which not every toolkit has a stub of. Ours serves as
   // one.
-  if (fs::exists(WARPSIM_STAND_IN_DIR "/libcuda.so")) {
-    add({inputs.folder_option("-L", WARPSIM_STAND_IN_DIR), "-lcuda", "-Xlinker=--allow-shlib-undefined"});
+  if (fs::exists(installation::library("libcuda.so"))) {
+    add({inputs.folder_option("-L", installation::library()), "-lcuda", "-Xlinker=--allow-shlib-undefined"});
   }
   const fs::path built = inputs.fresh_name();
   add({"-o", built});

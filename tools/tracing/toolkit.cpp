@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::tracing {
@@ -12,7 +13,7 @@ namespace fs = std::filesystem;
 
 fs::path find_tool(std::string_view name) {
   // Set-up installs a tool only where the machine's own is missing or of another version, so its copy wins.
-  std::vector<fs::path> folders{WARPSIM_TOOLS_DIR "/nvidia/cu13/bin"};
+  std::vector<fs::path> folders{installation::library("tools/nvidia/cu13/bin")};
   if (const char* path = std::getenv("PATH")) {
     for (const std::string_view folder : split(path, ":")) folders.emplace_back(folder);
   }
@@ -26,7 +27,7 @@ fs::path find_tool(std::string_view name) {
 }
 
 std::vector<fs::path> cutlass_includes() {
-  const fs::path source = WARPSIM_TOOLS_DIR "/cutlass_library/source";
+  const fs::path source = installation::library("tools/cutlass_library/source");
   if (!fs::exists(source)) return {};
   return {source / "include", source / "tools/util/include"};
 }

@@ -4,6 +4,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "tools/tracing/preload.hpp"
 #include "tools/tracing/toolkit.hpp"
@@ -87,7 +88,9 @@ ProcessFolder run_traced(const std::vector<std::string>& command, const config::
   workspace.write_config(gpu);
   workspace.write_threads(options.threads);
   ProcessOptions process{.redirect = options.output};
-  process.environment = {{"LD_PRELOAD", preload.value()}, {Workspace::kVariable, fs::absolute(folder)}};
+  process.environment = {{"LD_PRELOAD", preload.value()},
+                         {Workspace::kVariable, fs::absolute(folder)},
+                         {installation::kPrefixVariable, installation::prefix()}};
 #ifdef __SANITIZE_ADDRESS__
   process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0");  // the program's leaks are not ours
 #endif

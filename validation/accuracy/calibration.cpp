@@ -8,12 +8,13 @@
 #include "sim/config/parameters.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "validation/accuracy/csv.hpp"
 
 namespace warpsim::validation {
 
 std::vector<CalibrationStep> calibration_steps(const std::vector<std::string>& keys) {
-  const std::string file = read_file(WARPSIM_VALIDATION_DIR "/microbench/calibration.csv", 1 << 20);
+  const std::string file = read_file(installation::data("validation/microbench/calibration.csv"), 1 << 20);
   std::string_view text = file;
   std::vector<CalibrationStep> steps;
   for (take_row(text); !text.empty();) {

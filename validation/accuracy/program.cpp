@@ -4,13 +4,14 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::validation {
 namespace {
 namespace fs = std::filesystem;
 
-fs::path our(std::string_view name) { return fs::path(WARPSIM_VALIDATION_DIR) / name; }
+fs::path our(std::string_view name) { return installation::data("validation") / name; }
 
 bool lies_in(const fs::path& source, std::string_view folder) {
   std::error_code ignored;

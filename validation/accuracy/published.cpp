@@ -11,6 +11,7 @@
 #include "sim/config/load.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/batch.hpp"
 #include "validation/accuracy/csv.hpp"
@@ -20,7 +21,7 @@ namespace warpsim::validation {
 namespace {
 namespace fs = std::filesystem;
 
-fs::path published_folder() { return WARPSIM_VALIDATION_DIR "/published"; }
+fs::path published_folder() { return installation::data("validation/published"); }
 
 std::vector<std::string> words_of(std::string_view text) {
   const auto words = split(text, " ");

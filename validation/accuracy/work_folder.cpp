@@ -8,6 +8,7 @@
 #include "sim/config/load.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 #include "tools/tracing/toolkit.hpp"
@@ -51,7 +52,7 @@ fs::path WorkFolder::executable(const Program& program) const {
 }
 
 fs::path WorkFolder::trace(const Program& program, const std::vector<std::string>& arguments) const {
-  const std::uint64_t key = checksum_if_present(WARPSIM_STAND_IN_DIR "/libcudart.so.13",
+  const std::uint64_t key = checksum_if_present(installation::library("libcudart.so.13"),
                                                 checksum(config::to_yaml(gpu_), build_key(program)));
   std::string kind = gpu_.name + "-trace";
   for (const std::string& argument : arguments) kind += '-' + argument;

@@ -6,6 +6,7 @@
 #include "sim/config/parameters.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "tools/explore/sweep/store.hpp"
@@ -32,7 +33,7 @@ Plan::Plan(Sweep sweep) : sweep_(std::move(sweep)) {
   tell_apart(sweep_.subjects);
   load_gpus();
   check_axes();
-  const std::uint64_t build = file_checksum(own_executable());
+  const std::uint64_t build = file_checksum(installation::running_executable());
   for (std::size_t subject = 0; subject < sweep_.subjects.size(); ++subject) {
     const std::uint64_t inputs = sweep_.subjects[subject].fingerprint(gpus_[0].architecture);
     fingerprints_.push_back(checksum(fmt::format("{} {} {}", build, inputs, sweep_.trace_every_point)));

@@ -8,6 +8,7 @@
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
@@ -43,8 +44,9 @@ bool JobArray::is_queued() const {
 
 void JobArray::submit(const std::vector<Job>& jobs, const SlurmOptions& options) const {
   const std::size_t tasks = std::min<std::size_t>(options.tasks, jobs.size());
-  nlohmann::ordered_json list{
-      {"format_version", kFormatVersion}, {"build", file_checksum(own_executable())}, {"tasks", tasks}};
+  nlohmann::ordered_json list{{"format_version", kFormatVersion},
+                              {"build", file_checksum(installation::running_executable())},
+                              {"tasks", tasks}};
   for (const Job& job : jobs) {
     list["jobs"].push_back({{"key", job.key},
                             {"trace", fs::absolute(job.trace).string()},
@@ -58,9 +60,10 @@ void JobArray::submit(const std::vector<Job>& jobs, const SlurmOptions& options)
 
   std::vector<std::string> command{"sbatch", "--output=%A_%a.log"};
   command.insert(command.end(), options.sbatch_flags.begin(), options.sbatch_flags.end());
-  command.insert(command.end(), {"--parsable", "--job-name=" + name_, fmt::format("--array=0-{}", tasks - 1),
-                                 "--chdir=" + folder_.string(), folder_ / "task.sh", own_executable(),
-                                 "sweep", "--slurm-task", "--output", store_.folder()});
+  command.insert(command.end(),
+                 {"--parsable", "--job-name=" + name_, fmt::format("--array=0-{}", tasks - 1),
+                  "--chdir=" + folder_.string(), folder_ / "task.sh", installation::running_executable(),
+                  "sweep", "--slurm-task", "--output", store_.folder()});
   const std::string job = ask_slurm(command);
   fmt::print(stderr, "Submitted job array {} with {}; `scancel --name={}` ends it.\n", printable(job),
              counted(static_cast<double>(tasks), "task"), name_);
@@ -110,7 +113,7 @@ void JobArray::run_task() const {
   const auto task = slurm_number("SLURM_ARRAY_TASK_ID");
   if (!task) throw InputError("--slurm-task is for the tasks that --slurm submits");
   const auto list = nlohmann::json::parse(read_file(folder_ / "jobs.json", kMaxResultBytes));
-  if (list.at("build") != file_checksum(own_executable()))
+  if (list.at("build") != file_checksum(installation::running_executable()))
     throw InputError("warpsim was rebuilt after this job was submitted; start the sweep again");
   const std::size_t tasks = list.at("tasks");
   std::vector<Job> own;

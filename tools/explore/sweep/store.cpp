@@ -1,31 +1,14 @@
 #include "tools/explore/sweep/store.hpp"
 
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-#endif
-
-#include <array>
-
 #include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::explore {
 namespace fs = std::filesystem;
-
-fs::path own_executable() {
-#ifdef __APPLE__
-  std::array<char, 4096> path{};
-  std::uint32_t size = path.size();
-  _NSGetExecutablePath(path.data(), &size);
-  static const fs::path executable = fs::canonical(path.data());
-#else
-  static const fs::path executable = fs::canonical("/proc/self/exe");
-#endif
-  return executable;
-}
 
 Store::Store(const fs::path& folder) : folder_(fs::weakly_canonical(fs::absolute(folder))) {
   std::error_code error;
@@ -61,10 +44,17 @@ void Store::prepare(const std::string& key, const config::Config& config) const 
 }
 
 void Store::run(const Job& job, unsigned threads) const {
-  std::vector<std::string> command{
-      own_executable(),       "run",       fs::absolute(job.trace), "--gpu",
-      file(job.key, ".yaml"), "--json",    result_file(job.key),    "--cache-control",
-      job.cache_control,      "--threads", std::to_string(threads)};
+  std::vector<std::string> command{installation::running_executable(),
+                                   "run",
+                                   fs::absolute(job.trace),
+                                   "--gpu",
+                                   file(job.key, ".yaml"),
+                                   "--json",
+                                   result_file(job.key),
+                                   "--cache-control",
+                                   job.cache_control,
+                                   "--threads",
+                                   std::to_string(threads)};
   if (!job.kernel.empty()) command.push_back("--kernel=" + job.kernel);
   const ProcessResult result = run_process(command, {.redirect = "/dev/null", .capture_errors = true});
   if (result.succeeded()) return;

@@ -9,8 +9,6 @@
 
 namespace warpsim::explore {
 
-std::filesystem::path own_executable();
-
 /// A point that is ready to simulate.
 struct Job {
   std::string key;

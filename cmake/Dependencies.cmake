@@ -1,0 +1,10 @@
+# The libraries that warpsim links. An installation's warpsimConfig.cmake includes this file too.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(LibLZMA REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(elf REQUIRED IMPORTED_TARGET libelf)

@@ -1,0 +1,33 @@
+# Lays the build folder out like an installation, with links where that has copies, so that
+# sim/support/installation.cpp finds files in both by one rule.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim ${PROJECT_BINARY_DIR}/share/warpsim)
+
+foreach(folder configs lessons traces validation)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/warpsim/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION share/warpsim REGEX "/(accuracy|what_if|CMakeLists.txt|make.sh)$" EXCLUDE)
+endforeach()
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/warpsim)
+install(DIRECTORY docs DESTINATION share/doc/warpsim)
+
+file(CREATE_LINK ${WARPSIM_TOOLS_DIR} ${PROJECT_BINARY_DIR}/lib/warpsim/tools SYMBOLIC)
+option(WARPSIM_INSTALL_TOOLS "Also install the tools of NVIDIA's that set-up fetched" ON)
+if(WARPSIM_INSTALL_TOOLS)
+  # The dist-info folders hold their licences.
+  file(GLOB fetched RELATIVE ${WARPSIM_TOOLS_DIR} ${WARPSIM_TOOLS_DIR}/nvidia*)
+  foreach(folder ${fetched} cutlass_library/source/include cutlass_library/source/tools/util/include)
+    install(DIRECTORY ${WARPSIM_TOOLS_DIR}/${folder}/ DESTINATION lib/warpsim/tools/${folder}
+            USE_SOURCE_PERMISSIONS OPTIONAL)
+  endforeach()
+endif()
+
+# The libraries that are loaded into a user's program. There are none without a CUDA toolkit.
+add_custom_target(warpsim_preloads)
+
+# warpsim_preload(target...) has these shared libraries built and installed with the command.
+function(warpsim_preload)
+  add_dependencies(warpsim_preloads ${ARGN})
+  set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH $ORIGIN)
+  install(TARGETS ${ARGN} LIBRARY DESTINATION lib/warpsim)
+endfunction()
