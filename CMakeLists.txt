@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpsim VERSION 0.1.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPUs" LANGUAGES C CXX)
+project(warpsim VERSION 0.2.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPUs" LANGUAGES C CXX)
 
 option(WARPSIM_TESTS "Build the tests and benchmarks" OFF)
 set(WARPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -24,6 +24,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(WARPSIM_SANITIZE)
   add_compile_options(-fsanitize=${WARPSIM_SANITIZE} -fno-sanitize-recover=all -g1)
+  # The sanitizers miss an index that is past a container's size but inside its memory.
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${WARPSIM_SANITIZE})
 endif()
 

@@ -1,7 +1,6 @@
 #include "sim/config/load.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -9,8 +8,10 @@
 
 #include "sim/config/parameters.hpp"
 #include "sim/config/presets.hpp"
+#include "sim/config/yaml.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::config {
@@ -18,7 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t kMaxFileBytes = 1 << 20;
 constexpr std::size_t kMaxExtends = 16;
 
 /// A preset or a file, while it is being read.
@@ -48,14 +48,8 @@ class Loader {
     if (++depth_ > kMaxExtends)
       throw InputError("{}'extends' loops, or goes over {} deep", asked_at, kMaxExtends);
     Source source{preset == all.end() ? path.string() : std::string(preset->name), path.parent_path()};
-    const std::string yaml = preset == all.end() ? read_file(path, kMaxFileBytes) : std::string(preset->yaml);
-    try {
-      read_document(yaml, source);
-    } catch (const YAML::Exception& error) {
-      throw InputError(
-          "{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs) and LF or CRLF line ends",
-          source.place(error.mark), error.msg);
-    }
+    const std::string yaml = preset == all.end() ? read_file(path, kMaxYamlBytes) : std::string(preset->yaml);
+    read_document(parse_mapping(yaml, source.name, "extends: h100"), source);
     config_.name = preset == all.end() ? path.stem().string() : source.name;
   }
 
@@ -81,22 +75,15 @@ class Loader {
     return std::ranges::any_of(keys_, [&](const std::string& key) { return key.starts_with(group + "."); });
   }
 
-  void read_document(const std::string& yaml, Source& source) {
-    std::vector<YAML::Node> documents = YAML::LoadAll(yaml);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() != 1 || !documents[0].IsMap()) {
-      throw InputError("{}: a config is one YAML mapping, with lines such as 'extends: h100'", source.name);
-    }
-    for (const auto& entry : documents[0]) {
+  void read_document(const YAML::Node& document, Source& source) {
+    for (const auto& entry : document) {
       const std::string key = to_lower(entry.first.Scalar());
       const std::string place = source.place(entry.first.Mark());
       if (key == "extends") read(entry.second.Scalar(), source.folder, place + ": ");
-      if (key == "format_version" && entry.second.Scalar() != std::to_string(kFormatVersion)) {
-        throw InputError("{}: the config has format version {}, and this warpsim reads version {}", place,
-                         entry.second.Scalar(), kFormatVersion);
-      }
+      if (key == "format_version")
+        require_format_version("config", entry.second.Scalar(), kFormatVersion, place);
     }
-    read_group(documents[0], "", source);
+    read_group(document, "", source);
   }
 
   void read_group(const YAML::Node& group, const std::string& prefix, Source& source) {

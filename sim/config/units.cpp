@@ -63,7 +63,8 @@ double parse_quantity(std::string_view text, Unit unit) {
   for (const Suffix& suffix : kSuffixes) {
     if (suffix.unit != unit) continue;
     // Twelve digits, so that 1.98 GHz and 1980 MHz are the same number.
-    if (to_lower(suffix.text) == given) return std::stod(fmt::format("{:.12g}", number * suffix.factor));
+    if (to_lower(suffix.text) == given)
+      return std::strtod(fmt::format("{:.12g}", number * suffix.factor).c_str(), nullptr);
     if (!suffix.text.empty()) known.push_back(suffix.text);
   }
   if (known.empty()) throw InputError("'{}' is not a plain number", copy);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/report/web_files.hpp"
+#include "sim/support/json.hpp"
 
 namespace warpsim::report {
 namespace {
@@ -62,7 +63,9 @@ Json page_data(std::string_view page) {
   constexpr std::string_view kStart = R"(<script type="application/json" id="data">)";
   const std::size_t start = page.find(kStart);
   const std::string_view rest = start == std::string_view::npos ? "" : page.substr(start + kStart.size());
-  return Json::parse(rest.substr(0, rest.find('<')), nullptr, false);
+  const std::string_view data = rest.substr(0, rest.find('<'));
+  check_nesting(data);
+  return Json::parse(data, nullptr, false);
 }
 
 }  // namespace warpsim::report

@@ -1,5 +1,7 @@
 #include "sim/support/files.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,9 +13,25 @@
 
 namespace warpsim {
 namespace fs = std::filesystem;
+namespace {
+
+/// The descriptor, if `path` is our standard output or error, which a shell may have sent to a log. Else -1.
+int standard_stream(const fs::path& path) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat named = {}, open = {};
+    if (stat(path.c_str(), &named) == 0 && fstat(stream, &open) == 0 && S_ISREG(open.st_mode) &&
+        named.st_dev == open.st_dev && named.st_ino == open.st_ino)
+      return stream;
+  }
+  return -1;
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, std::uintmax_t limit) {
   std::error_code error;
+  if (fs::is_other(path, error))
+    throw InputError("{}: this is a pipe or a device; give a file", path.string());
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) throw InputError("{}: cannot read it: {}", path.string(), error.message());
   if (size > limit) throw InputError("{}: {} bytes is over the limit of {}", path.string(), size, limit);
@@ -27,14 +45,20 @@ std::string read_file(const fs::path& path, std::uintmax_t limit) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
-  // Renaming would replace a device, a pipe or a link rather than write to it.
-  if (fs::is_regular_file(status)) path_ = fs::canonical(path_);
-  if (fs::is_regular_file(status) || !fs::exists(status)) {
+  if (const int stream = standard_stream(path_); stream >= 0) {
+    std::fflush(nullptr);
+    file_ = fdopen(fcntl(stream, F_DUPFD_CLOEXEC, 0), "wb");
+  } else if (fs::exists(status) && !fs::is_regular_file(status)) {
+    // Renaming would replace a device or a pipe rather than write to it.
+    file_ = std::fopen(path_.c_str(), "wbe");
+  } else {
+    if (fs::exists(status)) path_ = fs::canonical(path_);
+    if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) fail();
     partial_ = fmt::format("{}.{}.partial", path_.string(), getpid());
+    file_ = std::fopen(partial_.c_str(), "wbe");
+    if (file_ != nullptr && fs::exists(status)) fs::permissions(partial_, status.permissions(), ignored);
   }
-  file_ = std::fopen((partial_.empty() ? path_ : partial_).c_str(), "wbe");
   if (file_ == nullptr) fail();
-  if (fs::is_regular_file(status)) fs::permissions(partial_, status.permissions(), ignored);
 }
 
 OutputFile::~OutputFile() {

@@ -27,7 +27,7 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
-  std::filesystem::path partial_;  // empty when writing straight to a pipe or device
+  std::filesystem::path partial_;  // empty when writing straight to a pipe, a device or standard output
   std::FILE* file_ = nullptr;
   std::uint64_t size_ = 0;
 };

@@ -77,6 +77,8 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kLongestWord = 100;
+  if (word.size() > kLongestWord) return "";
   const std::string* nearest = nullptr;
   std::size_t least = std::max<std::size_t>(3, word.size() / 2);
   for (const std::string& candidate : candidates) {

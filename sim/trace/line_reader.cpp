@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "sim/support/byte_order_mark.hpp"
 #include "sim/support/interrupt.hpp"
 
 namespace warpsim::trace {
@@ -31,9 +32,10 @@ std::string_view LineReader::next() {
     std::string_view line = unread_.substr(0, end);
     unread_.remove_prefix(std::min(line.size() + 1, unread_.size()));
     if (++number_ == 1) {
-      if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+      line = without_byte_order_mark(line);
       if (line.find('\0') != std::string_view::npos) throw InputError("this is not ASCII or UTF-8 text");
-      if (line.find('\r') < line.size() - 1) throw InputError("lines must end in LF or CRLF, not CR");
+      if (!line.empty() && line.find('\r') < line.size() - 1)
+        throw InputError("lines must end in LF or CRLF, not CR");
     }
     while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
     while (!line.empty() && is_blank(line.front())) line.remove_prefix(1);

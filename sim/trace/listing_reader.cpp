@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/support/bits.hpp"
+#include "sim/support/format_version.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/index.hpp"
 #include "sim/trace/line_reader.hpp"
@@ -97,10 +98,7 @@ void read_sync(bool waits, std::string_view text, WarpRecorder& warp) {
 class Reader {
  public:
   Reader(LineReader& lines, const std::filesystem::path& trace) : lines_(lines) {
-    const std::string_view version = trim(lines_.next().substr(kTitle.size()));
-    if (parse_integer(version) != kFormatVersion)
-      throw InputError("the listing has version '{:.20}', and this warpsim reads version {}", version,
-                       kFormatVersion);
+    require_format_version("listing", trim(lines_.next().substr(kTitle.size())), kFormatVersion);
     advance();
     if (keyword_ != "target") throw InputError("expected 'target'");
     writer_ = std::make_unique<TraceWriter>(trace, decode_target(words_.rest()));

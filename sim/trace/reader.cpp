@@ -14,6 +14,9 @@ namespace warpsim::trace {
 namespace {
 
 std::unique_ptr<ChunkFile> open(const std::filesystem::path& path, const LaunchFilter& wanted) {
+  // Telling the formats apart would use up its first bytes.
+  if (std::filesystem::is_other(path))
+    throw InputError("{}: this is a pipe or a device; give a file", path.string());
   if (ChunkFile::recognises(path)) return std::make_unique<ChunkFile>(path);
   // An open file outlives its name.
   const TemporaryDirectory folder;

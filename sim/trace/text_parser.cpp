@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "sim/isa/dependence.hpp"
+#include "sim/support/byte_order_mark.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/encoding.hpp"
@@ -196,8 +197,7 @@ class Parser {
 }  // namespace
 
 std::vector<TextKernel> parse_text_trace(std::string_view text, const std::string& file) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   if (text.find('\0') != std::string_view::npos) {
     throw InputError("{}: this is neither a warpsim trace nor UTF-8 text; to run a program, put -- before it",
                      file);

@@ -7,6 +7,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/text_parser.hpp"
+#include "sim/trace/usual_access.hpp"
 
 namespace warpsim::trace {
 namespace {
@@ -57,29 +58,6 @@ void set_addresses(std::string_view text, TextStep& step, std::size_t access) {
   }
 }
 
-Space natural_space(Opcode opcode, bool has_peer) {
-  switch (opcode) {
-    // Compiled code reaches other blocks through generic addresses.
-    case Opcode::LD:
-    case Opcode::ST:
-    case Opcode::ATOM:
-    case Opcode::RED: return has_peer ? Space::Shared : Space::Global;
-    case Opcode::LDS:
-    case Opcode::LDSM:
-    case Opcode::STS:
-    case Opcode::STSM:
-    case Opcode::ATOMS:
-    case Opcode::ARRIVES:
-    case Opcode::STAS:
-    case Opcode::REDAS:
-    case Opcode::SYNCS: return Space::Shared;
-    case Opcode::LDL:
-    case Opcode::STL: return Space::Local;
-    case Opcode::LDC: return Space::Constant;
-    default: return Space::Global;
-  }
-}
-
 // Without an address, lanes touch neighbouring elements; in global memory, of an array of this line's own.
 TextAccess default_access(Space space, unsigned bytes, std::uint32_t pc) {
   TextExpression address;
@@ -119,14 +97,15 @@ void add_default_accesses(const isa::Instruction& instruction, bool has_peer, Te
     add_tma_accesses(instruction, usage.access == isa::AccessKind::Copy, step);
     return;
   }
-  step.accesses.push_back(
-      default_access(natural_space(instruction.opcode, has_peer), usage.access_bytes, step.pc));
+  // Compiled code reaches other blocks through generic addresses.
+  const bool reaches_peer =
+      has_peer && (has_generic_address(instruction.opcode) || instruction.opcode == Opcode::RED);
+  step.accesses.push_back(default_access(reaches_peer ? Space::Shared : usual_space(instruction.opcode),
+                                         usage.access_bytes, step.pc));
   if (usage.access == isa::AccessKind::Copy) {
     step.accesses.push_back(default_access(Space::Shared, usage.access_bytes, step.pc));
   }
-  if (instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM) {
-    step.address_lanes = instruction.has("4") ? isa::kAllLanes : instruction.has("2") ? 0xffff : 0xff;
-  }
+  step.address_lanes = address_lanes(instruction);
 }
 
 // Spaces part attributes, but not around the signs within one.

@@ -32,12 +32,9 @@ class WarpExpander {
       : block_(block),
         recorder_(block.warp(warp)),
         at_{.block = block_number, .warp = warp, .rank = launch.rank_of(block_number)},
-        cluster_blocks_(launch.cluster.count()) {
-    const std::uint64_t first = std::uint64_t{warp} * isa::kWarpSize;
-    first_thread_ = block_number * launch.block.count() + first;
-    lanes_ =
-        static_cast<LaneMask>(bit(std::min<std::uint64_t>(isa::kWarpSize, launch.block.count() - first)) - 1);
-  }
+        cluster_blocks_(launch.cluster.count()),
+        first_thread_(block_number * launch.block.count() + std::uint64_t{warp} * isa::kWarpSize),
+        lanes_(launch.lanes_of(warp)) {}
 
   void run(const std::vector<TextStatement>& body) {
     for (const TextStatement& statement : body) {
@@ -117,8 +114,8 @@ class WarpExpander {
   WarpRecorder& recorder_;
   TextPosition at_;
   std::uint64_t cluster_blocks_;
-  std::uint64_t first_thread_ = 0;
-  LaneMask lanes_ = 0;
+  std::uint64_t first_thread_;
+  LaneMask lanes_;
   std::vector<Access> accesses_;
 };
 

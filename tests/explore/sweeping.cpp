@@ -134,7 +134,7 @@ TEST_CASE_METHOD(Asking, "A bad sweep is refused before it starts") {
   refuses("set: &a\n  sm: *a\n", "bad.yaml:3");
   refuses("set:\n  sm.count: [1, 0]\n", "sm.count: 0 is outside the range");
   refuses("set: {sm.scheduler.policy: fastest}\n", "'fastest' is not one of");
-  refuses("set: {sm.count: 1, sm: {count: 2}}\n", "sm.count is set twice");
+  refuses("set: {sm.count: 1, sm: {count: 2}}\n", "bad.yaml:2: sm.count is given twice");
   refuses("set: {sm.count: 1..1000, l1.latency: 1..1000}\n", "1000000 points");
   refuses("gpu: h10\n", "bad.yaml:2");
   refuses("kernel: '('\n", "not a regular expression");

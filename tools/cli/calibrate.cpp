@@ -8,6 +8,7 @@
 #include "sim/support/cores.hpp"
 #include "sim/support/error.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/outputs.hpp"
 #include "validation/accuracy/calibration.hpp"
 #include "validation/accuracy/measurement.hpp"
 #include "validation/accuracy/report.hpp"
@@ -52,12 +53,7 @@ struct CalibrateCommand {
   void run() const {
     const config::Config start = gpu.load();
     const std::vector<CalibrationStep> steps = calibration_steps(keys);
-    std::error_code ignored;
-    if (std::filesystem::equivalent(gpu.gpu, output, ignored))
-      throw InputError("{} is an input; write elsewhere", output);
-    {
-      const OutputFile abandoned(output);
-    }
+    check_outputs({output}, {gpu.gpu});
     const std::map<std::string, MeasuredProgram> programs = load_programs(steps, start.name);
 
     // A kernel also depends a little on keys that are set after its own.

@@ -133,8 +133,7 @@ void add_compare(CLI::App& app, Context& context) {
   add_list("--kernel", compare->kernels, "REGEX|N[-M]", "Only these launches; twice, for A and B");
   add_list("--cache-control", compare->cache_controls, "all|none", "As for `run`; twice, for A and B")
       ->transform(CLI::IsMember({"all", "none"}, CLI::ignore_case).description(""));
-  command->add_option("--threads", compare->threads, "Host threads, by default one for each core")
-      ->check(CLI::Range(1, 256));
+  add_threads_option(*command, compare->threads);
   command->add_flag("--brief", compare->brief,
                     "Do not simulate each difference between two configs by itself");
   compare->outputs.add_to(*command);

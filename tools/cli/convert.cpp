@@ -8,6 +8,7 @@
 #include "sim/trace/accel_sim/import.hpp"
 #include "sim/trace/listing.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
 #include "tools/cli/workload.hpp"
 
@@ -25,7 +26,7 @@ struct ConvertCommand {
       protect_trace(input, folder() / trace::accel_sim::kListName);
     } else {
       protect_trace(input, output);
-      if (!fs::is_fifo(output)) const OutputFile can_be_written(output);
+      check_outputs({output}, {});
     }
     catch_interrupts();
     const trace::TraceReader trace(input, wanted);

@@ -3,6 +3,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/view_options.hpp"
 #include "tools/lessons/present.hpp"
 
@@ -50,7 +51,7 @@ struct LessonCommand {
     constexpr std::string_view kInputs[] = {".yaml", ".sass", ".wst", ".cu"};
     if (std::ranges::count(kInputs, fs::path(html_path).extension().string()) != 0)
       throw InputError("{} looks like a lesson's own file; write elsewhere", html_path);
-    if (!fs::is_fifo(html_path)) const OutputFile can_be_written(html_path);
+    check_outputs({html_path}, {});
   }
 };
 

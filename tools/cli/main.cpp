@@ -1,9 +1,8 @@
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 
-#include "sim/config/parameters.hpp"
-#include "sim/gpu/simulate.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
@@ -11,29 +10,23 @@
 #include "tools/cli/commands.hpp"
 
 namespace warpsim::cli {
-
-void GpuOptions::add_to(CLI::App& command) {
-  command.add_option("--gpu", gpu, "a100, h100, h200, l40, rtx4090 or a YAML file")
-      ->type_name("NAME|FILE")
-      ->capture_default_str();
-  command.add_option("--set", overrides, "Change one parameter, such as l2.size=20MiB; repeatable")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-config::Config GpuOptions::load() const {
-  config::Config config = config::load(gpu, overrides);
-  gpu::check_policies(config);
-  for (const std::string& note : config::roundings(config)) fmt::print(stderr, "warpsim: note: {}\n", note);
-  return config;
-}
-
 namespace {
+
+constexpr std::string_view kNoOutput = "cannot write to standard output";
 
 int fail(ExitStatus status, std::string_view kind, std::string_view message) {
   std::fflush(stdout);
   fmt::print(stderr, "warpsim: {}: {}\n", kind, printable(message));
   return status;
+}
+
+void check_subcommand(CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) != 0) return;
+  const std::string hint =
+      std::filesystem::exists(word) ? "; did you mean `warpsim run " + word + "`?" : suggestion(word, names);
+  throw InputError("'{}' is not a subcommand{}", word, hint.empty() ? "; see --help" : hint);
 }
 
 int run(int argc, char** argv) {
@@ -59,12 +52,17 @@ int run(int argc, char** argv) {
   add_measure(app, context);
   add_calibrate(app, context);
   add_validate(app, context);
+  if (argc == 1) {
+    std::fputs(app.help().c_str(), stderr);
+    return kBadInput;
+  }
+  check_subcommand(app, argv[1]);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kSuccess : kBadInput;
   }
-  if (std::fflush(stdout) != 0) throw InputError("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) throw InputError("{}", kNoOutput);
   return context.status;
 }
 
@@ -73,6 +71,8 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace warpsim;
+  // A write past `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, children do not inherit this.
+  std::signal(SIGXFSZ, [](int) {});
   try {
     return cli::run(argc, argv);
   } catch (const Interrupted&) {
@@ -83,7 +83,11 @@ int main(int argc, char** argv) {
     return cli::fail(cli::kBadInput, "error", error.what());
   } catch (const ProgramError& error) {
     return cli::fail(cli::kProgramFailed, "error", error.what());
+  } catch (const std::bad_alloc&) {
+    return cli::fail(cli::kBadInput, "error",
+                     "out of memory; fewer --threads, or a config with smaller caches, need less");
   } catch (const std::exception& error) {
+    if (std::ferror(stdout) != 0) return cli::fail(cli::kBadInput, "error", cli::kNoOutput);
     return cli::fail(cli::kBug, "internal error", error.what());
   }
 }

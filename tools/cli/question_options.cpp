@@ -1,10 +1,10 @@
 #include "tools/cli/question_options.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "tools/cli/outputs.hpp"
 
 namespace warpsim::cli {
 namespace fs = std::filesystem;
@@ -48,19 +48,7 @@ void check_outputs(const std::vector<fs::path>& outputs, const std::vector<explo
                    std::vector<fs::path> inputs) {
   for (const explore::Subject& subject : subjects)
     std::ranges::copy(subject.inputs(), std::back_inserter(inputs));
-  std::set<fs::path> seen;
-  for (const fs::path& output : outputs) {
-    if (output.empty() || fs::is_fifo(output) || fs::is_character_file(output)) continue;
-    std::error_code ignored;
-    if (std::ranges::any_of(inputs,
-                            [&](const fs::path& input) { return fs::equivalent(input, output, ignored); }))
-      throw InputError("{} is an input; write elsewhere", output.string());
-    if (explore::is_cuda_source(output))
-      throw InputError("{} looks like CUDA source; write elsewhere", output.string());
-    if (!seen.insert(fs::weakly_canonical(fs::absolute(output))).second)
-      throw InputError("{} is named for two outputs", output.string());
-    const OutputFile abandoned(output);
-  }
+  check_outputs(outputs, inputs);
 }
 
 }  // namespace warpsim::cli

@@ -33,7 +33,7 @@ struct AnswerOptions {
   void deliver(const explore::Answer& answer) const;
 };
 
-/// Throws InputError if an output cannot be written, is named twice or is an input. Empty paths are left out.
+/// As in outputs.hpp, with the files of `subjects` as more inputs.
 void check_outputs(const std::vector<std::filesystem::path>& outputs,
                    const std::vector<explore::Subject>& subjects, std::vector<std::filesystem::path> inputs);
 

@@ -2,6 +2,7 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "sim/views/names.hpp"
 #include "tools/cli/commands.hpp"
@@ -27,6 +28,7 @@ struct TimelineCommand {
       throw InputError("there is no scheduler {}: an SM has 0 to {}", scheduler,
                        config.sm.scheduler.count - 1);
     gpu::Options options = replay.get();
+    catch_interrupts();
     const TemporaryDirectory folder;
     if (path.empty()) workload.trace(config, path = folder.path() / "program.wst");
     const trace::TraceReader trace(path, options.wanted);
@@ -40,6 +42,7 @@ struct TimelineCommand {
     if (options.flush_caches)
       options.wanted = [number](unsigned launch, const trace::Kernel&) { return launch == number; };
     const metrics::RunResult result = gpu::simulate(trace, config, options);
+    throw_if_interrupted();
     const metrics::KernelResult& kernel =
         *std::ranges::find(result.kernels, number, &metrics::KernelResult::launch);
 

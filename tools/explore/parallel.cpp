@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <condition_variable>
@@ -17,22 +16,13 @@ namespace warpsim::explore {
 
 using namespace std::chrono_literals;
 
-Progress::Progress(std::size_t total, std::string things)
-    : total_(total), things_(std::move(things)), on_terminal_(isatty(STDERR_FILENO) != 0) {}
-
-Progress::~Progress() {
-  if (on_terminal_ && last_shown_ != start_) std::fputs("\r\x1b[K", stderr);
-}
+Progress::Progress(std::size_t total, std::string things) : total_(total), things_(std::move(things)) {}
 
 void Progress::show(std::size_t done) {
-  const Clock::time_point now = Clock::now();
-  if (now - last_shown_ < (on_terminal_ ? 500ms : 5s) || (!on_terminal_ && done == last_done_)) return;
-  last_shown_ = now;
-  last_done_ = done;
-  const auto seconds = static_cast<std::size_t>((now - start_) / 1s);
-  std::string line = fmt::format("{} of {} {} in {} s", done, total_, things_, seconds);
-  if (done > 0 && done < total_) line += fmt::format(", about {} s to go", seconds * (total_ - done) / done);
-  std::fputs((on_terminal_ ? "\r" + line + "\x1b[K" : line + "\n").c_str(), stderr);
+  const std::size_t seconds = line_.seconds();
+  std::string text = fmt::format("{} of {} {} in {} s", done, total_, things_, seconds);
+  if (done > 0 && done < total_) text += fmt::format(", about {} s to go", seconds * (total_ - done) / done);
+  line_.show(text);
 }
 
 void run_parallel(std::size_t count, unsigned threads, const std::string& things,

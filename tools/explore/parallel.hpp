@@ -1,30 +1,25 @@
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <string>
 
+#include "sim/support/status_line.hpp"
+
 namespace warpsim::explore {
 
-/// Says on standard error how far long work has come: in one line on a terminal, and now and then in a log.
+/// Says on a terminal how far long work has come.
 class Progress {
  public:
   /// `things` is as in "3 of 8 points".
   Progress(std::size_t total, std::string things);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
 
   void show(std::size_t done);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  std::size_t total_, last_done_ = 0;
+  std::size_t total_;
   std::string things_;
-  bool on_terminal_;
-  Clock::time_point start_ = Clock::now(), last_shown_ = start_;
+  StatusLine line_;
 };
 
 /// Calls `task` for each number below `count`, on `threads` threads, showing progress. After a task has

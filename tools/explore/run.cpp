@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "sim/config/parameters.hpp"
 #include "sim/report/report.hpp"
 #include "sim/support/error.hpp"
-#include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
+#include "sim/support/json.hpp"
 
 namespace warpsim::explore {
 namespace {
@@ -58,20 +58,12 @@ Launch read_launch(const nlohmann::json& kernel, unsigned number, double empty_k
   return launch;
 }
 
-Run parse_run(const std::string& text) {
-  static constexpr int kMaxDepth = 16;
-  const auto json =
-      nlohmann::json::parse(text, [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
-        if (depth > kMaxDepth) throw InputError("it is nested more than {} deep", kMaxDepth);
-        return true;
-      });
+Run parse_run(const nlohmann::json& json) {
   if (!json.is_object() || !json.contains("kernels") || !(json.contains("gpu") || json.contains("card")))
     throw InputError("it is neither from `warpsim run --json` nor from `warpsim measure`");
-  if (json.at("format_version") != report::kJsonFormatVersion) {
-    throw InputError("its format is version {}, and this warpsim reads version {}",
-                     json.at("format_version").dump(), report::kJsonFormatVersion);
-  }
   const bool measured = json.contains("card");
+  require_format_version(measured ? "measurement" : "result", json.at("format_version").dump(),
+                         report::kJsonFormatVersion);
   Run run{.gpu = json.at(measured ? "card" : "gpu"),
           .measured = measured,
           .interrupted = json.value("interrupted", false)};
@@ -91,20 +83,10 @@ Run parse_run(const std::string& text) {
 
 }  // namespace
 
-Run read_run(const std::filesystem::path& file) {
-  const std::string text = read_file(file, kMaxResultBytes);
-  try {
-    return parse_run(text);
-  } catch (const nlohmann::json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError("{}: {}", file.string(), message.substr(message.find("] ") + 2));
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", file.string(), error.what());
-  }
-}
+Run read_run(const std::filesystem::path& file) { return read_json(file, kMaxResultBytes, parse_run); }
 
 Run to_run(const metrics::RunResult& result, const config::Config& config) {
-  return parse_run(report::json(result, config, {}));
+  return parse_json(report::json(result, config, {}), parse_run);
 }
 
 metrics::Metrics total(std::span<const Launch> launches) {

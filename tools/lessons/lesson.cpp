@@ -1,12 +1,12 @@
 #include "tools/lessons/lesson.hpp"
 
-#include <yaml-cpp/yaml.h>
-
 #include <algorithm>
 
+#include "sim/config/yaml.hpp"
 #include "sim/metrics/timeline.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/text.hpp"
 
@@ -54,8 +54,8 @@ class Reader {
 
   Lesson lesson(const YAML::Node& node) const {
     check_keys(node, {"format_version", "title", "question", "parts"}, {"next"});
-    if (node["format_version"].as<unsigned>() != kLessonFormatVersion)
-      refuse(node["format_version"], "this warpsim reads format_version 1");
+    require_format_version("lesson", node["format_version"].Scalar(), kLessonFormatVersion,
+                           folder_ / kFileName);
     Lesson lesson{folder_, node["title"].as<std::string>(), node["question"].as<std::string>()};
     for (const YAML::Node& entry : list(node["parts"], kMostParts)) lesson.parts.push_back(part(entry));
     read_optional(node, "next", lesson.next);
@@ -180,7 +180,8 @@ fs::path find_lesson(const std::string& word) {
 Lesson read_lesson(const fs::path& folder) {
   const fs::path path = folder / kFileName;
   try {
-    return Reader(folder).lesson(YAML::Load(read_file(path, kMostFileBytes)));
+    return Reader(folder).lesson(
+        config::parse_mapping(read_file(path, config::kMaxYamlBytes), path, "title: ..."));
   } catch (const YAML::Exception& error) {
     throw InputError("{}:{}: {}", path.string(), std::max(error.mark.line, 0) + 1, error.msg);
   }

@@ -19,7 +19,7 @@ fi
 
 sources() { find sim tools tests validation benchmarks studies lessons -type f -regextype posix-extended -regex ".*\.($1)" -print0; }
 
-shellcheck ./*.sh tools/setup/*.sh lessons/make.sh tests/*/*.sh studies/*/*.sh .ci/run
+shellcheck --external-sources ./*.sh tools/setup/*.sh lessons/make.sh tests/*/*.sh studies/*/*.sh .ci/run
 sources 'cpp|hpp|cu|cuh' | xargs -0 "$format" --dry-run --Werror
 
 sources cpp | xargs -0 dirname -z | sort -zu | xargs -0 -n 1 -P "$(nproc)" tools/setup/tidy_folder.sh "$tidy" "$build"

@@ -2,7 +2,7 @@
 # Installs the system packages that are missing: packages.sh [--tests | --full]
 set -euo pipefail
 
-packages=(g++ cmake ninja-build pkg-config python3-pip
+packages=(g++ cmake ninja-build pkg-config python3-pip dpkg-dev file
   libcli11-dev libelf-dev libfmt-dev libjs-chart.js liblzma-dev libprotozero-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev)
 
 if ! command -v apt-get >/dev/null; then
@@ -13,6 +13,7 @@ fi
 if [[ ${1-} == --full ]]; then
   # The parts of slurm-wlm. Where systemd runs, Debian also enables their services, which the tests do not use.
   packages+=(slurmctld slurmd slurm-client munge libnss-wrapper iproute2)
+  packages+=(debootstrap)
 fi
 
 if [[ ${1-} == --tests || ${1-} == --full ]]; then

@@ -1,10 +1,11 @@
 #include "validation/accuracy/baseline.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
+#include "sim/support/json.hpp"
 
 namespace warpsim::validation {
 namespace {
@@ -23,14 +24,11 @@ std::string key_of(const ComparedKernel& compared) {
 }  // namespace
 
 Baseline::Baseline(const std::filesystem::path& file) {
-  try {
-    const auto json = nlohmann::json::parse(read_file(file, 1 << 24));
-    if (json.at("format_version") != kBaselineVersion)
-      throw InputError("{}: this warpsim reads baselines of version {}", file.string(), kBaselineVersion);
-    errors_ = json.at("cycle_errors").get<decltype(errors_)>();
-  } catch (const nlohmann::json::exception& error) {
-    throw InputError("{}: this is not a baseline: {}", file.string(), error.what());
-  }
+  errors_ = read_json(file, 1 << 24, [](const nlohmann::json& json) {
+    require_format_version("baseline", json.at("format_version").dump(), kBaselineVersion);
+    if (!json.contains("cycle_errors")) throw InputError("this is not a baseline");
+    return json.at("cycle_errors").get<decltype(errors_)>();
+  });
 }
 
 std::vector<std::string> Baseline::regressions(const Validation& validation) const {

@@ -1,10 +1,11 @@
 #include "validation/accuracy/measurement.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
+#include "sim/support/json.hpp"
 
 namespace warpsim::validation {
 namespace {
@@ -12,7 +13,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr std::uintmax_t kMaxFileBytes = 1 << 26;
-constexpr int kMaxDepth = 16;
 
 Json kernel_json(const MeasuredKernel& kernel) {
   Json metrics = Json::object();
@@ -45,15 +45,8 @@ MeasuredKernel read_kernel(const Json& json) {
   return kernel;
 }
 
-Measurement parse(const std::string& text) {
-  const Json json = Json::parse(text, [](int depth, Json::parse_event_t, Json&) {
-    if (depth > kMaxDepth) throw InputError("it is nested more than {} deep", kMaxDepth);
-    return true;
-  });
-  if (const unsigned version = json.at("format_version"); version != kMeasurementFormatVersion) {
-    throw InputError("its format is version {}, and this warpsim reads version {}", version,
-                     kMeasurementFormatVersion);
-  }
+Measurement parse(const Json& json) {
+  require_format_version("measurement", json.at("format_version").dump(), kMeasurementFormatVersion);
   Measurement measurement{{.card = json.at("card"),
                            .driver = json.at("driver"),
                            .nvcc = json.at("nvcc"),
@@ -69,15 +62,7 @@ Measurement parse(const std::string& text) {
 }  // namespace
 
 Measurement read_measurement(const std::filesystem::path& path) {
-  const std::string text = read_file(path, kMaxFileBytes);
-  try {
-    return parse(text);
-  } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw InputError("{}: {}", path.string(), message.substr(message.find("] ") + 2));
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
+  return read_json<Json>(path, kMaxFileBytes, parse);
 }
 
 void write_measurement(const std::filesystem::path& path, const Measurement& measurement) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/support/byte_order_mark.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/csv.hpp"
@@ -109,7 +110,7 @@ Profile parse_ncu_csv(std::string_view text) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     throw InputError(
         "line 1 of ncu's CSV: it is UTF-16; save it as UTF-8, or let ncu write it with --log-file");
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   Table table;
   for (std::size_t number = 1; !text.empty();) {
     const std::string_view before = text;

@@ -10,6 +10,7 @@
 #include "sim/support/interrupt.hpp"
 #include "sim/trace/accel_sim/header.hpp"
 #include "sim/trace/accel_sim/import.hpp"
+#include "sim/trace/usual_access.hpp"
 #include "sim/trace/warp_cursor.hpp"
 
 namespace warpsim::trace::accel_sim {
@@ -154,8 +155,7 @@ class KernelExporter {
   }
 
   LaneMask gather_addresses(const LineForm& form) {
-    const bool is_generic =
-        form.opcode == Opcode::LD || form.opcode == Opcode::ST || form.opcode == Opcode::ATOM;
+    const bool is_generic = has_generic_address(form.opcode);
     LaneMask lanes = 0;
     for (const AccessView& access : detail_.accesses()) {
       if (form.opcode == Opcode::LDGSTS && access.space != Space::Global) continue;
@@ -263,6 +263,8 @@ Notes export_trace(const TraceReader& trace, const fs::path& folder) {
   write_file(staging.path() / names.emplace_back(kListName), list);
 
   fs::create_directory(folder);
+  // The list goes first and comes last, so that a kill never leaves one with a mix of files.
+  fs::remove(folder / kListName);
   for (const fs::path& file : earlier) fs::remove(file);
   for (const std::string& name : names) fs::rename(staging.path() / name, folder / name);
   return notes;

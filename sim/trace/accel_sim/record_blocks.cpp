@@ -5,6 +5,7 @@
 #include "sim/isa/usage.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/trace/accel_sim/kernel_file.hpp"
+#include "sim/trace/usual_access.hpp"
 
 namespace warpsim::trace::accel_sim {
 namespace {
@@ -26,9 +27,11 @@ class BlockWriter {
     for (std::uint32_t number = 0; number < file.pcs.size(); ++number) {
       const Site& site = file.sites[number];
       const isa::Usage usage = isa::usage(site.instruction);
+      const isa::Opcode opcode = site.instruction.opcode;
       facts_.push_back({file.pcs[number], site.has_addresses, usage.access != isa::AccessKind::None,
-                        usage.access == isa::AccessKind::Copy, site.space(), site.address_lanes(),
-                        usage.access_bytes});
+                        usage.access == isa::AccessKind::Copy,
+                        has_generic_address(opcode) ? std::nullopt : std::optional(usual_space(opcode)),
+                        address_lanes(site.instruction), usage.access_bytes});
     }
   }
 

@@ -182,29 +182,6 @@ std::optional<std::pair<unsigned, unsigned>> named_barrier(const Site& site) {
   return std::pair<unsigned, unsigned>(barrier, threads);
 }
 
-std::optional<Space> Site::space() const {
-  switch (instruction.opcode) {
-    case Opcode::LD:
-    case Opcode::ST:
-    case Opcode::ATOM: return std::nullopt;
-    case Opcode::LDG:
-    case Opcode::STG:
-    case Opcode::ATOMG:
-    case Opcode::RED:
-    case Opcode::REDG:
-    case Opcode::LDGSTS: return Space::Global;
-    case Opcode::LDL:
-    case Opcode::STL: return Space::Local;
-    case Opcode::LDC: return Space::Constant;
-    default: return Space::Shared;
-  }
-}
-
-LaneMask Site::address_lanes() const {
-  if (instruction.opcode != Opcode::LDSM && instruction.opcode != Opcode::STSM) return isa::kAllLanes;
-  return instruction.has("4") ? isa::kAllLanes : instruction.has("2") ? 0xffff : 0xff;
-}
-
 // The trace names no predicates. A branch usually tests the latest comparison, so those share P0; any other
 // guard gets one that nothing writes.
 std::string Site::sass(const Site* next) const {

@@ -24,10 +24,6 @@ struct Site {
   bool has_addresses = false;
   bool is_guarded = false;  // seen with fewer lanes than the instructions around it
 
-  /// Nothing for a generic access, whose addresses decide.
-  std::optional<Space> space() const;
-  /// The lanes whose addresses count.
-  LaneMask address_lanes() const;
   /// `next` is the instruction below it, if that ever ran.
   std::string sass(const Site* next) const;
 };

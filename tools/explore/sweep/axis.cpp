@@ -79,6 +79,7 @@ Axis make_axis(std::string_view keys, const std::vector<std::string>& items) {
     for (const std::string_view item : split(list, is_list ? "" : ",")) {
       const std::vector<std::string> values = expand(parameter, item);
       axis.values.insert(axis.values.end(), values.begin(), values.end());
+      if (axis.values.size() > kMaxPoints) throw InputError("{} has over {} values", axis.name, kMaxPoints);
     }
   }
   // Rounding can repeat a value.

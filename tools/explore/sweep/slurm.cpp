@@ -10,6 +10,7 @@
 #include "sim/support/files.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
+#include "sim/support/json.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 #include "tools/explore/answer.hpp"
@@ -29,6 +30,23 @@ std::string ask_slurm(const std::vector<std::string>& command) {
 std::optional<std::size_t> slurm_number(const char* variable) {
   const char* text = std::getenv(variable);
   return text == nullptr ? std::nullopt : parse_integer(text);
+}
+
+struct Submission {
+  std::uint64_t build = 0;
+  std::size_t tasks = 0;
+  std::vector<Job> jobs;
+};
+
+Submission read_submission(const fs::path& folder) {
+  return read_json(folder / "jobs.json", kMaxResultBytes, [](const nlohmann::json& list) {
+    Submission submission{list.at("build"), list.at("tasks")};
+    if (submission.tasks == 0) throw InputError("it has no tasks");
+    for (const nlohmann::json& job : list.at("jobs"))
+      submission.jobs.push_back(
+          {job.at("key"), job.at("trace").get<std::string>(), job.at("cache_control"), job.at("kernel")});
+    return submission;
+  });
 }
 
 }  // namespace
@@ -69,21 +87,12 @@ void JobArray::submit(const std::vector<Job>& jobs, const SlurmOptions& options)
              counted(static_cast<double>(tasks), "task"), name_);
 }
 
-std::vector<Job> JobArray::submitted_jobs() const {
-  const auto list = nlohmann::json::parse(read_file(folder_ / "jobs.json", kMaxResultBytes));
-  std::vector<Job> jobs;
-  for (const nlohmann::json& job : list.at("jobs"))
-    jobs.push_back(
-        {job.at("key"), job.at("trace").get<std::string>(), job.at("cache_control"), job.at("kernel")});
-  return jobs;
-}
-
 void JobArray::wait() const {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
   // The controller serves a whole cluster, so it is asked less often as time passes, and may be away a while.
   constexpr Clock::duration kLongestPause = 30s, kLongestOutage = 10min;
-  std::vector<Job> left = submitted_jobs();
+  std::vector<Job> left = read_submission(folder_).jobs;
   const std::size_t all = left.size();
   Progress progress(all, "points");
   const Clock::time_point start = Clock::now();
@@ -112,12 +121,10 @@ void JobArray::wait() const {
 void JobArray::run_task() const {
   const auto task = slurm_number("SLURM_ARRAY_TASK_ID");
   if (!task) throw InputError("--slurm-task is for the tasks that --slurm submits");
-  const auto list = nlohmann::json::parse(read_file(folder_ / "jobs.json", kMaxResultBytes));
-  if (list.at("build") != file_checksum(installation::running_executable()))
+  const auto [build, tasks, jobs] = read_submission(folder_);
+  if (build != file_checksum(installation::running_executable()))
     throw InputError("warpsim was rebuilt after this job was submitted; start the sweep again");
-  const std::size_t tasks = list.at("tasks");
   std::vector<Job> own;
-  const std::vector<Job> jobs = submitted_jobs();
   for (std::size_t i = *task; i < jobs.size(); i += tasks) {
     // Slurm may run a task again, after a node has failed.
     if (!store_.result(jobs[i].key)) own.push_back(jobs[i]);

@@ -29,8 +29,6 @@ class JobArray {
   void run_task() const;
 
  private:
-  std::vector<Job> submitted_jobs() const;
-
   const Store& store_;
   std::filesystem::path folder_;
   std::string name_;

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "sim/config/load.hpp"
+#include "sim/config/yaml.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
 #include "sim/support/text.hpp"
 #include "tools/explore/answer.hpp"
 #include "tools/explore/sweep/sweep.hpp"
@@ -31,9 +32,7 @@ class SweepReader {
       if (key == "kernel") sweep_.kernel = word(value);
       if (key == "cache_control") sweep_.cache_control = one_of(value, {"all", "none"});
       if (key == "trace_every_point") sweep_.trace_every_point = one_of(value, {"true", "false"}) == "true";
-      if (key == "format_version" && word(value) != std::to_string(kFormatVersion))
-        throw InputError("its format is version {}, and this warpsim reads version {}", word(value),
-                         kFormatVersion);
+      if (key == "format_version") require_format_version("sweep", word(value), kFormatVersion);
     };
     read_map(root, {"traces", "gpu", "set", "kernel", "cache_control", "trace_every_point", "format_version"},
              read_entry);
@@ -121,15 +120,15 @@ class SweepReader {
   }
 
   void read_axes(const YAML::Node& node, const std::string& prefix) {
-    // An alias can make a map hold itself.
-    if (!node.IsMap() || prefix.size() > 100)
-      throw InputError("expected lines such as 'sm.count: [66, 132]'");
+    if (!node.IsMap()) throw InputError("expected lines such as 'sm.count: [66, 132]'");
     for (const auto& entry : node) {
       line_ = entry.first.Mark().line + 1;
       const std::string key = prefix + entry.first.Scalar();
       if (entry.second.IsMap()) {
         read_axes(entry.second, key + ".");
       } else {
+        if (std::ranges::count(sweep_.axes, to_lower(key), &Axis::name) != 0)
+          throw InputError("{} is given twice", key);
         sweep_.axes.push_back(make_axis(key, values(key, entry.second)));
       }
     }
@@ -153,18 +152,11 @@ class SweepReader {
 }  // namespace
 
 Sweep read_sweep(const fs::path& file) {
-  const std::string text = read_file(file, 1 << 20);
+  const YAML::Node root =
+      config::parse_mapping(read_file(file, config::kMaxYamlBytes), file, "traces: app.wst");
   SweepReader reader(file);
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(text);
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.size() != 1)
-      throw InputError("a sweep is one YAML mapping, with lines such as 'traces: ...'");
-    return reader.read(documents[0]);
-  } catch (const YAML::Exception& error) {
-    throw InputError(
-        "{}:{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs) and LF or CRLF line ends",
-        file.string(), error.mark.line + 1, error.msg);
+    return reader.read(root);
   } catch (const InputError& error) {
     throw InputError("{}:{}: {}", file.string(), reader.line(), error.what());
   }

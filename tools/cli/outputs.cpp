@@ -1,0 +1,30 @@
+#include "tools/cli/outputs.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
+
+namespace warpsim::cli {
+namespace fs = std::filesystem;
+
+void check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
+  std::set<fs::path> seen;
+  for (const fs::path& output : outputs) {
+    if (output.empty() || fs::is_fifo(output) || fs::is_character_file(output)) continue;
+    const auto is_it = [&](const fs::path& input) {
+      std::error_code ignored;
+      return fs::equivalent(input, output, ignored);
+    };
+    if (std::ranges::any_of(inputs, is_it))
+      throw InputError("{} is an input; write elsewhere", output.string());
+    if (output.extension() == ".cu")
+      throw InputError("{} looks like CUDA source; write elsewhere", output.string());
+    if (!seen.insert(fs::weakly_canonical(fs::absolute(output))).second)
+      throw InputError("{} is named for two outputs", output.string());
+    const OutputFile abandoned(output);
+  }
+}
+
+}  // namespace warpsim::cli
