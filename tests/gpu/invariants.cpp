@@ -1,7 +1,8 @@
 // What must hold for any trace on any config.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
+#include "sim/config/parameters.hpp"
 #include "sim/gpu/placement_policy.hpp"
 #include "sim/sm/policy.hpp"
 #include "tests/support/catch.hpp"
@@ -135,6 +136,33 @@ Settings random_settings() {
   return settings;
 }
 
+/// `settings` with some keys, whichever they are, at their least values, as far as that is a valid config.
+Settings with_least_values(Settings settings) {
+  config::Config any;
+  const std::vector<config::Parameter> parameters = config::parameters(any);
+  for (int count = 0; count < 8; ++count) {
+    const config::Parameter parameter = one_of(parameters);
+    if (!parameter.number()) continue;
+    settings.push_back(parameter.key + "=" + config::format_quantity(parameter.least, parameter.unit));
+    try {
+      round_config(settings);
+    } catch (const InputError&) {
+      settings.pop_back();
+    }
+  }
+  return settings;
+}
+
+void check_accounts(const Program& program, const metrics::RunResult& result) {
+  RC_ASSERT(result.kernels.size() == program.instructions.size());
+  for (const metrics::KernelResult& kernel : result.kernels) {
+    RC_ASSERT(kernel.metrics.at("smsp__inst_executed.sum") == program.instructions[kernel.launch - 1]);
+    double total = 0;
+    for (const auto& [reason, cycles] : kernel.warp_cycles) total += static_cast<double>(cycles);
+    RC_ASSERT(total == kernel.metrics.at("smsp__warps_active.sum"));
+  }
+}
+
 }  // namespace
 
 TEST_CASE("Every run ends, issues each instruction once, and accounts for every warp cycle") {
@@ -142,13 +170,35 @@ TEST_CASE("Every run ends, issues each instruction once, and accounts for every 
     const Program program = random_program();
     Settings settings = random_settings();
     if (*rc::gen::arbitrary<bool>()) settings.insert(settings.end(), {"l1.max_misses=1", "l1.max_writes=1"});
-    const auto result = run_all(program.text, settings, {.flush_caches = *rc::gen::arbitrary<bool>()});
-    RC_ASSERT(result.kernels.size() == program.instructions.size());
-    for (const metrics::KernelResult& kernel : result.kernels) {
-      RC_ASSERT(kernel.metrics.at("smsp__inst_executed.sum") == program.instructions[kernel.launch - 1]);
-      double total = 0;
-      for (const auto& [reason, cycles] : kernel.warp_cycles) total += static_cast<double>(cycles);
-      RC_ASSERT(total == kernel.metrics.at("smsp__warps_active.sum"));
+    check_accounts(program, run_all(program.text, settings, {.flush_caches = *rc::gen::arbitrary<bool>()}));
+  }));
+}
+
+TEST_CASE("So does a run with any keys at their least, unless its kernel does not fit") {
+  CHECK(rc::check([] {
+    const Program program = random_program();
+    const Settings settings = with_least_values(random_settings());
+    RC_LOG() << program.text << fmt::format("{}", fmt::join(settings, " "));
+    try {
+      check_accounts(program, run_all(program.text, settings, {.flush_caches = *rc::gen::arbitrary<bool>()}));
+    } catch (const InputError& error) {
+      if (std::string_view(error.what()).starts_with("deadlock")) throw;
+      RC_DISCARD(error.what());
+    }
+  }));
+}
+
+TEST_CASE("No unit exceeds its peak rate") {
+  CHECK(rc::check([] {
+    // Long enough for a unit to be kept busy.
+    std::string text = random_program().text;
+    for (std::size_t at = 0; (at = text.find("repeat ", at)) != std::string::npos;) text.insert(at += 7, "2");
+    const Settings settings = random_settings();
+    RC_LOG() << text << fmt::format("{}", fmt::join(settings, " "));
+    for (const metrics::KernelResult& kernel : run_all(text, settings).kernels) {
+      for (const metrics::ResourceUse& use : kernel.resources) {
+        if (use.share > 1) RC_FAIL(fmt::format("{} at {} of the peak", use.name, use.share));
+      }
     }
   }));
 }

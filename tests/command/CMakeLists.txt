@@ -1,0 +1,6 @@
+warpsim_test(command warpsim_tracing)
+target_sources(test_command PRIVATE ../tools/command.cpp)
+add_dependencies(test_command warpsim)
+if(WARPSIM_CUDA_INCLUDE)
+  target_compile_definitions(test_command PRIVATE WARPSIM_CAN_TRACE)
+endif()

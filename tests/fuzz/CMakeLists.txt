@@ -1,0 +1,12 @@
+file(GLOB files CONFIGURE_DEPENDS *.cpp)
+add_executable(fuzz ${files})
+target_link_libraries(fuzz PRIVATE warpsim_explore warpsim_lessons)
+target_compile_options(fuzz PRIVATE -O0)
+target_compile_definitions(fuzz PRIVATE WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(WARPSIM_CUDA_INCLUDE)
+  target_compile_definitions(fuzz PRIVATE WARPSIM_CAN_TRACE)
+endif()
+
+add_test(NAME fuzz COMMAND fuzz all 0 300)
+add_test(NAME fuzz_long COMMAND fuzz all 300 5000)
+set_tests_properties(fuzz_long PROPERTIES LABELS full TIMEOUT 3600)
