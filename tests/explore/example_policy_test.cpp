@@ -5,7 +5,7 @@ using namespace warpsim;
 using namespace warpsim::test;
 
 TEST_CASE("The manual's example of a policy is the file that is built here") {
-  CHECK_THAT(read_file(WARPSIM_SOURCE_DIR "/docs/policies.md", 1 << 20),
+  CHECK_THAT(read_file(WARPSIM_SOURCE_DIR "/docs/extending.md", 1 << 20),
              mentions(read_file(WARPSIM_SOURCE_DIR "/tests/explore/example_policy.cpp", 1 << 20)));
 }
 

@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Runs each `warpsim` line of the manual as it is written, and follows its links: run.sh WARPSIM NVCC [PAGE...]
+set -euo pipefail
+
+checkout=$(cd "$(dirname "$0")/../.." && pwd)
+warpsim=$(realpath "$1")
+nvcc=$2
+pages=("${@:3}")
+((${#pages[@]})) || pages=("$checkout"/README.md "$checkout"/docs/*.md)
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+PATH=$(dirname "$warpsim"):$PATH
+
+# Of these lines only the options are checked: a synopsis, what needs a GPU or Slurm, and what takes minutes.
+# tests/validation/ and tests/explore/slurm.sh run their like.
+not_run='\[|TRACE|warpsim (measure|capture|validate|calibrate) |--slurm'
+
+failures=0
+fail() {
+  printf '%s: %s\n' "${page#"$checkout"/}" "$1"
+  failures=$((failures + 1))
+}
+
+yaml_block() { awk '/^```$/ && inside { exit } inside; /^```yaml$/ { inside = 1 }' "$checkout/docs/$1"; }
+
+# The files that the manual takes its reader to have.
+make_files() {
+  mkdir -p build/bin
+  ln -s "$warpsim" build/bin/
+  cp -r "$checkout"/{traces,validation,lessons} .
+  for name in gemm old new; do cp "$checkout/tests/manual/gemm.cu" "$name.cu"; done
+  touch util.cu input.txt
+  "$nvcc" -cudart=shared -arch=sm_80 -o app gemm.cu
+  "$warpsim" convert "$checkout/tests/fixtures/listing-v1.txt" --to accel-sim -o traces 2>/dev/null
+  yaml_block configs.md >my_gpu.yaml
+  yaml_block sweeps.md >study.yaml
+}
+
+check_options() {
+  local words help word
+  read -ra words <<<"$(sed -E "s/'[^']*'|#.*//g" <<<"$1")"
+  help=$("$warpsim" "${words[1]}" --help) || { fail "no such subcommand: $1"; return; }
+  for word in "${words[@]:2}"; do
+    [[ $word != -- ]] || break
+    word=${word#[[(]}
+    word=${word%%[]=]*}
+    [[ $word != -* || ${help%Examples:*} == *[\ ,]"$word"[\ ,$'\n']* ]] || fail "no option $word: $1"
+  done
+}
+
+check_links() {
+  local link file
+  while read -r link; do
+    file=${link%%#*}
+    file=$(dirname "$page")/${file:-$(basename "$page")}
+    if [[ ! -e $file ]]; then
+      fail "no file for the link $link"
+    elif [[ $link == *#* ]] && ! grep -qxF "${link#*#}" <(sed -nE 's/^#+ //p' "$file" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'); then
+      fail "no heading for the link $link"
+    fi
+  done < <(grep -oP '\]\(\K(?!https?:)[^) ]+(?=\))' "$page")
+}
+
+cd "$work"
+make_files
+run=0
+for page in "${pages[@]}"; do
+  check_links
+  while read -r line; do
+    if [[ ${line%%#*} =~ $not_run ]]; then
+      check_options "$line"
+    else
+      run=$((run + 1))
+      bash -ec "$line" </dev/null >output 2>&1 || fail "$line"$'\n'"$(tail -n 5 output)"
+    fi
+  done < <(grep -E '^    (build/bin/)?warpsim ' "$page")
+done
+
+page="--help"
+for subcommand in $("$warpsim" --help | sed -nE '/ubcommands:/,/^$/s/^  ([a-z]+) .*/\1/p'); do
+  while read -r line; do check_options "${line%%&&*}"; done < <("$warpsim" "$subcommand" --help | grep -E '^  warpsim ')
+done
+
+echo "$run commands run, $failures failures"
+((run > 0 && failures == 0))
