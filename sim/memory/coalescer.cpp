@@ -44,11 +44,10 @@ unsigned deepest_bank(const WarpAccess& access, std::uint32_t lanes, bool share_
 
 void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAccess>& lines) {
   const std::size_t first = lines.size();
-  const auto span = static_cast<std::uint32_t>(bit(divide_up(access.bytes, kWordBytes)) - 1);
   std::array<std::uint64_t, 4> maybe_seen{};  // spares scattered lanes the search
   for (const unsigned lane : SetBits(access.lanes)) {
     const std::uint64_t address = access.address(lane);
-    const LineAccess touched{address / kLineBytes, span << (address % kLineBytes / kWordBytes)};
+    const LineAccess touched{address / kLineBytes, word_mask(address, access.bytes)};
     const auto hash = static_cast<unsigned>(touched.line * 0x9e3779b97f4a7c15 >> 56);
     std::size_t end = (maybe_seen[hash / 64] & bit(hash % 64)) != 0 ? lines.size() : first;
     maybe_seen[hash / 64] |= bit(hash % 64);

@@ -20,6 +20,12 @@ inline constexpr unsigned kWordBytes = 4;
 
 constexpr unsigned sector_count(unsigned sectors) { return 0x4332322132212110ULL >> (4 * sectors) & 0xf; }
 
+/// The words that `bytes` from `address` take of their line, which they may not leave.
+constexpr std::uint32_t word_mask(std::uint64_t address, unsigned bytes) {
+  const std::uint64_t span = (std::uint64_t{1} << (bytes + kWordBytes - 1) / kWordBytes) - 1;
+  return static_cast<std::uint32_t>(span << (address % kLineBytes / kWordBytes));
+}
+
 /// The sectors that hold any of a line's 32 words.
 constexpr std::uint8_t touched_sectors(std::uint32_t words) {
   return ((words & 0xff) != 0 ? 1 : 0) | ((words & 0xff00) != 0 ? 2 : 0) | ((words & 0xff0000) != 0 ? 4 : 0) |

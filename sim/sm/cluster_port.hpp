@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "sim/engine/engine.hpp"
@@ -18,9 +19,8 @@ class ClusterPort {
   /// Sends `bytes` of data, after all that is on the port already. Returns the cycle in which the last has
   /// left.
   Cycle send(engine::UnitId to, engine::Message message, unsigned bytes, Cycle now) {
-    const Time start = port_.reserve(clock_.time_of(now), bytes * clock_.period() / width_);
-    post(to, message, start);
-    return clock_.cycle_at(port_.free_at());
+    post(to, message, std::max(clock_.time_of(now), port_.free_at()));
+    return occupy(bytes, now);
   }
 
   /// The same for a block of `from`'s cluster. `message.address` is an offset in its shared memory.

@@ -18,8 +18,7 @@ void decode_product(const isa::GroupProduct& product, const isa::MatrixWork& wor
   decoded.interval = 0;
   if (product.empty) return;
   const config::TensorPipe& tensor = sm.pipes.tensor;
-  const std::array rates{tensor.fp16, tensor.fp16_to_fp32, tensor.tf32, tensor.int8, tensor.fp64};
-  const double rate = sm.wgmma.speed * rates[static_cast<unsigned>(work.rate)] * tensor.count;
+  const double rate = sm.wgmma.speed * matrix_rates(tensor)[static_cast<unsigned>(work.rate)] * tensor.count;
   decoded.tensor_cycles =
       static_cast<std::uint16_t>(std::min(std::ceil(Warpgroup::kWarps * work.multiplies / rate), 65535.0));
   decoded.interval = std::max<std::uint16_t>(decoded.tensor_cycles, sm.wgmma.interval);

@@ -1,12 +1,18 @@
 // The static side of the instructions for TMA, wgmma and clusters.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 
 #include "sim/sm/kernel_code.hpp"
 
 namespace warpsim::sm {
+
+/// By isa::MatrixRate: the multiply-adds of one Tensor Core in a cycle of mma.sync.
+inline std::array<unsigned, 5> matrix_rates(const config::TensorPipe& tensor) {
+  return {tensor.fp16, tensor.fp16_to_fp32, tensor.tf32, tensor.int8, tensor.fp64};
+}
 
 /// Throws InputError for the first instruction that needs a unit which the config lacks.
 void require_units(const trace::Kernel& kernel, std::span<const isa::Instruction> code,

@@ -67,7 +67,7 @@ isa::PipeSpeeds speeds_of(const config::Sm& sm) {
     speeds[pipe] = {model.latency, divide_up(isa::kWarpSize * users, model.lanes)};
   }
   const config::TensorPipe& tensor = sm.pipes.tensor;
-  speeds.matrix_multiplies = {tensor.fp16, tensor.fp16_to_fp32, tensor.tf32, tensor.int8, tensor.fp64};
+  speeds.matrix_multiplies = matrix_rates(tensor);
   const unsigned tensor_pipes = is_shared(Pipe::Tensor, sm) ? 1 : sm.scheduler.count;
   for (unsigned& rate : speeds.matrix_multiplies) rate = divide_up(rate * tensor.count, tensor_pipes);
   return speeds;

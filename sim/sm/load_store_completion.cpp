@@ -16,7 +16,8 @@ void LoadStoreUnit::begin_waits(std::uint32_t number, Cycle now) {
   for (const trace::SyncEvent& event : operation.sync) {
     if (event.is_signal()) continue;
     if (event.space != trace::Space::Shared) {
-      l1_.send_sync(engine::MessageKind::Watch, event.address, event.count, client(number, now));
+      l1_.send_sync(engine::MessageKind::Watch, event.address, event.count,
+                    operation.client(number, clock_.time_of(now)));
     } else if (trace::is_remote(event.address)) {
       peers_.send(*operation.warp->block, trace::remote_rank(event.address),
                   {.address = trace::shared_offset(event.address),
@@ -46,7 +47,8 @@ void LoadStoreUnit::signal(std::uint32_t number, Cycle now) {
   for (const trace::SyncEvent& event : operation.sync) {
     if (!event.is_signal()) continue;
     if (event.space != trace::Space::Shared) {
-      l1_.send_sync(engine::MessageKind::Signal, event.address, 0, client(number, now));
+      l1_.send_sync(engine::MessageKind::Signal, event.address, 0,
+                    operation.client(number, clock_.time_of(now)));
     } else if (trace::is_remote(event.address)) {
       peers_.send(*operation.warp->block, trace::remote_rank(event.address),
                   {.address = trace::shared_offset(event.address), .kind = engine::MessageKind::PeerSignal},

@@ -9,8 +9,6 @@ using engine::MessageKind;
 
 // Returns whether any lane stays in its own block.
 bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& access) {
-  const auto span = static_cast<std::uint32_t>(
-      bit(divide_up<unsigned>(operation.instruction->access_bytes, memory::kWordBytes)) - 1);
   bool any_own = false;
   for (const unsigned lane : SetBits(access.shape->lanes)) {
     const std::uint64_t address = access.address(lane);
@@ -18,7 +16,7 @@ bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& acc
     if (!trace::is_remote(address)) continue;
     auto peer = std::ranges::find(operation.peers, address / memory::kLineBytes, &PeerAccess::line);
     if (peer == operation.peers.end()) peer = operation.peers.insert(peer, {address / memory::kLineBytes});
-    peer->words |= span << (address % memory::kLineBytes / memory::kWordBytes);
+    peer->words |= memory::word_mask(address, operation.instruction->access_bytes);
     ++peer->lanes;
   }
   return any_own;
@@ -45,19 +43,19 @@ void LoadStoreUnit::send_to_peers(std::uint32_t number, Cycle now) {
   }
 }
 
-void LoadStoreUnit::receive_from_peer(const engine::Message& message, Block* block, Cycle now) {
+void LoadStoreUnit::receive_sync(const engine::Message& message, Block* block, Cycle now) {
   const std::uint32_t offset = trace::shared_offset(message.address);
-  switch (message.kind) {
-    case MessageKind::PeerReply: return finish_part(message.token, now + config_.l1.latency, now);
-    case MessageKind::PeerSignal:
-      if (block != nullptr) signal_shared(*block, offset, now);
-      return;
-    case MessageKind::PeerWatch:
-      if (block == nullptr || block->sync.reached(offset, message.value, {message.token, message.sm}))
-        end_shared_wait({message.token, message.sm}, now);
-      return;
-    default: break;
+  const SharedWaiter waiter{message.token, message.sm};
+  if (message.kind == MessageKind::PeerSignal) {
+    if (block != nullptr) signal_shared(*block, offset, now);
+  } else if (block == nullptr || block->sync.reached(offset, message.value, waiter)) {
+    end_shared_wait(waiter, now);
   }
+}
+
+void LoadStoreUnit::receive_from_peer(const engine::Message& message, Cycle now) {
+  if (message.kind == MessageKind::PeerReply)
+    return finish_part(message.token, now + config_.l1.latency, now);
   const Cycle start = std::max(now, pipeline_free_at_);
   pipeline_free_at_ = start + message.value;
   bank_cycles_ += message.value;

@@ -228,7 +228,7 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
   for (; operation.next_line < operation.lines.size(); ++operation.next_line) {
     if (!(operation.writes ? l1_.can_write() : l1_.can_read())) return false;
     const memory::LineAccess& line = operation.lines[operation.next_line];
-    const memory::L1Cache::Client from = client(number, now);
+    const memory::L1Cache::Client from = operation.client(number, clock_.time_of(now));
     counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
     if (operation.writes) {
       const bool reduces = instruction.action == Action::Reduce;
@@ -263,11 +263,6 @@ void LoadStoreUnit::read_line(Operation& operation, const memory::LineAccess& li
   metrics::Counters& counters = *operation.warp->counters;
   counters[Counter::L1Hits] += lookup.hits;
   if (operation.is_global) counters[Counter::GlobalLoadHits] += lookup.hits;
-}
-
-memory::L1Cache::Client LoadStoreUnit::client(std::uint32_t number, Cycle now) const {
-  const Operation& operation = operations_[number];
-  return {clock_.time_of(now), number, operation.warp->block->kernel->slot, operation.instruction->is_float};
 }
 
 }  // namespace warpsim::sm

@@ -25,8 +25,10 @@ class LoadStoreUnit {
   void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
   /// A Reply, Acknowledge or WatchEnded.
   void receive(const engine::Message& message, Cycle now);
-  /// `block` is the one that a message names, or null if that has left.
-  void receive_from_peer(const engine::Message& message, Block* block, Cycle now);
+  /// A PeerRead, PeerWrite or PeerReply.
+  void receive_from_peer(const engine::Message& message, Cycle now);
+  /// A PeerSignal or PeerWatch for `block`, which is null if it has left.
+  void receive_sync(const engine::Message& message, Block* block, Cycle now);
 
   void prefetch_for(std::span<const engine::Message> messages);
 
@@ -78,7 +80,6 @@ class LoadStoreUnit {
   void step_tma(Cycle now);
   void plan(Cycle now);
   void acknowledge(const engine::Message& message, Cycle now);
-  memory::L1Cache::Client client(std::uint32_t number, Cycle now) const;
 
   // sim/sm/load_store_completion.cpp: waits, signals and results.
   void begin_waits(std::uint32_t number, Cycle now);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/memory/coalescer.hpp"
+#include "sim/memory/l1_cache.hpp"
 #include "sim/sm/warp.hpp"
 
 namespace warpsim::sm {
@@ -34,6 +34,10 @@ struct MemoryOperation {
   // Of a TMA instruction.
   std::optional<std::uint64_t> map_line;
   std::uint32_t shared_bytes = 0;  // that it copies from one shared memory to another
+
+  memory::L1Cache::Client client(std::uint32_t number, Time now) const {
+    return {now, number, warp->block->kernel->slot, instruction->is_float};
+  }
 };
 
 using MemoryOperations = engine::Pool<MemoryOperation>;

@@ -82,27 +82,27 @@ void Sm::run_cycle(Cycle now) {
 }
 
 void Sm::receive(const engine::Message& message, Cycle now) {
-  if (message.kind == MessageKind::StartBlock) {
-    start_block(*kernels_[message.token], message.value, now);
-  } else if (message.kind == MessageKind::Collect) {
-    ledger_.hand_in(message.kernel, message.token);
-  } else if (message.kind >= MessageKind::PeerRead) {
-    receive_from_peer(message, now);
-  } else {
-    load_store_.receive(message, now);
-    if (message.kind == MessageKind::Acknowledge) report_drained(now);
+  switch (message.kind) {
+    case MessageKind::StartBlock: return start_block(*kernels_[message.token], message.value, now);
+    case MessageKind::Collect: return ledger_.hand_in(message.kernel, message.token);
+    case MessageKind::PeerRead:
+    case MessageKind::PeerWrite:
+    case MessageKind::PeerReply: return load_store_.receive_from_peer(message, now);
+    case MessageKind::PeerSignal:
+    case MessageKind::PeerWatch: return load_store_.receive_sync(message, block_named_in(message), now);
+    case MessageKind::ClusterArrive:
+      if (Block* block = block_named_in(message)) cluster_barrier_.receive(*block, message, now);
+      return;
+    default: load_store_.receive(message, now);
   }
+  if (message.kind == MessageKind::Acknowledge) report_drained(now);
 }
 
-void Sm::receive_from_peer(const engine::Message& message, Cycle now) {
+// Null if it has left.
+Block* Sm::block_named_in(const engine::Message& message) {
   const auto found =
       std::ranges::find_if(blocks_, [&](const Block& block) { return ClusterPort::is_for(block, message); });
-  Block* block = found == blocks_.end() ? nullptr : &*found;
-  if (message.kind != MessageKind::ClusterArrive) {
-    load_store_.receive_from_peer(message, block, now);
-  } else if (block != nullptr) {
-    cluster_barrier_.receive(*block, message, now);
-  }
+  return found == blocks_.end() ? nullptr : &*found;
 }
 
 void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle now) {

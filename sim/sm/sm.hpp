@@ -39,7 +39,7 @@ class Sm : public engine::Unit {
   void run_cycle(Cycle now);
   Cycle next_cycle() const;
   void receive(const engine::Message& message, Cycle now);
-  void receive_from_peer(const engine::Message& message, Cycle now);
+  Block* block_named_in(const engine::Message& message);
   void start_block(const RunningKernel& kernel, std::uint32_t number, Cycle now);
   void remove(Warp& warp, Cycle now);
   void report_drained(Cycle now);

@@ -11,10 +11,8 @@ void add_range(std::uint64_t at, std::uint64_t bytes, std::vector<memory::LineAc
   for (const std::uint64_t end = at + bytes; at < end;) {
     const std::uint64_t line = at / memory::kLineBytes;
     const std::uint64_t stop = std::min(end, (line + 1) * memory::kLineBytes);
-    const auto words = static_cast<std::uint32_t>((bit(divide_up(stop - at, memory::kWordBytes)) - 1)
-                                                  << (at % memory::kLineBytes / memory::kWordBytes));
     if (lines.empty() || lines.back().line != line) lines.push_back({line, 0});
-    lines.back().words |= words;
+    lines.back().words |= memory::word_mask(at, stop - at);
     at = stop;
   }
 }
@@ -76,7 +74,7 @@ bool TmaUnit::has_map(std::uint32_t number, Cycle now) {
       if (!l1_.can_read()) return false;
       if (maps_.size() == config_.maps) maps_.erase(maps_.begin());
       map = maps_.insert(maps_.end(), {line, number});
-      memory::L1Cache::Client reader = client(number, now);
+      memory::L1Cache::Client reader = operation.client(number, clock_.time_of(now));
       reader.number |= kMapRead;
       l1_.read_through(MessageKind::Read, {line, ~0U}, reader);
       ++operation.unfinished;
@@ -99,10 +97,10 @@ bool TmaUnit::send_line(std::uint32_t number, Cycle now) {
   const memory::LineAccess& line = operation.lines[operation.next_line++];
   if (operation.writes) {
     l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line,
-              memory::L1Cache::WriteUse::PassBy, client(number, now));
+              memory::L1Cache::WriteUse::PassBy, operation.client(number, clock_.time_of(now)));
   } else {
     l1_.read_through(action == Action::BulkPrefetch ? MessageKind::Prefetch : MessageKind::Read, line,
-                     client(number, now));
+                     operation.client(number, clock_.time_of(now)));
     ++operation.unfinished;
   }
   occupy(operation, now, std::max(now + config_.interval, clock_.cycle_at(l1_.port_free_at())));
@@ -112,11 +110,6 @@ bool TmaUnit::send_line(std::uint32_t number, Cycle now) {
 void TmaUnit::occupy(MemoryOperation& operation, Cycle now, Cycle until) {
   free_at_ = until;
   (*operation.warp->counters)[metrics::Counter::TmaBusyCycles] += until - now;
-}
-
-memory::L1Cache::Client TmaUnit::client(std::uint32_t number, Cycle now) {
-  const MemoryOperation& operation = operations_[number];
-  return {clock_.time_of(now), number, operation.warp->block->kernel->slot, operation.instruction->is_float};
 }
 
 }  // namespace warpsim::sm

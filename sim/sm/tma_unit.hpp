@@ -49,7 +49,6 @@ class TmaUnit {
   bool has_map(std::uint32_t number, Cycle now);
   bool send_line(std::uint32_t number, Cycle now);
   void occupy(MemoryOperation& operation, Cycle now, Cycle until);
-  memory::L1Cache::Client client(std::uint32_t number, Cycle now);
 
   const config::Tma& config_;
   MemoryOperations& operations_;
