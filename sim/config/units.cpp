@@ -58,7 +58,10 @@ double parse_quantity(std::string_view text, Unit unit) {
   if (*end == ',')
     throw InputError("'{}' has a comma; write no thousands separator, and a point for decimals", copy);
 
-  const std::string given = to_lower(trim(end));
+  // Text pasted from a data sheet has a space that does not break.
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  const std::string_view rest = trim(end);
+  const std::string given = to_lower(rest.substr(rest.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 0));
   std::vector<std::string_view> known;
   for (const Suffix& suffix : kSuffixes) {
     if (suffix.unit != unit) continue;

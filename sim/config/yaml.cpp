@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 #include <vector>
@@ -71,9 +72,19 @@ class SizeCheck : public YAML::EventHandler {
   std::map<YAML::anchor_t, std::size_t> by_anchor_;  // the values of each that has ended
 };
 
+/// The parser takes a lone CR for a letter, so a comment would swallow the lines after it.
+void refuse_lone_returns(const std::string& text, const std::string& file) {
+  const bool is_utf8 = text.find('\0') == std::string::npos;
+  for (std::size_t at = 0; is_utf8 && at + 1 < text.size(); ++at) {
+    if (text[at] == '\r' && text[at + 1] != '\n')
+      throw InputError("{}: lines must end in LF or CRLF, not CR", file);
+  }
+}
+
 }  // namespace
 
 YAML::Node parse_mapping(const std::string& text, const std::string& file, std::string_view example) {
+  refuse_lone_returns(text, file);
   std::vector<YAML::Node> documents;
   try {
     std::istringstream stream(text);
@@ -82,9 +93,8 @@ YAML::Node parse_mapping(const std::string& text, const std::string& file, std::
     }
     documents = YAML::LoadAll(text);
   } catch (const YAML::Exception& error) {
-    throw InputError(
-        "{}:{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs) and LF or CRLF line ends", file,
-        error.mark.line + 1, error.msg);
+    throw InputError("{}:{}: {}; YAML is 'key: value' lines, with plain spaces (no tabs)", file,
+                     error.mark.line + 1, error.msg);
   }
   // Not erased, since assigning to a node changes what it refers to.
   const auto is_used = [](const YAML::Node& document) { return !document.IsNull(); };

@@ -79,7 +79,8 @@ TEST_CASE_METHOD(Files, "A printed config reads back the same") {
 }
 
 TEST_CASE_METHOD(Files, "Values read the same as people type and save them") {
-  for (const char* size : {"40MiB", "40 MB", "40mb", "40960 KiB", "41943040", " 0.0390625 GiB "}) {
+  for (const char* size :
+       {"40MiB", "40 MB", "40mb", "40\u00a0MB", "40960 KiB", "41943040", " 0.0390625 GiB "}) {
     CHECK(load("h100", {std::string("l2.size=") + size}).l2.size == 40 << 20);
   }
   CHECK(load("h100", {"clocks.sm=1.98GHz"}).clocks.sm == load("h100").clocks.sm);
@@ -108,6 +109,7 @@ TEST_CASE_METHOD(Files, "A bad config is refused with its key, line and cause") 
   refuses("sm.count: 4\n", "extends: h100");
   refuses("extends: bad.yaml\n", "'extends' loops");
   refuses("extends: h10\n", "did you mean 'h100'");
+  refuses("extends: h100 # old Mac\rsm.count: 4\r", "not CR");
   refuses("", "one YAML mapping");
   CHECK_THROWS_WITH(load("h100", {"sm.count"}), mentions("KEY=VALUE"));
 }
