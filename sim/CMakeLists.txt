@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(isa)
 add_subdirectory(trace)
+add_subdirectory(capture)
 add_subdirectory(config)
 add_subdirectory(engine)
 add_subdirectory(metrics)

@@ -129,6 +129,8 @@ DeviceAddress Device::allocate(std::uint64_t size, bool host_visible) {
   return state_->memory.allocate(size, host_visible).address;
 }
 
+std::byte* Device::place(MemoryRange range) { return state_->memory.place(range.address, range.size).host; }
+
 bool Device::release(DeviceAddress address) {
   return !state_->variables.contains(address) && state_->memory.release(address);
 }
@@ -150,8 +152,9 @@ std::byte* Device::host_view(DeviceAddress address, std::uint64_t size) {
   return allocation->host + (address - allocation->address);
 }
 
-ModuleId Device::load_module(const std::filesystem::path& cubin) {
-  const Module& module = state_->modules.emplace_back(cubin, state_->options.nvdisasm, state_->memory);
+ModuleId Device::load_module(isa::Cubin cubin, VariablePlaces places) {
+  const Module& module =
+      state_->modules.emplace_back(std::move(cubin), std::move(places), state_->options, state_->memory);
   for (const isa::Cubin::Symbol& symbol : module.cubin().symbols()) {
     const u64 address = module.address_of(symbol).value_or(0);
     const Allocation* section = state_->memory.find(address);
@@ -175,12 +178,11 @@ std::optional<FunctionId> Device::find_function(ModuleId module, const std::stri
     return known->second;
   }
   Module& owner = state_->modules.at(module);
-  const auto& symbols = owner.cubin().symbols();
-  const auto found = std::ranges::find_if(
-      symbols, [&](const auto& each) { return each.is_kernel && each.section != 0 && each.name == symbol; });
-  if (found == symbols.end()) return std::nullopt;
-  const isa::Cubin::Attributes attributes = owner.cubin().attributes(found - symbols.begin());
-  state_->functions.push_back({&owner, &*found, attributes, describe(owner, symbol, attributes)});
+  const std::optional<u32> found = owner.cubin().find_kernel(symbol);
+  if (!found) return std::nullopt;
+  const isa::Cubin::Attributes attributes = owner.cubin().attributes(*found);
+  state_->functions.push_back(
+      {&owner, &owner.cubin().symbols()[*found], attributes, describe(owner, symbol, attributes)});
   return state_->function_ids[{module, symbol}] = state_->functions.size() - 1;
 }
 
@@ -226,6 +228,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
             .memory = &state.memory,
             .system = &state.system,
             .shared_bytes = static_cast<u32>(shared_bytes)};
+  entry.module->gather_constants(*grid.memory);
   const Allocation& user_constants = entry.module->data(".nv.constant3");
   const auto bytes_of = [](const Allocation& bank) {
     return std::span<const std::byte>(bank.host, bank.size);

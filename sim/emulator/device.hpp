@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/isa/cubin.hpp"
 #include "sim/trace/program.hpp"
 #include "sim/trace/writer.hpp"
 
@@ -20,6 +22,8 @@ namespace warpsim::emulator {
 using DeviceAddress = std::uint64_t;
 using ModuleId = std::uint32_t;
 using FunctionId = std::uint32_t;
+/// Addresses by symbol.
+using VariablePlaces = std::map<std::string, DeviceAddress>;
 
 struct DeviceOptions {
   unsigned sm_count = 1;
@@ -32,6 +36,8 @@ struct DeviceOptions {
   std::uint64_t patience = 2'000'000'000;
   /// Of the host. They change neither results nor traces.
   unsigned threads = 1;
+  /// Host-visible memory lies at fixed addresses, so only one device of a process can have any.
+  bool host_sees_variables = true;
 };
 
 struct Parameter {
@@ -68,6 +74,8 @@ class Device {
   /// Addresses are the same on every run, and start at a multiple of 512. Returns 0 when memory runs out.
   /// Host code may use the address of a `host_visible` allocation (managed or pinned memory) as a pointer.
   DeviceAddress allocate(std::uint64_t size, bool host_visible);
+  /// Allocates where a real GPU had its memory. Null if the range is taken, or memory runs out.
+  std::byte* place(MemoryRange range);
   /// False if `address` is not the start of an allocation.
   bool release(DeviceAddress address);
   /// The allocation or variable that holds `address`.
@@ -75,15 +83,18 @@ class Device {
   /// The host's view of a range of device memory, or null unless one allocation or variable holds all of it.
   std::byte* host_view(DeviceAddress address, std::uint64_t size);
 
-  ModuleId load_module(const std::filesystem::path& cubin);
+  ModuleId load_module(const std::filesystem::path& cubin) { return load_module(isa::Cubin(cubin), {}); }
+  /// The variables in `places` are at those addresses, where the caller puts memory before each launch.
+  ModuleId load_module(isa::Cubin cubin, VariablePlaces places);
   /// The symbols of a module's kernels.
   std::vector<std::string> kernel_symbols(ModuleId module) const;
   std::optional<FunctionId> find_function(ModuleId module, const std::string& symbol);
-  /// A __device__, __constant__ or __managed__ variable. Its address is host-visible.
+  /// A __device__, __constant__ or __managed__ variable.
   std::optional<MemoryRange> find_variable(ModuleId module, const std::string& symbol);
   const FunctionInfo& info(FunctionId function) const;
 
   /// Decodes the kernel on first use. Throws InputError, by name, for an instruction that is not supported.
+  /// Threads may ask at once for kernels of different modules.
   const trace::Kernel& kernel(FunctionId function);
 
   /// Runs a launch to its end, with at most `resident_blocks` blocks interleaved. `parameters` is laid out as

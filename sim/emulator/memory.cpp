@@ -22,9 +22,6 @@ constexpr u64 kDevicePage = 2 << 20;
 
 u64 padded(u64 size) { return round_up(size + 1, DeviceMemory::kAlignment); }
 
-/// A large allocation costs the host only the pages that are touched.
-bool is_mapped(u64 address, u64 size) { return address < kDeviceBase || size >= kDevicePage; }
-
 }  // namespace
 
 u64 AddressRanges::span(u64 size) const { return round_up(size, unit_) + unit_; }
@@ -54,31 +51,46 @@ Allocation DeviceMemory::allocate(u64 size, bool host_visible) {
   AddressRanges& ranges = host_visible ? visible_ranges_ : device_ranges_;
   const u64 address = ranges.take(size);
   if (address == 0) return {};
+  const Allocation allocation = add(address, size, &ranges);
+  if (allocation.address == 0) ranges.give_back(address, size);
+  return allocation;
+}
+
+Allocation DeviceMemory::place(u64 address, u64 size) {
+  const Allocation* last = at_or_before(address + size - 1);
+  const bool is_ours = address < kLocalWindow + kWindowBytes && address + size > kDeviceBase;
+  if (is_ours || (last != nullptr && last->address + last->size > address)) return {};
+  return add(address, size, nullptr);
+}
+
+bool DeviceMemory::is_mapped(u64 size, const AddressRanges* ranges) const {
+  return ranges == &visible_ranges_ || size >= kDevicePage;
+}
+
+Allocation DeviceMemory::add(u64 address, u64 size, AddressRanges* ranges) {
   constexpr int kLazy = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  void* host = is_mapped(address, size)
+  const bool host_visible = ranges == &visible_ranges_;
+  void* host = is_mapped(size, ranges)
                    ? mmap(std::bit_cast<void*>(host_visible ? address : 0), padded(size),
                           PROT_READ | PROT_WRITE, kLazy | (host_visible ? MAP_FIXED_NOREPLACE : 0), -1, 0)
                    : std::calloc(padded(size), 1);
-  if (host == nullptr || host == MAP_FAILED) {
-    ranges.give_back(address, size);
-    return {};
-  }
+  if (host == nullptr || host == MAP_FAILED) return {};
   // Large pages speed scattered accesses up, but in a vast allocation a few of those would fill the host.
   constexpr u64 kMaxForLargePages = 256 << 20;
   if (size >= kDevicePage && size <= kMaxForLargePages) madvise(host, size, MADV_HUGEPAGE);
-  return allocations_[address] = {address, size, static_cast<std::byte*>(host)};
+  return allocations_[address] = {{address, size, static_cast<std::byte*>(host)}, ranges};
 }
 
 bool DeviceMemory::release(u64 address) {
   const auto found = allocations_.find(address);
   if (found == allocations_.end()) return false;
-  const Allocation& allocation = found->second;
-  if (is_mapped(address, allocation.size)) {
+  const Entry& allocation = found->second;
+  if (is_mapped(allocation.size, allocation.ranges)) {
     munmap(allocation.host, padded(allocation.size));
   } else {
     std::free(allocation.host);
   }
-  (address < kDeviceBase ? visible_ranges_ : device_ranges_).give_back(address, allocation.size);
+  if (allocation.ranges != nullptr) allocation.ranges->give_back(address, allocation.size);
   allocations_.erase(found);
   return true;
 }

@@ -50,6 +50,8 @@ class DeviceMemory {
 
   /// Zero-filled. The address is 0 when memory runs out. A `host_visible` address is also the host's pointer.
   Allocation allocate(u64 size, bool host_visible);
+  /// Zero-filled, at an address of the caller's choice. Empty if that is taken, or memory runs out.
+  Allocation place(u64 address, u64 size);
   bool release(u64 address);
   /// The allocation that holds `address`, or null.
   const Allocation* find(u64 address) const;
@@ -57,8 +59,16 @@ class DeviceMemory {
   const Allocation* at_or_before(u64 address) const;
 
  private:
+  struct Entry : Allocation {
+    AddressRanges* ranges = nullptr;  // null if it was placed
+  };
+
+  Allocation add(u64 address, u64 size, AddressRanges* ranges);
+  /// A large allocation costs the host only the pages that are touched.
+  bool is_mapped(u64 size, const AddressRanges* ranges) const;
+
   AddressRanges device_ranges_, visible_ranges_;
-  std::map<u64, Allocation> allocations_;
+  std::map<u64, Entry> allocations_;
 };
 
 }  // namespace warpsim::emulator

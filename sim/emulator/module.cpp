@@ -21,12 +21,6 @@ enum RelocationType : u8 {
   kWideCallTarget = 0x4b,
 };
 
-bool is_data(const Cubin::Section& section) {
-  const std::string& name = section.name;
-  return name.starts_with(".nv.global") ||
-         (name.starts_with(".nv.constant") && !name.starts_with(".nv.constant0"));
-}
-
 bool is_call(const Cubin::Relocation& relocation) {
   return relocation.type == kCallTarget || relocation.type == kWideCallTarget;
 }
@@ -42,13 +36,15 @@ T word_at(const std::string& bytes, std::size_t offset) {
 
 }  // namespace
 
-Module::Module(const std::filesystem::path& cubin, const std::filesystem::path& nvdisasm,
-               DeviceMemory& memory)
-    : cubin_(cubin), disassembler_(cubin_, nvdisasm), placed_(cubin_.sections().size()) {
+Module::Module(Cubin cubin, VariablePlaces places, const DeviceOptions& options, DeviceMemory& memory)
+    : cubin_(std::move(cubin)),
+      disassembler_(cubin_, options.nvdisasm),
+      placed_(cubin_.sections().size()),
+      given_places_(std::move(places)) {
   for (u32 index = 0; index < placed_.size(); ++index) {
     const Cubin::Section& section = cubin_.sections()[index];
-    if (!is_data(section)) continue;
-    placed_[index] = memory.allocate(section.size, true);
+    if (!section.is_data()) continue;
+    placed_[index] = memory.allocate(section.size, options.host_sees_variables);
     if (placed_[index].address == 0) {
       throw InputError("there is no memory for a module's {} bytes of {}", section.size,
                        printable(section.name));
@@ -63,7 +59,24 @@ Module::Module(const std::filesystem::path& cubin, const std::filesystem::path& 
 std::optional<u64> Module::address_of(const Cubin::Symbol& symbol) const {
   if (symbol.section == 0) return SystemCalls::address_of(symbol.name);
   if (cubin_.sections()[symbol.section].is_code()) return code_address(symbol.section) + symbol.value;
+  if (const auto given = given_places_.find(symbol.name); given != given_places_.end()) return given->second;
   return placed_[symbol.section].address + symbol.value;
+}
+
+void Module::gather_constants(const DeviceMemory& memory) {
+  if (given_places_.empty()) return;
+  const u32 section = cubin_.find_section(".nv.constant3");
+  const Allocation& bank = placed_[section];
+  for (const Cubin::Symbol& symbol : cubin_.symbols()) {
+    const auto given = given_places_.find(symbol.name);
+    if (section == 0 || symbol.section != section || given == given_places_.end()) continue;
+    const Allocation* source = memory.find(given->second);
+    if (source == nullptr || !source->holds(given->second, symbol.size) ||
+        !bank.holds(bank.address + symbol.value, symbol.size)) {
+      throw InputError("the constant {} is not in memory", printable(symbol.name));
+    }
+    std::memcpy(bank.host + symbol.value, source->host + (given->second - source->address), symbol.size);
+  }
 }
 
 void Module::relocate_data(u32 section) {
@@ -103,7 +116,7 @@ std::vector<u32> Module::reachable_sections(u32 kernel_section) {
     if (std::ranges::none_of(disassembler_.section(caller), calls_through_pointer)) continue;
     // Any function whose address is taken may be the one.
     for (const Cubin::Section& section : cubin_.sections()) {
-      if (!section.is_code() && !is_data(section)) continue;
+      if (!section.is_code() && !section.is_data()) continue;
       for (const Cubin::Relocation& relocation : section.relocations) {
         if (!is_call(relocation) && relocation.addend.value_or(0) == 0) add_target(relocation);
       }

@@ -1,13 +1,13 @@
 // A cubin placed in device memory.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "sim/emulator/code.hpp"
+#include "sim/emulator/device.hpp"
 #include "sim/emulator/memory.hpp"
 #include "sim/isa/cubin.hpp"
 #include "sim/isa/disassembler.hpp"
@@ -20,13 +20,15 @@ inline constexpr u64 kCodeSectionBytes = 1 << 26;
 class Module {
  public:
   /// Allocates the module's variables and constants, and fills in the addresses that they hold.
-  Module(const std::filesystem::path& cubin, const std::filesystem::path& nvdisasm, DeviceMemory& memory);
+  Module(isa::Cubin cubin, VariablePlaces places, const DeviceOptions& options, DeviceMemory& memory);
 
   const isa::Cubin& cubin() const { return cubin_; }
   /// A data section in device memory; empty if the module has none of that name.
   const Allocation& data(std::string_view section) const { return placed_[cubin_.find_section(section)]; }
   /// Nothing for a symbol that is neither in the module nor a system call.
   std::optional<u64> address_of(const isa::Cubin::Symbol& symbol) const;
+  /// Copies the __constant__ variables that were given places into their bank.
+  void gather_constants(const DeviceMemory& memory);
 
   /// Joins a kernel's code with the functions that it may call, and decodes it. Throws InputError.
   void link(const isa::Cubin::Symbol& kernel, Code& code);
@@ -39,6 +41,7 @@ class Module {
   isa::Cubin cubin_;
   isa::Disassembler disassembler_;
   std::vector<Allocation> placed_;  // by section
+  VariablePlaces given_places_;
 };
 
 }  // namespace warpsim::emulator

@@ -14,7 +14,6 @@
 namespace warpsim::isa {
 namespace {
 
-constexpr std::uintmax_t kMaxCubinBytes = std::uintmax_t{1} << 30;
 constexpr unsigned kEntryPoint = 0x10;  // in a symbol's st_other
 
 enum class Attribute : std::uint8_t {
@@ -86,9 +85,11 @@ void read_relocations(Elf_Data* data, bool with_addends, std::vector<Cubin::Relo
 
 }  // namespace
 
-Cubin::Cubin(const std::filesystem::path& path) : image_(read_file(path, kMaxCubinBytes)) {
+Cubin::Cubin(const std::filesystem::path& path) : Cubin(read_file(path, kMaxBytes), path.native()) {}
+
+Cubin::Cubin(std::string image, std::string_view source) : image_(std::move(image)) {
   const auto require = [&](bool holds) {
-    if (!holds) throw InputError("{} is not a whole cubin", path.string());
+    if (!holds) throw InputError("{} is not a whole cubin", source);
   };
   elf_version(EV_CURRENT);
   const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(image_.data(), image_.size()), elf_end);
@@ -127,6 +128,13 @@ Cubin::Cubin(const std::filesystem::path& path) : image_(read_file(path, kMaxCub
 std::uint32_t Cubin::find_section(std::string_view name) const {
   const auto found = std::ranges::find(sections_, name, &Section::name);
   return found == sections_.end() ? 0 : found - sections_.begin();
+}
+
+std::optional<std::uint32_t> Cubin::find_kernel(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      symbols_, [&](const Symbol& each) { return each.is_kernel && each.section != 0 && each.name == name; });
+  if (found == symbols_.end()) return std::nullopt;
+  return found - symbols_.begin();
 }
 
 Cubin::Attributes Cubin::attributes(std::uint32_t kernel_symbol) const {

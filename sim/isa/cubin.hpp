@@ -27,6 +27,11 @@ class Cubin {
     std::vector<Relocation> relocations;
 
     bool is_code() const { return name.starts_with(".text."); }
+    /// Variables and constants, which a loader puts in device memory.
+    bool is_data() const {
+      return name.starts_with(".nv.global") ||
+             (name.starts_with(".nv.constant") && !name.starts_with(".nv.constant0"));
+    }
   };
 
   struct Symbol {
@@ -51,8 +56,11 @@ class Cubin {
     std::vector<Parameter> parameters;
   };
 
-  /// Throws InputError if the file is not a whole cubin.
+  static constexpr std::uintmax_t kMaxBytes = 1 << 30;
+
+  /// These throw InputError, naming the file or `source`, for what is not a whole cubin.
   explicit Cubin(const std::filesystem::path& path);
+  Cubin(std::string image, std::string_view source);
 
   /// The whole file.
   const std::string& image() const { return image_; }
@@ -62,6 +70,8 @@ class Cubin {
 
   /// The section's index, or 0 if there is none of that name.
   std::uint32_t find_section(std::string_view name) const;
+  /// The index of a kernel's symbol.
+  std::optional<std::uint32_t> find_kernel(std::string_view name) const;
   Attributes attributes(std::uint32_t kernel_symbol) const;
 
  private:

@@ -111,12 +111,12 @@ std::string time_by_kernel(const std::vector<KernelTime>& times) {
   std::string text = "Where the time goes:\n    Share         Time  Launches  Longest  Kernel\n";
   const auto add = [&](const KernelTime& time, const std::string& longest, const std::string& name) {
     text += fmt::format("  {:>6.1f}%{:>13}{:>10}{:>9}  {}\n", 100 * time.share, time_text(time.nanoseconds),
-                        time.launches, longest, name.size() > 70 ? name.substr(0, 67) + "..." : name);
+                        time.launches, longest, name);
   };
   KernelTime rest;
   for (std::size_t i = 0; i < times.size(); ++i) {
     if (i < kMostRows) {
-      add(times[i], fmt::format("#{}", times[i].longest->launch), printable(times[i].longest->name));
+      add(times[i], fmt::format("#{}", times[i].longest->launch), brief_name(times[i].longest->name));
     } else {
       rest.launches += times[i].launches;
       rest.nanoseconds += times[i].nanoseconds;

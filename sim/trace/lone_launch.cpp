@@ -1,7 +1,10 @@
 #include "sim/trace/lone_launch.hpp"
 
+#include <regex>
+
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/text.hpp"
 
 namespace warpsim::trace {
 namespace {
@@ -9,6 +12,25 @@ namespace {
 std::filesystem::path announcement(std::filesystem::path file) { return file.replace_extension(".txt"); }
 
 }  // namespace
+
+LaunchFilter launch_filter(const std::string& text) {
+  if (text.empty()) return {};
+  if (std::regex_match(text, std::regex("[0-9]{1,9}(-[0-9]{1,9})?"))) {
+    const auto range = split(text, "-");
+    const auto first = parse_integer(range.front()), last = parse_integer(range.back());
+    if (first == 0 || last < first)
+      throw InputError("--kernel {}: launches count from 1, and a range starts with its lower end", text);
+    return [=](unsigned number, const Kernel&) { return number >= first && number <= last; };
+  }
+  try {
+    // A name copied from a report has brackets and stars that mean themselves.
+    return [pattern = std::regex(text), name = text](unsigned, const Kernel& kernel) {
+      return kernel.name == name || std::regex_search(kernel.name, pattern);
+    };
+  } catch (const std::regex_error& error) {
+    throw InputError("--kernel '{}' is not a regular expression: {}", text, error.what());
+  }
+}
 
 std::filesystem::path lone_file(const std::filesystem::path& folder, unsigned number) {
   return folder / fmt::format("launch-{}.wst", number);

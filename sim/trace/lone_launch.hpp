@@ -12,6 +12,9 @@ namespace warpsim::trace {
 /// Picks launches by number, from 1, and by kernel, of which only the name need be known. Empty picks all.
 using LaunchFilter = std::function<bool(unsigned, const Kernel&)>;
 
+/// From the text of --kernel: a name, a regular expression, N or N-M. Throws InputError.
+LaunchFilter launch_filter(const std::string& text);
+
 /// One launch in a trace file of its own, so that it can be replayed while later ones are still being made.
 struct LoneLaunch {
   unsigned number = 0;

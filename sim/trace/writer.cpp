@@ -111,6 +111,10 @@ std::uint32_t TraceWriter::add_kernel(Kernel kernel) {
   return static_cast<std::uint32_t>(state_->index.kernels.size() - 1);
 }
 
+void TraceWriter::add_note(std::uint32_t kernel, std::string sentence) {
+  state_->index.kernels.at(kernel).notes.push_back(std::move(sentence));
+}
+
 std::uint32_t TraceWriter::add_command(Command command) {
   finish_launch();
   if (command.kind == CommandKind::Launch) {

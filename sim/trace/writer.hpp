@@ -83,6 +83,7 @@ class TraceWriter {
   ~TraceWriter();
 
   std::uint32_t add_kernel(Kernel kernel);
+  void add_note(std::uint32_t kernel, std::string sentence);
   /// Returns the command's number. After a launch, record every block of its grid before the next command.
   std::uint32_t add_command(Command command);
   /// A block of the latest launch, numbered x first.

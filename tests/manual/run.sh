@@ -29,6 +29,7 @@ make_files() {
   ln -s "$warpsim" build/bin/
   cp -r "$checkout"/{traces,validation,lessons} .
   for name in gemm old new; do cp "$checkout/tests/manual/gemm.cu" "$name.cu"; done
+  cp -r "$checkout/tests/fixtures/capture-v1" layer
   touch util.cu input.txt
   "$nvcc" -cudart=shared -arch=sm_80 -o app gemm.cu
   "$warpsim" convert "$checkout/tests/fixtures/listing-v1.txt" --to accel-sim -o traces 2>/dev/null

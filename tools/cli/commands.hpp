@@ -29,6 +29,7 @@ struct GpuOptions {
 // Each adds its subcommand, with a callback that does the work and may throw InputError or ProgramError.
 void add_run(CLI::App& app, Context& context);
 void add_trace(CLI::App& app, Context& context);
+void add_capture(CLI::App& app, Context& context);
 void add_convert(CLI::App& app, Context& context);
 void add_sweep(CLI::App& app, Context& context);
 void add_compare(CLI::App& app, Context& context);

@@ -1,6 +1,7 @@
 #include <memory>
 #include <optional>
 
+#include "sim/capture/capture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/interrupt.hpp"
@@ -21,6 +22,8 @@ struct ConvertCommand {
   KernelOption kernel;
 
   void run() const {
+    if (capture::recognises(input))
+      throw InputError("{} is a capture; `warpsim trace` makes a trace of it", input);
     const trace::LaunchFilter wanted = kernel.filter();
     if (format == "accel-sim") {
       protect_trace(input, folder() / trace::accel_sim::kListName);

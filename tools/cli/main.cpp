@@ -41,6 +41,7 @@ int run(int argc, char** argv) {
              installation::data("traces/saxpy.wst").string() + "\n  warpsim run --help");
   add_run(app, context);
   add_trace(app, context);
+  add_capture(app, context);
   add_convert(app, context);
   add_sweep(app, context);
   add_compare(app, context);

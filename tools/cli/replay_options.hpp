@@ -14,7 +14,7 @@ struct KernelOption {
 
   void add_to(CLI::App& command);
   /// Throws InputError for a pattern that is not one.
-  trace::LaunchFilter filter() const;
+  trace::LaunchFilter filter() const { return trace::launch_filter(text); }
 };
 
 void add_threads_option(CLI::App& command, unsigned& threads);

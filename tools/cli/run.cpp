@@ -34,8 +34,9 @@ struct RunCommand {
   ReplayOptions replay;
   ViewOptions views;
   std::string json_path, csv_path;
+  capturing::TracedCapture checks;
 
-  void run() {
+  ExitStatus run() {
     workload.given_trace();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
@@ -57,18 +58,18 @@ struct RunCommand {
     if (!json_path.empty()) write_file(json_path, report::json(result, config, host));
     if (!csv_path.empty()) write_file(csv_path, report::csv(result));
     std::fputs(report::text(result, config, host).c_str(), stdout);
-    if (!result.interrupted) return;
+    std::fputs(checks.summary().c_str(), stdout);
+    if (!result.interrupted) return checks.is_wrong() ? kOutsideTolerance : kSuccess;
     std::fflush(stdout);
     fmt::print(stderr, "warpsim: interrupted; the results hold only the launches that had finished\n");
     throw Interrupted();
   }
 
-  metrics::RunResult simulate(const config::Config& config, gpu::Options options,
-                              report::HostCost& host) const {
+  metrics::RunResult simulate(const config::Config& config, gpu::Options options, report::HostCost& host) {
     const TemporaryDirectory folder;
     std::filesystem::path path = workload.given_trace();
     ProgressLine line;
-    std::atomic<bool> program_may_print = path.empty();
+    std::atomic<bool> program_may_print = path.empty() && !workload.is_capture();
     if (ProgressLine::is_visible()) {
       options.progress = [&](unsigned launch, const trace::Kernel& running, double share) {
         if (!program_may_print) line.update(launch, running.name, share);
@@ -84,7 +85,7 @@ struct RunCommand {
     metrics::RunResult result;
     if (options.flush_caches && workload.has_lone_launches() && !views.wanted()) {
       const auto make = [&](const trace::LaunchSink& sink) {
-        workload.make_launches(
+        checks = workload.make_launches(
             config, folder.path(), options.wanted,
             [&](const trace::LoneLaunch& launch) {
               if (!replay_start) replay_start = watch.seconds();
@@ -96,7 +97,9 @@ struct RunCommand {
       result = gpu::simulate_as_made(make, config, options);
       host.replay_seconds = watch.seconds() - replay_start.value_or(0);
     } else {
-      if (path.empty()) workload.trace(config, path = folder.path() / "program.wst", options.threads);
+      if (path.empty())
+        checks =
+            workload.trace(config, path = folder.path() / "program.wst", options.wanted, options.threads);
       const trace::TraceReader trace(path, options.wanted);
       end_tracing();
       options.window = views.window;
@@ -120,9 +123,11 @@ struct RunCommand {
 
 void add_run(CLI::App& app, Context& context) {
   const auto run = std::make_shared<RunCommand>(RunCommand{Workload(context)});
-  CLI::App* command = app.add_subcommand("run", "Simulate a trace, CUDA sources or a CUDA program");
-  run->workload.add_to(*command,
-                       "A trace or CUDA sources; after --, their arguments, or a program and its arguments");
+  CLI::App* command =
+      app.add_subcommand("run", "Simulate a trace, a capture, CUDA sources or a CUDA program");
+  run->workload.add_to(
+      *command,
+      "A trace, a capture or CUDA sources; after --, their arguments, or a program and its arguments");
   run->gpu.add_to(*command);
   run->replay.add_to(*command);
   command->add_option("--json", run->json_path, "Also write the results as JSON")->type_name("FILE");
@@ -132,7 +137,7 @@ void add_run(CLI::App& app, Context& context) {
       "Examples:\n  warpsim run traces/saxpy.wst\n  warpsim run --gpu a100 --set l2.size=20MiB gemm.cu -- "
       "512\n"
       "  warpsim run --json result.json -- ./app\n  warpsim run --html report.html traces/sgemm_tiled.wst");
-  command->callback([run] { run->run(); });
+  command->callback([run, &context] { context.status = run->run(); });
 }
 
 }  // namespace warpsim::cli

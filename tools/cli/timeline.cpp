@@ -30,7 +30,9 @@ struct TimelineCommand {
     gpu::Options options = replay.get();
     catch_interrupts();
     const TemporaryDirectory folder;
-    if (path.empty()) workload.trace(config, path = folder.path() / "program.wst");
+    if (path.empty())
+      workload.trace(config, path = folder.path() / "program.wst",
+                     options.flush_caches ? options.wanted : nullptr);
     const trace::TraceReader trace(path, options.wanted);
 
     const std::set<unsigned> matches = views::launches_to_record(trace, options);

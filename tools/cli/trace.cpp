@@ -1,5 +1,7 @@
 #include <memory>
 
+#include "sim/report/kernel_times.hpp"
+#include "sim/report/numbers.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "tools/cli/commands.hpp"
@@ -9,19 +11,37 @@
 namespace warpsim::cli {
 namespace {
 
+void print(const capturing::TracedCapture& checks) {
+  if (checks.launches.empty()) return;
+  fmt::print("{:>6}  {:>13}  {:<26}  {}\n", "Launch", "Bytes changed", "Against the GPU", "Kernel");
+  for (const capturing::CheckedLaunch& launch : checks.launches) {
+    fmt::print("{:>6}  {:>13}  {:<26}  {}\n", launch.number,
+               report::grouped(static_cast<double>(launch.memory.changed_bytes)), launch.memory.verdict(),
+               report::brief_name(launch.name));
+  }
+  fmt::print("{}", checks.summary());
+}
+
 struct TraceCommand {
   Workload workload;
   GpuOptions gpu;
+  KernelOption kernel;
   std::string output;
   unsigned threads = usable_cores();
 
-  void run() const {
+  ExitStatus run() const {
     if (const auto given = workload.given_trace(); !given.empty()) {
-      throw InputError("{} is not a .cu file; to trace a program, put -- before it", given.string());
+      throw InputError("{} is not a .cu file or a capture; to trace a program, put -- before it",
+                       given.string());
     }
+    if (!kernel.text.empty() && !workload.is_capture())
+      throw InputError(
+          "a program is traced whole; `warpsim convert --kernel` then keeps some of its launches");
     workload.protect_inputs(output);
     catch_interrupts();
-    workload.trace(gpu.load(), output, threads);
+    const capturing::TracedCapture checks = workload.trace(gpu.load(), output, kernel.filter(), threads);
+    print(checks);
+    return checks.is_wrong() ? kOutsideTolerance : kSuccess;
   }
 };
 
@@ -29,15 +49,18 @@ struct TraceCommand {
 
 void add_trace(CLI::App& app, Context& context) {
   const auto trace = std::make_shared<TraceCommand>(TraceCommand{Workload(context)});
-  CLI::App* command = app.add_subcommand("trace", "Run a CUDA program without a GPU, and keep its trace");
-  trace->workload.add_to(*command, "CUDA sources; after --, their arguments, or a program and its arguments");
+  CLI::App* command =
+      app.add_subcommand("trace", "Run a CUDA program or a capture without a GPU, and keep its trace");
+  trace->workload.add_to(
+      *command, "A capture or CUDA sources; after --, their arguments, or a program and its arguments");
   trace->gpu.add_to(*command);
   command->add_option("-o,--output", trace->output, "The trace to write")->type_name("TRACE")->required();
+  trace->kernel.add_to(*command);
   add_threads_option(*command, trace->threads);
   command->footer(
       "Examples:\n  warpsim trace -o gemm.wst gemm.cu -- 512\n  warpsim trace --gpu a100 -o app.wst -- "
-      "./app");
-  command->callback([trace] { trace->run(); });
+      "./app\n  warpsim trace -o layer.wst --kernel gemm layer");
+  command->callback([trace, &context] { context.status = trace->run(); });
 }
 
 }  // namespace warpsim::cli

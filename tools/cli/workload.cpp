@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/capture/capture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/trace/accel_sim/import.hpp"
@@ -41,8 +42,10 @@ fs::path Workload::given_trace() const {
   if (files_.size() > 1 || !command_.empty()) {
     throw InputError("{} is not a .cu file, and a trace takes no other files or arguments", files_[0]);
   }
-  return files_[0];
+  return is_capture() ? "" : files_[0];
 }
+
+bool Workload::is_capture() const { return files_.size() == 1 && capture::recognises(files_[0]); }
 
 std::vector<std::string> Workload::program(const config::Config& gpu, const fs::path& folder) const {
   std::vector<std::string> command = command_;
@@ -54,25 +57,34 @@ std::vector<std::string> Workload::program(const config::Config& gpu, const fs::
   return command;
 }
 
-void Workload::trace(const config::Config& gpu, const fs::path& trace, unsigned threads) const {
+capturing::TracedCapture Workload::trace(const config::Config& gpu, const fs::path& trace,
+                                         const trace::LaunchFilter& wanted, unsigned threads) const {
+  if (is_capture()) return capturing::trace_capture(files_[0], trace, {wanted, threads});
   const TemporaryDirectory folder;
   tracing::trace_program(program(gpu, folder.path()), gpu, trace, {.threads = threads});
+  return {};
 }
 
 bool Workload::has_lone_launches() const {
   return given_trace().empty() || trace::accel_sim::recognises(given_trace());
 }
 
-void Workload::make_launches(const config::Config& gpu, const fs::path& folder,
-                             const trace::LaunchFilter& wanted, const trace::LaunchSink& sink,
-                             unsigned threads) const {
-  if (!given_trace().empty()) return trace::accel_sim::import_each(given_trace(), folder, wanted, sink);
-  const TemporaryDirectory for_program;
-  tracing::trace_launches(program(gpu, for_program.path()), gpu, folder, sink, {.threads = threads});
+capturing::TracedCapture Workload::make_launches(const config::Config& gpu, const fs::path& folder,
+                                                 const trace::LaunchFilter& wanted,
+                                                 const trace::LaunchSink& sink, unsigned threads) const {
+  if (is_capture()) return capturing::trace_captured_launches(files_[0], folder, sink, {wanted, threads});
+  if (given_trace().empty()) {
+    const TemporaryDirectory for_program;
+    tracing::trace_launches(program(gpu, for_program.path()), gpu, folder, sink, {.threads = threads});
+  } else {
+    trace::accel_sim::import_each(given_trace(), folder, wanted, sink);
+  }
+  return {};
 }
 
 void Workload::protect_inputs(const fs::path& output) const {
   if (const fs::path trace = given_trace(); !trace.empty()) return protect_trace(trace, output);
+  if (is_capture()) return protect(capture::files_of(files_[0]), output);
   std::vector<fs::path> inputs(files_.begin(), files_.end());
   inputs.insert(inputs.end(), command_.begin(), command_.end());
   protect(inputs, output);

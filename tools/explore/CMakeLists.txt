@@ -1,3 +1,3 @@
-warpsim_library(explore USES gpu report tracing)
+warpsim_library(explore USES capturing gpu report)
 # The time goes into the simulator, and JSON takes long to optimise.
 target_compile_options(warpsim_explore_objects PRIVATE -O0)

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 
+#include "sim/capture/capture.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
@@ -67,6 +68,7 @@ Subject::Subject(std::vector<fs::path> given_files, std::vector<std::string> giv
 bool Subject::is_trace() const { return !files.empty() && std::ranges::none_of(files, is_cuda_source); }
 
 std::vector<fs::path> Subject::inputs() const {
+  if (is_trace() && capture::recognises(files[0])) return capture::files_of(files[0]);
   if (is_trace() && trace::accel_sim::recognises(files[0])) return trace::accel_sim::files_of(files[0]);
   std::vector<fs::path> all = files;
   if (files.empty()) all.push_back(find_program(command[0]));

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "sim/capture/capture.hpp"
 #include "sim/config/parameters.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/chunk_file.hpp"
+#include "tools/capturing/trace_capture.hpp"
 #include "tools/tracing/tracer.hpp"
 
 namespace warpsim::explore {
@@ -46,8 +48,10 @@ fs::path TraceSource::trace_for(const config::Config& gpu) {
   }
   const fs::path& given = subject_.files[0];
   if (trace::ChunkFile::recognises(given)) return given;
-  return make_once(folder_ / "imported.wst",
-                   [&](const fs::path& file) { trace::TraceReader(given).save(file, {}); });
+  return make_once(folder_ / "imported.wst", [&](const fs::path& file) {
+    if (!capture::recognises(given)) return trace::TraceReader(given).save(file, {});
+    capturing::trace_capture_or_refuse(given, file);
+  });
 }
 
 metrics::RunResult TraceSource::simulate(const config::Config& gpu, const gpu::Options& options) {

@@ -32,7 +32,8 @@ bool is_nvidia_library(std::string_view file) {
 std::string explain_driver_call(std::string_view call, const std::string& caller) {
   if (is_nvidia_library(caller)) {
     return fmt::format(
-        "the program uses {}, whose kernels go straight to the CUDA driver, where warpsim cannot see them",
+        "the program uses {}, whose kernels go straight to the CUDA driver, where the stand-in runtime "
+        "cannot see them; `warpsim capture` records them on a GPU",
         caller);
   }
   if (caller.starts_with("libcudart")) {
@@ -42,7 +43,8 @@ std::string explain_driver_call(std::string_view call, const std::string& caller
   if (call == "cuGetProcAddress") {
     return fmt::format(
         "{} has the static CUDA runtime, which cannot be traced; link it with nvcc -cudart shared, "
-        "or build it with NVCC_APPEND_FLAGS='-cudart shared' set",
+        "or build it with NVCC_APPEND_FLAGS='-cudart shared' set, or record it on a GPU with `warpsim "
+        "capture`",
         caller);
   }
   return fmt::format("{} calls {}, but of the CUDA driver API only tensor maps are supported", caller, call);

@@ -30,6 +30,12 @@ if [[ -z $nvcc || $("$nvcc" --version) != *"release 13."* ]]; then
   ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
 fi
 
+# For `warpsim capture`, and only where the toolkit has none.
+own=$(dirname "$(realpath "${nvcc:-$toolkit/bin/nvcc}")")/..
+if [[ ! -f $toolkit/include/cupti.h && ! -f $own/include/cupti.h && ! -f $own/extras/CUPTI/include/cupti.h ]]; then
+  fetch nvidia-cuda-cupti==13.0.85
+fi
+
 if [[ ! -d .tools/cutlass_library/source/include ]]; then
   fetch nvidia-cutlass==4.2.0.0
 fi

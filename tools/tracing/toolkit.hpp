@@ -11,6 +11,9 @@ namespace warpsim::tracing {
 /// Throws InputError if it is in none of them.
 std::filesystem::path find_tool(std::string_view name);
 
+/// CUPTI's library: from what set-up installed, then from a toolkit. Failing those, its name, for the loader.
+std::filesystem::path find_cupti();
+
 /// CUTLASS's include folders; none if set-up did not install it.
 std::vector<std::filesystem::path> cutlass_includes();
 

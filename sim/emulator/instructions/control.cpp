@@ -239,6 +239,10 @@ Handler decode_control(Decoder& in) {
       in.ignore({"TRAP", "INT"});
       if (in.peek() != nullptr) in.operand();
       return trap;
+    // It gives shared memory back early, for the next launch's blocks.
+    case USETSHMSZ:
+      if (!in.take("FLUSH")) in.source();
+      return do_nothing;
     // A launch starts only when those before it have ended, so none has to wait for another.
     case ACQBULK:
     case PREEXIT:

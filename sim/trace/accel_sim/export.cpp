@@ -31,7 +31,7 @@ constexpr std::pair<Opcode, Opcode> kStandIns[] = {
     {Opcode::STSM, Opcode::STS},          {Opcode::ELECT, Opcode::VOTE},
     {Opcode::FENCE, Opcode::NOP},         {Opcode::CGAERRBAR, Opcode::NOP},
     {Opcode::ENDCOLLECTIVE, Opcode::NOP}, {Opcode::ACQBULK, Opcode::NOP},
-    {Opcode::PREEXIT, Opcode::NOP}};
+    {Opcode::PREEXIT, Opcode::NOP},       {Opcode::USETSHMSZ, Opcode::NOP}};
 
 /// The parts of an instruction's lines that never change.
 struct LineForm {

@@ -1,0 +1,142 @@
+// `warpsim capture` and its library, on a mock driver whose GPU is the emulator.
+#include "tests/capture/captured.hpp"
+
+namespace warpsim::test {
+namespace {
+namespace fs = std::filesystem;
+
+using Numbers = std::vector<unsigned>;
+
+std::string plain_output(const std::string& name) {
+  return run_process({kMockProgram, name}, {.capture_output = true}).output;
+}
+
+void check_replays_exactly(const Shell& shell, unsigned launches) {
+  const ProcessResult result = shell.warpsim({"trace", "-o", "out.wst", "captured"});
+  check_success(result);
+  CHECK_THAT(result.output,
+             mentions(fmt::format(": {} bit for bit, 0 within tolerance, 0 different", launches)));
+}
+
+}  // namespace
+
+TEST_CASE("A capture follows pointers and variables, is private, and leaves the program's results alone") {
+  const Shell shell;
+  const ProcessResult result = capture_case(shell, "chain");
+  check_success(result);
+  CHECK(result.output == plain_output("chain"));
+  CHECK(fs::status(shell.file("captured")).permissions() == fs::perms::owner_all);
+  for (const fs::path& file : fs::directory_iterator(shell.file("captured")))
+    CHECK(fs::status(file).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
+  CHECK(capture::read_journal(shell.file("captured")).launches.at(2).shape.cluster.x == 2);
+  check_replays_exactly(shell, 4);
+}
+
+TEST_CASE("Launches are chosen by name, number, count and the profiler's calls") {
+  const auto [options, numbers] = GENERATE(table<Words, Numbers>({
+      {{"--kernel", "^s"}, {3, 4}},
+      {{"--kernel", "2-3"}, {2, 3}},
+      {{"--profile-from-start", "off"}, {2, 3, 4}},
+      {{"--profile-from-start", "off", "--launch-skip", "1", "--launch-count", "1"}, {3}},
+  }));
+  const Shell shell;
+  check_success(capture_case(shell, "chain", options));
+  CHECK(captured_numbers(shell) == numbers);
+}
+
+TEST_CASE("Capturing ends where the program stops the profiler") {
+  const Shell shell;
+  check_success(capture_command(shell, {"env", "MOCK_STOPS_PROFILER=1", kMockProgram, "chain"}));
+  CHECK(captured_numbers(shell) == Numbers{1, 2, 3});
+}
+
+TEST_CASE("Kernels of one name get their own code, however their modules are loaded") {
+  const Shell shell;
+  check_success(capture_case(shell, "namesakes"));
+  check_replays_exactly(shell, 3);
+}
+
+TEST_CASE("Launches from several threads are captured one at a time") {
+  const Shell shell;
+  check_success(capture_case(shell, "threads"));
+  CHECK(captured_numbers(shell).size() == 20);
+}
+
+TEST_CASE("Unchanged memory is stored once, and memory out of reach only on request") {
+  const auto bytes = [](const Words& options) {
+    const Shell shell;
+    check_success(capture_case(shell, "repeats", options));
+    return static_cast<double>(fs::file_size(shell.file("captured/data")));
+  };
+  const double one = bytes({"--kernel", "1"});
+  CHECK(one < 1 << 20);
+  CHECK(bytes({}) < 1.05 * one);
+  CHECK(bytes({"--all-memory"}) > 4 * one);
+}
+
+TEST_CASE("A disguised pointer is an error that names its remedy") {
+  const Shell shell, whole;
+  check_success(capture_case(shell, "disguised"));
+  check_error(shell.warpsim({"run", "captured"}), kBadInput, {"launch 1", "fill_disguised", "--all-memory"});
+  check_success(capture_case(whole, "disguised", {"--all-memory"}));
+  check_replays_exactly(whole, 1);
+}
+
+TEST_CASE("At the size limit, capturing stops and the program goes on") {
+  const Shell shell;
+  const ProcessResult result = capture_case(shell, "growing", {"--max-size", "1 MB"});
+  check_error(result, kBadInput, {"captured 2 launches", "size limit"});
+  CHECK(result.output == plain_output("growing"));
+  CHECK(fs::file_size(shell.file("captured/data")) <= 1 << 20);
+  check_replays_exactly(shell, 2);
+}
+
+TEST_CASE("Kernels in graphs are reported by name, and recording a graph is not disturbed") {
+  const Shell shell;
+  const ProcessResult result = capture_case(shell, "graph");
+  check_error(result, 0,
+              {"launch 1, softplus, was not captured: it ran while a CUDA Graph was being recorded",
+               "launch 2, weigh, was not captured: it ran in a CUDA Graph"});
+  CHECK(captured_numbers(shell) == Numbers{4});
+  check_error(shell.warpsim({"run", "captured"}), 0, {"launch 2, weigh, was not captured"});
+}
+
+TEST_CASE("A program that is killed or fails keeps the launches that it finished") {
+  const Shell killed, failing;
+  check_error(capture_case(killed, "killed"), kProgramFailed, {"captured 4 launches", "signal 9"});
+  check_error(killed.warpsim({"run", "captured"}), 0, {"later launches may be missing"});
+  check_error(capture_case(failing, "failing"), kProgramFailed,
+              {"launch 2, softplus, was not captured: the driver refused it", "launch 3, fill_disguised",
+               "illegal address"});
+  CHECK(captured_numbers(failing) == Numbers{1});
+}
+
+TEST_CASE("A second process's launches are reported") {
+  const Shell shell;
+  const ProcessResult result =
+      capture_command(shell, {"sh", "-c", "$0 disguised && $0 repeats", kMockProgram});
+  check_error(result, 0, {"captured 1 launch", "weigh, was not captured: it ran in a second process"});
+}
+
+TEST_CASE("A capture that gets nothing says why, and leaves no folder") {
+  const Shell shell;
+  check_error(capture_command(shell, {"true"}), kBadInput, {"never started a CUDA driver"});
+  check_error(capture_command(shell, {"./absent"}), kBadInput, {"cannot run ./absent"});
+  check_error(capture_case(shell, "disguised", {"--kernel", "gemm"}), kBadInput,
+              {"no kernel that the options choose"});
+  check_error(capture_case(shell, "disguised", {"--kernel", "("}), kBadInput, {"not a regular expression"});
+  check_error(capture_case(shell, "disguised", {"--max-size", "much"}), kBadInput, {"much"});
+  check_error(capture_command(shell, {"env", "MOCK_HAS_PROFILER=1", kMockProgram, "disguised"}), kBadInput,
+              {"another profiler"});
+  CHECK(!fs::exists(shell.file("captured")));
+}
+
+TEST_CASE("A folder with files in it is never captured into") {
+  const Shell shell;
+  fs::create_directory(shell.file("captured"));
+  write_file(shell.file("captured/data"), "precious");
+  check_error(capture_case(shell, "chain"), kBadInput, {"captured exists"});
+  CHECK(read_file(shell.file("captured/data"), 100) == "precious");
+}
+
+}  // namespace warpsim::test

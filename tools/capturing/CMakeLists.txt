@@ -1,0 +1,1 @@
+warpsim_library(capturing USES capture emulator tracing LINKS Threads::Threads)

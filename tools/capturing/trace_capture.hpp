@@ -1,0 +1,53 @@
+// Turning a capture into a trace: each launch runs in the emulator, from the memory that the GPU had before
+// it, and must end with the memory that the GPU had after it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "sim/trace/lone_launch.hpp"
+#include "tools/capturing/memory_check.hpp"
+
+namespace warpsim::capturing {
+
+struct CheckedLaunch {
+  unsigned number = 0;
+  std::string name;
+  MemoryCheck memory;
+  bool depends_on_timing = false;
+
+  /// Whether it differs from the GPU in a way that two runs on a GPU could not.
+  bool is_wrong() const { return memory.wrong_bytes != 0 && !depends_on_timing; }
+  /// A sentence, or nothing if it matches the GPU.
+  std::string complaint() const;
+};
+
+struct TracedCapture {
+  std::vector<CheckedLaunch> launches;
+
+  bool is_wrong() const;
+  /// A line on how many launches match the GPU; empty if there are none.
+  std::string summary() const;
+};
+
+struct TraceOptions {
+  trace::LaunchFilter wanted;
+  unsigned threads = 1;
+};
+
+/// Warns of what the capture lacks, and of each launch that differs, whose kernel also gets a note.
+/// Throws InputError for a damaged capture or a kernel that cannot be emulated; `trace` is then left as it
+/// was.
+TracedCapture trace_capture(const std::filesystem::path& capture, const std::filesystem::path& trace,
+                            const TraceOptions& options = {});
+
+/// Likewise, for callers that would not pass a difference on: it is an InputError, and leaves no trace.
+void trace_capture_or_refuse(const std::filesystem::path& capture, const std::filesystem::path& trace);
+
+/// Likewise, but hands over each launch as it ends, with its file in `folder`.
+TracedCapture trace_captured_launches(const std::filesystem::path& capture,
+                                      const std::filesystem::path& folder, const trace::LaunchSink& sink,
+                                      const TraceOptions& options = {});
+
+}  // namespace warpsim::capturing

@@ -1,0 +1,61 @@
+// The program's CUDA driver. It is found at run time, so that this library builds without one.
+#pragma once
+
+#include <cuda.h>
+
+#include <functional>
+#include <string_view>
+
+namespace warpsim::injection {
+
+// Two steps, so that a name has become its current version, such as cuMemcpyDtoH_v2, before it is quoted.
+#define WARPSIM_QUOTE(name) #name
+#define WARPSIM_DRIVER_CALL(name) \
+  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(WARPSIM_QUOTE(name)))
+
+struct Driver {
+  /// Throws InputError if the driver is too old to have it.
+  static void* find(const char* name);
+
+  WARPSIM_DRIVER_CALL(cuCtxGetCurrent);
+  WARPSIM_DRIVER_CALL(cuCtxGetDevice);
+  WARPSIM_DRIVER_CALL(cuCtxSetCurrent);
+  WARPSIM_DRIVER_CALL(cuCtxSynchronize);
+  WARPSIM_DRIVER_CALL(cuDeviceGetAttribute);
+  WARPSIM_DRIVER_CALL(cuDeviceGetName);
+  WARPSIM_DRIVER_CALL(cuFuncGetAttribute);
+  WARPSIM_DRIVER_CALL(cuFuncGetModule);
+  WARPSIM_DRIVER_CALL(cuFuncGetName);
+  WARPSIM_DRIVER_CALL(cuFuncLoad);
+  WARPSIM_DRIVER_CALL(cuGetErrorString);
+  WARPSIM_DRIVER_CALL(cuGraphChildGraphNodeGetGraph);
+  WARPSIM_DRIVER_CALL(cuGraphGetNodes);
+  WARPSIM_DRIVER_CALL(cuGraphKernelNodeGetParams);
+  WARPSIM_DRIVER_CALL(cuGraphNodeGetType);
+  WARPSIM_DRIVER_CALL(cuKernelGetFunction);
+  WARPSIM_DRIVER_CALL(cuKernelGetName);
+  WARPSIM_DRIVER_CALL(cuMemGetAddressRange);
+  WARPSIM_DRIVER_CALL(cuMemcpyDtoH);
+  WARPSIM_DRIVER_CALL(cuModuleGetGlobal);
+  WARPSIM_DRIVER_CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor);
+  WARPSIM_DRIVER_CALL(cuStreamIsCapturing);
+};
+
+const Driver& driver();
+
+/// Throws InputError, which starts with `what`, unless the call succeeded.
+void check(CUresult result, std::string_view what);
+
+/// The name of a CUfunction, or of a CUkernel, which launches take in its place.
+const char* symbol_of(CUfunction handle);
+
+/// True while this thread's calls of the driver are ours, or nested in one that is being handled.
+extern thread_local bool ignores_calls;
+
+/// Runs `task` on a new thread, in the caller's context and outside CUPTI's callback. False if it is still
+/// running after kPatienceSeconds; it is then left to itself.
+bool run_apart(std::function<void()> task);
+
+inline constexpr int kPatienceSeconds = 30;
+
+}  // namespace warpsim::injection
