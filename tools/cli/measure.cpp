@@ -23,7 +23,7 @@ std::string describe(const Program& program, const MeasuredKernel& kernel) {
                           !program.polls_or_races(kernel.name);
   return fmt::format("{:18} {:44} {:9} cycles, spread {:.1f}%{}\n", program.name, short_name(kernel.name),
                      kernel.cycles, 100.0 * (most - least) / kernel.cycles,
-                     undeclared ? "; its instruction count varies: name it after '// Polls or races:'" : "");
+                     undeclared ? "; its instruction count varies: name it after 'Polls or races:'" : "");
 }
 
 struct MeasureCommand {
@@ -48,11 +48,17 @@ struct MeasureCommand {
                conditions.empty_kernel_cycles);
 
     Batch batch(programs);
-    batch.run("compiling", options.jobs, [&](std::size_t i) { work.executable(programs[i]); });
+    batch.run("compiling", options.jobs, [&](std::size_t i) {
+      if (!programs[i].is_script()) work.executable(programs[i]);
+    });
     batch.run("measuring", profilers, [&](std::size_t i) {
       const std::filesystem::path file = measurement_path(programs[i], gpu.name, options.measured);
       std::filesystem::create_directories(file.parent_path());
-      const Measurement measurement{conditions, profiler.measure(work.executable(programs[i]))};
+      const Measurement measurement{
+          conditions, programs[i].is_script()
+                          ? profiler.measure_script(programs[i].source,
+                                                    capture_path(programs[i], gpu.name, options.captures))
+                          : profiler.measure(work.executable(programs[i]))};
       write_measurement(file, measurement);
       std::string text;
       for (const MeasuredKernel& kernel : measurement.kernels) text += describe(programs[i], kernel);
@@ -82,7 +88,9 @@ void add_measure(CLI::App& app, Context& context) {
                    "Programs to profile at once: sooner done, a little noisier")
       ->check(CLI::Range(1, 64))
       ->capture_default_str();
-  command->footer("Examples:\n  warpsim measure --gpu h200 basic\n  warpsim measure my_kernel.cu");
+  command->footer(
+      "Examples:\n  warpsim measure --gpu h200 basic\n  warpsim measure my_kernel.cu\n  warpsim measure "
+      "--captures captures frameworks");
   command->callback([measure, &context] {
     if (!context.after_dashes.empty()) throw InputError("programs are measured without arguments");
     measure->run();

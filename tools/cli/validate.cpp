@@ -10,6 +10,7 @@
 #include "tools/cli/workload.hpp"
 #include "validation/accuracy/baseline.hpp"
 #include "validation/accuracy/batch.hpp"
+#include "validation/accuracy/kernel_identity.hpp"
 #include "validation/accuracy/ncu_export.hpp"
 #include "validation/accuracy/published.hpp"
 #include "validation/accuracy/report.hpp"
@@ -79,14 +80,24 @@ struct ValidateCommand {
     result.programs.resize(programs.size());
     Batch batch(programs);
     batch.run("simulating", options.jobs, [&](std::size_t i) {
-      const trace::TraceReader trace(work.trace(programs[i]));
-      result.programs[i] = compare(programs[i], measurements[i], gpu::simulate(trace, model).kernels);
+      result.programs[i] = compare(programs[i], measurements[i], simulate(programs[i], work, model));
     });
     result.failed = batch.failed_names();
     std::erase_if(result.programs, [](const ProgramComparison& done) { return done.program.source.empty(); });
     const ExitStatus status = report(result, before);
     batch.throw_if_failed();
     return status;
+  }
+
+  std::vector<metrics::KernelResult> simulate(const Program& program, const WorkFolder& work,
+                                              const config::Config& model) const {
+    if (!program.is_script()) return gpu::simulate(trace::TraceReader(work.trace(program)), model).kernels;
+    const fs::path capture = capture_path(program, model.name, options.captures);
+    std::vector<metrics::KernelResult> kernels =
+        gpu::simulate(trace::TraceReader(work.trace_of_capture(program, capture)), model).kernels;
+    const std::vector<std::string> hashes = captured_code_hashes(capture);
+    for (std::size_t i = 0; i < kernels.size(); ++i) kernels[i].sass_hash = hashes.at(i);
+    return kernels;
   }
 
   void compare_with_export(const config::Config& model, Validation& result) const {

@@ -22,4 +22,11 @@ sources() { find sim tools tests validation benchmarks studies lessons -type f -
 shellcheck --external-sources ./*.sh tools/setup/*.sh lessons/make.sh tests/*/*.sh studies/*/*.sh .ci/run
 sources 'cpp|hpp|cu|cuh' | xargs -0 "$format" --dry-run --Werror
 
+if [[ ! -x .tools/python/bin/mypy ]]; then
+  PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --only-binary=:all: --target .tools/python ruff==0.14.0 mypy==1.18.2
+fi
+.tools/python/bin/ruff check --quiet --no-cache validation/frameworks
+.tools/python/bin/ruff format --quiet --no-cache --check validation/frameworks
+PYTHONPATH=.tools/python python3 -m mypy --config-file validation/frameworks/pyproject.toml --cache-dir "$build/mypy" validation/frameworks
+
 sources cpp | xargs -0 dirname -z | sort -zu | xargs -0 -n 1 -P "$(nproc)" tools/setup/tidy_folder.sh "$tidy" "$build"

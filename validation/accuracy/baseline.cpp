@@ -11,7 +11,6 @@ namespace warpsim::validation {
 namespace {
 
 constexpr unsigned kBaselineVersion = 1;
-constexpr Suite kSuites[] = {Suite::Applications, Suite::Microbenchmarks};
 
 std::string key_of(const Program& program) {
   return fmt::format("{}/{}/", to_string(program.suite), program.name);

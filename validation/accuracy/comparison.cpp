@@ -120,9 +120,14 @@ std::vector<ComparedKernel> Validation::judged(Suite suite) const {
   return some;
 }
 
+std::vector<ComparedKernel> Validation::judged_for_counters() const {
+  std::vector<ComparedKernel> applications = judged(Suite::Applications);
+  return applications.empty() ? judged(Suite::Frameworks) : applications;
+}
+
 std::vector<Summary> Validation::summaries() const {
   std::vector<Summary> all;
-  for (const Suite suite : {Suite::Applications, Suite::Microbenchmarks}) {
+  for (const Suite suite : kSuites) {
     const auto add = [&](const std::string& name, const std::vector<ComparedKernel>& kernels) {
       if (kernels.empty()) return;
       all.push_back(summarise(kernels));
@@ -161,8 +166,10 @@ std::vector<std::string> Validation::objections() const {
       miscounted.push_back(comparison.program.name);
     }
     // Another compiler is expected to make other code. With the same one, the program has changed.
+    // A script's capture and measurement are made together, so they must agree.
     const bool same = !kernels.empty() && std::ranges::all_of(kernels, &KernelComparison::same_sass);
-    if (!same && comparison.conditions.nvcc == nvcc) changed.push_back(comparison.program.name);
+    if (!same && (comparison.conditions.nvcc == nvcc || comparison.program.is_script()))
+      changed.push_back(comparison.program.name);
     compared |= std::ranges::any_of(kernels, &KernelComparison::same_sass);
   }
 

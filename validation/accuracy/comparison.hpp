@@ -71,6 +71,8 @@ struct Validation {
   /// Those that are judged come first, the worst of them first.
   std::vector<ComparedKernel> kernels() const;
   std::vector<ComparedKernel> judged(Suite suite) const;
+  /// The applications, or without any, the frameworks.
+  std::vector<ComparedKernel> judged_for_counters() const;
   /// For each suite, its families, the worst first; its held-out kernels; and then the whole.
   std::vector<Summary> summaries() const;
   /// Why the validation fails; none if it passes.

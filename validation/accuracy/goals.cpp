@@ -59,6 +59,9 @@ std::vector<Goal> goals(const Validation& validation) {
     goals.push_back({"Mean cycle error of those",
                      kernels.empty() ? std::nullopt : std::optional(100 * held_out.mean), "%"});
   }
+  if (const std::vector<ComparedKernel> kernels = validation.judged(Suite::Frameworks); !kernels.empty())
+    goals.push_back(
+        {"Mean cycle error of frameworks' kernels", 100 * summarise(kernels).mean, "%", AtMost, 8});
   if (const std::vector<ComparedKernel> kernels = validation.judged(Suite::Microbenchmarks); !kernels.empty())
     goals.push_back({"Mean cycle error of microbenchmarks", 100 * summarise(kernels).mean, "%", AtMost, 3});
   return goals;

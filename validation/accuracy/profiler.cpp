@@ -7,9 +7,11 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "sim/capture/capture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
+#include "tools/capturing/capture_program.hpp"
 #include "tools/tracing/toolkit.hpp"
 #include "validation/accuracy/kernel_identity.hpp"
 #include "validation/accuracy/metric_names.hpp"
@@ -20,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxCsvBytes = 1 << 28;
+constexpr const char* kPython = "python3";
 
 fs::path find_ncu() {
   try {
@@ -68,13 +71,14 @@ bool same_launch(const ProfiledLaunch& a, const ProfiledLaunch& b) {
 
 Profiler::Profiler(unsigned runs) : ncu_(find_ncu()), runs_(runs) {
   // In other locales ncu writes numbers in other ways.
-  process_.environment = {{"LD_LIBRARY_PATH", library_path()}, {"LC_ALL", "C"}};
+  process_.environment = {
+      {"LD_LIBRARY_PATH", library_path()}, {"LC_ALL", "C"}, {"PYTHONDONTWRITEBYTECODE", "1"}};
   process_.capture_output = process_.capture_errors = true;
 }
 
 Conditions Profiler::conditions(const fs::path& empty_executable) const {
   const std::string driver = driver_version();
-  const std::vector<Profile> timings = time(empty_executable);
+  const std::vector<Profile> timings = time({empty_executable});
   return {.card = timings.front().front().card,
           .driver = driver,
           .ncu = tool_version(ncu_, "Version "),
@@ -86,20 +90,52 @@ std::vector<MeasuredKernel> Profiler::measure(const fs::path& executable) const 
   if (const ProcessResult plain = run_process({executable}, process_); !plain.succeeded()) {
     throw ProgramError("it {}{}", plain.ending(), last_words(plain.output + plain.errors));
   }
-  const std::vector<Profile> timings = time(executable);
-  std::vector<MeasuredKernel> kernels = combine_runs(timings, profile(executable, counter_metrics()));
+  std::vector<MeasuredKernel> kernels = time_and_count({executable});
   identify_kernels(executable, kernels);
   return kernels;
 }
 
-Profile Profiler::profile(const fs::path& executable, const std::vector<std::string>& metrics) const {
+std::vector<MeasuredKernel> Profiler::measure_script(const fs::path& script, const fs::path& capture) const {
+  if (fs::exists(capture) && !capture::recognises(capture))
+    throw InputError("{} exists, and is not a capture", capture.string());
+  fs::create_directories(capture.parent_path());
+  const TemporaryDirectory fresh(capture.parent_path());
+  const capturing::CaptureResult result =
+      capturing::capture_program({kPython, script}, {.folder = fresh.path(), .from_start = false}, process_);
+  if (!result.program.succeeded())
+    throw ProgramError("it {}{}", result.program.ending(),
+                       last_words(result.program.output + result.program.errors));
+  if (!result.journal.misses.empty())
+    throw InputError("{}", capture::describe(result.journal.misses.front()));
+  result.require_success(script.filename());
+
+  std::vector<MeasuredKernel> kernels = time_and_count({"--profile-from-start=off", kPython, script});
+  identify_captured_kernels(fresh.path(), kernels);
+  fs::create_directory(capture, fresh.path());
+  for (const fs::path& file : capture::files_of(fresh.path())) fs::rename(file, capture / file.filename());
+  return kernels;
+}
+
+std::vector<MeasuredKernel> Profiler::time_and_count(const Target& target) const {
+  const std::vector<Profile> timings = time(target);
+  return combine_runs(timings, profile(target, counter_metrics()));
+}
+
+Profile Profiler::profile(const Target& target, const std::vector<std::string>& metrics) const {
   const TemporaryDirectory scratch;
   const fs::path log = scratch.path() / "ncu.csv";
-  const ProcessResult result =
-      run_process({ncu_, "--clock-control=none", "--cache-control=all", "--csv", "--page=raw",
-                   "--print-units=base", "--print-kernel-base=mangled",
-                   fmt::format("--metrics={}", fmt::join(metrics, ",")), "--log-file", log, executable},
-                  process_);
+  std::vector<std::string> command = {ncu_,
+                                      "--clock-control=none",
+                                      "--cache-control=all",
+                                      "--csv",
+                                      "--page=raw",
+                                      "--print-units=base",
+                                      "--print-kernel-base=mangled",
+                                      fmt::format("--metrics={}", fmt::join(metrics, ",")),
+                                      "--log-file",
+                                      log};
+  command.insert(command.end(), target.begin(), target.end());
+  const ProcessResult result = run_process(command, process_);
   const std::string text = fs::exists(log) ? read_file(log, kMaxCsvBytes) : "";
   if (!result.succeeded()) {
     const std::string messages = text.substr(0, text.find("\"ID\""));
@@ -110,9 +146,9 @@ Profile Profiler::profile(const fs::path& executable, const std::vector<std::str
   return launches;
 }
 
-std::vector<Profile> Profiler::time(const fs::path& executable) const {
+std::vector<Profile> Profiler::time(const Target& target) const {
   std::vector<Profile> timings(runs_);
-  for (Profile& run : timings) run = profile(executable, timing_metrics());
+  for (Profile& run : timings) run = profile(target, timing_metrics());
   return timings;
 }
 

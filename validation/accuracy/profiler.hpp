@@ -21,10 +21,18 @@ class Profiler {
 
   /// Runs a program plainly, which must succeed, then `runs` times for its cycles and once for its counters.
   std::vector<MeasuredKernel> measure(const std::filesystem::path& executable) const;
+  /// Likewise for a Python script, between its calls of the profiler's start and stop. The first run is
+  /// captured, and replaces `capture` once all have succeeded.
+  std::vector<MeasuredKernel> measure_script(const std::filesystem::path& script,
+                                             const std::filesystem::path& capture) const;
 
  private:
-  Profile profile(const std::filesystem::path& executable, const std::vector<std::string>& metrics) const;
-  std::vector<Profile> time(const std::filesystem::path& executable) const;
+  /// The program's words, after any options for ncu.
+  using Target = std::vector<std::string>;
+
+  Profile profile(const Target& target, const std::vector<std::string>& metrics) const;
+  std::vector<Profile> time(const Target& target) const;
+  std::vector<MeasuredKernel> time_and_count(const Target& target) const;
 
   std::filesystem::path ncu_;
   ProcessOptions process_;

@@ -12,7 +12,9 @@ namespace warpsim::validation {
 inline constexpr std::uintmax_t kMaxSourceBytes = 1 << 26;
 
 /// Each suite has its own mean: microbenchmarks set the model's parameters, so they cannot vouch for it.
-enum class Suite { Applications, Microbenchmarks };
+/// The frameworks are Python scripts, which are captured on a GPU rather than compiled.
+enum class Suite { Applications, Frameworks, Microbenchmarks };
+inline constexpr Suite kSuites[] = {Suite::Applications, Suite::Frameworks, Suite::Microbenchmarks};
 
 std::string_view to_string(Suite suite);
 
@@ -26,6 +28,7 @@ struct Program {
   bool is_held_out = false;            // from "// Held out: since when": the model was never fitted to it
   bool asked_by_name = false;          // rather than as one of a family or suite
 
+  bool is_script() const { return suite == Suite::Frameworks; }
   bool polls_or_races(std::string_view kernel) const;
 };
 
@@ -34,13 +37,17 @@ Program read_program(const std::filesystem::path& source);
 /// The kernel that does nothing.
 Program empty_program();
 
-/// Each word is a program's name, a family, a suite, `held-out` or a .cu file. No words mean the
+/// Each word is a program's name, a family, a suite, `held-out` or a .cu or .py file. No words mean the
 /// applications. Throws InputError for an unknown word, or for two different programs of one name.
 std::vector<Program> select_programs(const std::vector<std::string>& words);
 
-/// ROOT/GPU/NAME.json, with microbenchmarks a folder further down. An empty `root` means validation/measured
+/// ROOT/GPU/NAME.json, with the other suites a folder further down. An empty `root` means validation/measured
 /// for our programs, and for any other the folder `measured` beside its source.
 std::filesystem::path measurement_path(const Program& program, const std::string& gpu,
                                        const std::filesystem::path& root);
+
+/// ROOT/GPU/NAME, where `measure` captures a script.
+std::filesystem::path capture_path(const Program& program, const std::string& gpu,
+                                   const std::filesystem::path& root);
 
 }  // namespace warpsim::validation

@@ -72,7 +72,7 @@ Json validation_json(const Validation& validation) {
                              {"aim", goal.aim_text()},
                              {"missed", goal.is_missed()}});
   }
-  for (const CounterError& error : counter_errors(validation.judged(Suite::Applications))) {
+  for (const CounterError& error : counter_errors(validation.judged_for_counters())) {
     json["counters"].push_back({{"name", error.name},
                                 {"unit", error.in_points ? "points" : "percent"},
                                 {"kernels", error.kernels},

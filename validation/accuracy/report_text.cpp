@@ -113,7 +113,7 @@ std::string short_name(std::string_view kernel) {
 
 std::string to_text(const Validation& validation) {
   std::string text = fmt::format("Cycles on the {}\n\n", validation.gpu);
-  const std::vector<CounterError> counters = counter_errors(validation.judged(Suite::Applications));
+  const std::vector<CounterError> counters = counter_errors(validation.judged_for_counters());
   text += kernel_table(validation) + counter_table(counters, false) + counter_table(counters, true) +
           summary_table(validation.summaries()) + goal_table(goals(validation)) + '\n';
   for (const std::string& note : validation.notes) text += fmt::format("Note: {}\n", note);

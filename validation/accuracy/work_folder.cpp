@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/capture/capture.hpp"
 #include "sim/config/load.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
+#include "tools/capturing/trace_capture.hpp"
 #include "tools/tracing/toolkit.hpp"
 #include "tools/tracing/tracer.hpp"
 
@@ -22,6 +24,11 @@ constexpr std::uintmax_t kMaxBytesRead = 1 << 30;
 
 std::uint64_t checksum_if_present(const fs::path& file, std::uint64_t so_far) {
   return fs::exists(file) ? checksum(read_file(file, kMaxBytesRead), so_far) : so_far;
+}
+
+/// The stand-in runtime holds all of the emulator.
+std::uint64_t emulator_checksum(std::uint64_t so_far) {
+  return checksum_if_present(installation::library("libcudart.so.13"), so_far);
 }
 
 std::uint64_t add_source(const fs::path& source, std::set<fs::path>& seen, std::uint64_t sum) {
@@ -52,8 +59,7 @@ fs::path WorkFolder::executable(const Program& program) const {
 }
 
 fs::path WorkFolder::trace(const Program& program, const std::vector<std::string>& arguments) const {
-  const std::uint64_t key = checksum_if_present(installation::library("libcudart.so.13"),
-                                                checksum(config::to_yaml(gpu_), build_key(program)));
+  const std::uint64_t key = emulator_checksum(checksum(config::to_yaml(gpu_), build_key(program)));
   std::string kind = gpu_.name + "-trace";
   for (const std::string& argument : arguments) kind += '-' + argument;
   return find_or_make(program, kind, key, [&](const fs::path& file) {
@@ -68,6 +74,17 @@ fs::path WorkFolder::trace(const Program& program, const std::vector<std::string
       throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxBytesRead)));
     }
   });
+}
+
+fs::path WorkFolder::trace_of_capture(const Program& program, const fs::path& capture) const {
+  if (!capture::recognises(capture)) {
+    throw InputError(
+        "there is no capture {}; `warpsim measure` makes it on such a card, and --captures says where",
+        capture.string());
+  }
+  const std::uint64_t key = checksum_if_present(capture::journal_path(capture), emulator_checksum(0));
+  return find_or_make(program, gpu_.name + "-trace", key,
+                      [&](const fs::path& file) { capturing::trace_capture_or_refuse(capture, file); });
 }
 
 std::uint64_t WorkFolder::build_key(const Program& program) const {

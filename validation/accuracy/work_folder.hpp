@@ -27,6 +27,8 @@ class WorkFolder {
   std::filesystem::path trace(const Program& program) const { return trace(program, {}); }
   /// What it prints is kept beside the trace, with the extension .txt.
   std::filesystem::path trace(const Program& program, const std::vector<std::string>& arguments) const;
+  /// Of a script, from its capture. Throws InputError if a launch does not end with the GPU's memory.
+  std::filesystem::path trace_of_capture(const Program& program, const std::filesystem::path& capture) const;
 
  private:
   using Maker = std::function<void(const std::filesystem::path&)>;
