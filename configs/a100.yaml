@@ -16,6 +16,8 @@ sm:
   pipes:
     fp32:
       lanes: {value: 64, from: "specification"}
+    fp16:
+      on_fp32: {value: false, from: "specification: its FP16 rate is four times its FP32 rate"}
     fp64:
       lanes: {value: 32, from: "specification"}
     tensor:
@@ -44,6 +46,7 @@ gpc:
 crossbar:
   reply_width: {value: 64 B, from: "specification: A100 whitepaper"}
   latency: {value: 34, from: "publication: RRZE gpu-benches, 206 cycles for a near hit"}
+  partition_width: {value: 1280 B, from: "assumption"}
   partition_latency: {value: 60, from: "publication: Luo et al., 150 cycles more for a far hit"}
 l2:
   size: {value: 40 MiB, from: "specification"}
@@ -51,7 +54,7 @@ dram:
   channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
   channel_width: {value: 32 B, from: "specification"}
   latency: {value: 169 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}
-  efficiency: {value: 0.99, from: "publication: RRZE gpu-benches, 1894 GB/s of stores and 1794 in triad"}
+  efficiency: {value: 0.93, from: "publication: RRZE gpu-benches, 1894 GB/s of stores and 1794 in triad"}
 launch:
   blocks_per_cycle: {value: 0.95, from: "publication: RRZE gpu-benches"}
 host:

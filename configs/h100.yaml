@@ -19,7 +19,7 @@ sm:
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
     count: {value: 4, from: "specification"}
-    policy: {value: greedy_fair, from: "microbenchmark: pipes, chain (all warps finish together) and outer_product"}
+    policy: {value: oldest_block, from: "microbenchmark: pipes, where a block's warps finish together; control, where blocks do not"}
     group_size: {value: 4, from: "assumption: unused by the default policy"}
     priority_rule: {value: block_order, from: "assumption: unused by the default policy"}
   registers:
@@ -28,6 +28,7 @@ sm:
     banks: {value: 2, from: "publication: Huerta et al."}
     read_window: {value: 3, from: "publication: Huerta et al."}
     reuse_cache: {value: true, from: "publication: Huerta et al."}
+    transfer_time: {value: 0.16, from: "microbenchmark: mixes"}
   fetch:
     buffer: {value: 3, from: "publication: Huerta et al."}
     refill_latency: {value: 3, from: "microbenchmark: control, loop"}
@@ -58,6 +59,7 @@ sm:
       lanes: {value: 64, from: "specification"}
       latency: {value: 4, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "publication: Huerta et al."}
+      on_fp32: {value: true, from: "microbenchmark: mixes"}
     fp64:
       lanes: {value: 64, from: "specification"}
       latency: {value: 8, from: "compiler: ptxas's stall counts"}
@@ -66,6 +68,7 @@ sm:
       lanes: {value: 16, from: "microbenchmark: pipes, Mufu"}
       latency: {value: 17, from: "microbenchmark: pipes, Mufu"}
       queue: {value: 2, from: "publication: cicuvc"}
+      dispatch_time: {value: 0.85, from: "microbenchmark: mixes"}
     uniform:
       lanes: {value: 64, from: "compiler: ptxas's stall counts"}
       latency: {value: 4, from: "compiler: ptxas's stall counts"}
@@ -131,24 +134,29 @@ l1:
   latency: {value: 32, from: "microbenchmark: caches, chase"}
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
   max_misses: {value: 512, from: "assumption"}
-  max_writes: {value: 256, from: "assumption"}
+  max_writes: {value: 512, from: "microbenchmark: stores, beside_flood"}
   combined_lines: {value: 24, from: "microbenchmark: requests, interleaved_stores"}
-  combining_time: {value: 128, from: "microbenchmark: requests, interleaved_stores"}
+  combining_time: {value: 256, from: "microbenchmark: requests, interleaved_stores; stores, parts"}
+  port_queue: {value: 32, from: "microbenchmark: stores, beside_flood"}
 gpc:
   count: {value: 8, from: "specification"}
   latency: {value: 46, from: "assumption: half of the way to L2"}
-  request_width: {value: 296 B, from: "microbenchmark: caches, l2_write"}
+  request_width: {value: 512 B, from: "microbenchmark: scattered, gather, which the slices limit first"}
   reply_width: {value: 580 B, from: "microbenchmark: caches, l2_read"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
+  merge_window: {value: 22, from: "microbenchmark: requests, lagging_reads; scattered, gather"}
   max_cluster: {value: 16, from: "specification"}
   peer_latency: {value: 74, from: "publication: Luo et al., where a load from a neighbour takes 181 cycles"}
   peer_width: {value: 16 B, from: "publication: Luo et al., where a ring of copies on 114 SMs moves 3.27 TB/s"}
+tlb:
+  region: {value: 32 MiB, from: "microbenchmark: loads, first_touch"}
+  miss_latency: {value: 450 ns, from: "microbenchmark: loads, first_touch"}
 crossbar:
   latency: {value: 46, from: "microbenchmark: caches, chase"}
   request_width: {value: 32 B, from: "microbenchmark: caches, l2_write"}
   reply_width: {value: 128 B, from: "microbenchmark: caches, l2_read"}
   partition_latency: {value: 68, from: "microbenchmark: caches, atomic_latency"}
-  partition_width: {value: 1280 B, from: "microbenchmark: requests, one_word_atomics (a sector in each cycle and slice)"}
+  partition_width: {value: 640 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
 l2:
   size: {value: 50 MiB, from: "specification"}
   partitions: {value: 2, from: "specification"}
@@ -179,11 +187,12 @@ dram:
   row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
   row_cycle: {value: 45 ns, from: "assumption"}
   activate_interval: {value: 2.5 ns, from: "microbenchmark: dram, scatter"}
-  efficiency: {value: 1, from: "microbenchmark: dram, stream (refresh explains all that is lost)"}
+  efficiency: {value: 0.945, from: "microbenchmark: dram, stream"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}
-  refresh_interval: {value: 3900 ns, from: "assumption: the usual tREFI of HBM"}
-  refresh: {value: 240 ns, from: "microbenchmark: dram, stream"}
+  refresh_interval: {value: 2600 ns, from: "microbenchmark: dram, cold_chase; loads, where a tenth of the accesses meet a refresh"}
+  refresh: {value: 260 ns, from: "microbenchmark: dram, cold_chase, whose accesses wait up to this long"}
+  refresh_groups: {value: 16, from: "assumption"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   placement: {value: most_room, from: "publication: Gilman et al."}

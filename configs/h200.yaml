@@ -4,6 +4,8 @@ extends: h100
 product: {value: NVIDIA H200, from: "specification"}
 clocks:
   dram: {value: 3201 MHz, from: "specification"}
+crossbar:
+  partition_width: {value: 768 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
 l2:
   size: {value: 60 MiB, from: "specification: as the driver reports it"}
   slices: {value: 96, from: "specification: 60 MiB in slices of the H100's size"}

@@ -61,6 +61,9 @@ dram:
   banks: {value: 16, from: "assumption"}
   row_size: {value: 2 KiB, from: "assumption"}
   latency: {value: 122 ns, from: "publication: Dewing, 636 cycles for a miss"}
+  refresh_interval: {value: 3900 ns, from: "assumption"}
+  refresh_groups: {value: 1, from: "assumption"}
+  efficiency: {value: 1, from: "assumption: refresh explains all that is lost"}
   refresh: {value: 60 ns, from: "publication: RRZE gpu-benches, on L40: 847 GB/s of stores and 830 in triad"}
 launch:
   blocks_per_cycle: {value: 0.75, from: "publication: RRZE gpu-benches, on L40"}

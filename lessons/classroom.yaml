@@ -8,6 +8,7 @@ sm:
   warp_launch_interval: 0
   exit_latency: 0
   scheduler: {count: 1, policy: greedy_oldest}
+  registers: {transfer_time: 0}
   fetch:
     refill_latency: 0
     l0: {miss_latency: 1, miss_interval: 1}
@@ -18,10 +19,11 @@ sm:
     integer: {lanes: 16}
     fp16: {lanes: 16}
     fp64: {lanes: 16}
-    special: {lanes: 4}
+    special: {lanes: 4, dispatch_time: 0}
     uniform: {lanes: 16}
     branch: {lanes: 16}
     tensor: {count: 1}
   shared: {latency: 20}
 gpc: {count: 1}
+tlb: {miss_latency: 0 ns}
 launch: {overhead: 0, block_latency: 8}

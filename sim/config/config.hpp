@@ -36,6 +36,8 @@ struct TensorPipe {
 struct Pipes {
   Pipe fp32, multiply, integer, fp16, fp64, special, uniform, branch, control;
   TensorPipe tensor;
+  bool fp16_on_fp32 = false;
+  double special_dispatch_time = 0;
 };
 
 struct Scheduler {
@@ -49,6 +51,7 @@ struct RegisterFile {
   Count count = 0, allocation_unit = 0, banks = 0;
   Cycles read_window = 0;
   bool reuse_cache = false;
+  double transfer_time = 0;
 };
 
 struct InstructionCache {
@@ -116,14 +119,19 @@ struct Sm {
 struct L1 {
   Bytes size = 0;
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
-  Cycles latency = 0, fence_latency = 0, combining_time = 0;
+  Cycles latency = 0, fence_latency = 0, combining_time = 0, port_queue = 0;
   std::string replacement;
 };
 
 struct Gpc {
   Count count = 0, merged_reads = 0, max_cluster = 0;
-  Cycles latency = 0, peer_latency = 0;
+  Cycles latency = 0, merge_window = 0, peer_latency = 0;
   Bytes request_width = 0, reply_width = 0, peer_width = 0;
+};
+
+struct Tlb {
+  Bytes region = 0;
+  Seconds miss_latency = 0;
 };
 
 struct Crossbar {
@@ -142,7 +150,7 @@ struct L2 {
 
 struct Dram {
   Bytes size = 0, channel_width = 0, row_size = 0, interleave = 0;
-  Count channels = 0, banks = 0, queue = 0, write_batch = 0;
+  Count channels = 0, banks = 0, queue = 0, write_batch = 0, refresh_groups = 0;
   Seconds latency = 0, activate = 0, precharge = 0, row_cycle = 0, activate_interval = 0;
   double efficiency = 0;
   Seconds row_timeout = 0, read_to_write = 0, write_to_read = 0, refresh_interval = 0, refresh = 0;
@@ -168,6 +176,7 @@ struct Config {
   Sm sm;
   L1 l1;
   Gpc gpc;
+  Tlb tlb;
   Crossbar crossbar;
   L2 l2;
   Dram dram;

@@ -130,7 +130,9 @@ std::vector<std::string> preset_names() {
 
 Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
   Config config;
-  Loader(config).read(gpu, {}, "");
+  Loader loader(config);
+  for (const auto& [key, value] : later_keys()) loader.set(key, value, key, "default");
+  loader.read(gpu, {}, "");
   return changed(std::move(config), overrides, gpu);
 }
 

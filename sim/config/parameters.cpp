@@ -31,8 +31,10 @@ void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "multiply", p.multiply, "integer multiplication, which also takes FP32 lanes");
   add_pipe(list, "integer", p.integer, "integer add, logic, shifts, comparisons and moves");
   add_pipe(list, "fp16", p.fp16, "pairs of FP16 or BF16; HFMA2.MMA has as many again");
+  add(list, "sm.pipes.", {{"fp16.on_fp32", &p.fp16_on_fp32, Text, 0, 0, "Whether that work, but for HFMA2.MMA, takes the FP32 and multiply pipes"}});
   add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
   add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
+  add(list, "sm.pipes.", {{"special.dispatch_time", &p.special_dispatch_time, Number, 0, 16, "Further cycles of issue that each of those takes"}});
   add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
   add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
   add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
@@ -69,7 +71,7 @@ void add_sm(List& list, Sm& sm) {
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
     {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
-    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: greedy_fair, greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
+    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: oldest_block, greedy_fair, greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
     {"scheduler.group_size", &sm.scheduler.group_size, Number, 1, 64, "Warps in each group of the two_level policy"},
     {"scheduler.priority_rule", &sm.scheduler.priority_rule, Text, 0, 0, "How the priority policy ranks warps whose streams are equally urgent", {"block_order", "oldest", "youngest"}},
     {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},
@@ -77,6 +79,7 @@ void add_sm(List& list, Sm& sm) {
     {"registers.banks", &sm.registers.banks, Number, 1, 8, "Banks in each sub-core, each with one read a cycle"},
     {"registers.read_window", &sm.registers.read_window, Clock, 1, 16, "An instruction holds back issue unless its reads fit in this"},
     {"registers.reuse_cache", &sm.registers.reuse_cache, Text, 0, 0, "Whether .reuse operands skip their bank"},
+    {"registers.transfer_time", &sm.registers.transfer_time, Number, 0, 4, "Cycles of issue lost for each register that a memory instruction reads or writes"},
     {"fetch.buffer", &sm.fetch.buffer, Number, 0, 64, "Decoded instructions for each warp; fetch runs this far ahead of issue"},
     {"fetch.refill_latency", &sm.fetch.refill_latency, Clock, 0, 200, "To refill that buffer after a jump"},
   });
@@ -129,16 +132,20 @@ void add_caches(List& list, Config& c) {
     {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
     {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 256, "Partly written lines that wait in an SM for later stores to join them"},
     {"l1.combining_time", &c.l1.combining_time, Clock, 1, 5000, "How long such a line waits at most"},
+    {"l1.port_queue", &c.l1.port_queue, Clock, 1, 1e5, "The load/store unit stops, for shared memory too, while requests wait longer than this for the SM's port"},
     {"gpc.count", &c.gpc.count, Number, 1, 1024, "Groups of SMs, each with one port to the crossbar"},
     {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One way between an SM and that port, in L2 cycles"},
     {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "What the port sends in each L2 cycle"},
     {"gpc.reply_width", &c.gpc.reply_width, Size, 1, 1 << 20, "What the port receives in each L2 cycle"},
-    {"gpc.merged_reads", &c.gpc.merged_reads, Number, 1, 8, "Reads of one line that may share a request to L2"},
+    {"gpc.merged_reads", &c.gpc.merged_reads, Number, 1, 8, "Reads of the same sectors by one GPC that may share a reply from L2"},
+    {"gpc.merge_window", &c.gpc.merge_window, Clock, 0, 5000, "L2 cycles after a slice has served the first of those in which others may still join"},
     {"gpc.max_cluster", &c.gpc.max_cluster, Number, 1, 16, "Blocks in a thread block cluster; 1 if the GPU has no clusters"},
     {"gpc.peer_latency", &c.gpc.peer_latency, Clock, 1, 5000, "One way between two SMs of a cluster"},
     {"gpc.peer_width", &c.gpc.peer_width, Size, 1, 4096, "What an SM sends to others of its cluster in each SM cycle"},
+    {"tlb.region", &c.tlb.region, Size, 4 * kKiB, 64 * kGiB, "Addresses whose translations one page walk fetches"},
+    {"tlb.miss_latency", &c.tlb.miss_latency, Time, 0, 100 * kUs, "Of that walk, which a program's first launch pays in each region"},
     {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One way between a GPC and its own partition of L2, in L2 cycles"},
-    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a read counts as 32 bytes, a write as 64 or more"},
+    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a read counts as 32 bytes, and a write of one sector or of parts as 32 more than its sectors"},
     {"crossbar.reply_width", &c.crossbar.reply_width, Size, 1, 4096, "What an SM receives in each SM cycle"},
     {"crossbar.partition_latency", &c.crossbar.partition_latency, Clock, 1, 5000, "One way between two partitions, in L2 cycles"},
     {"crossbar.partition_width", &c.crossbar.partition_width, Size, 32, 1 << 20, "What a partition sends to others in each L2 cycle"},
@@ -151,11 +158,11 @@ void add_caches(List& list, Config& c) {
     {"l2.dirty_ways", &c.l2.dirty_ways, Number, 0, 64, "A set with more dirty lines than this writes the oldest back"},
     {"l2.partial_ways", &c.l2.partial_ways, Number, 0, 64, "The same for lines with a partly written sector, which is read from DRAM first"},
     {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Through a slice, in L2 cycles"},
-    {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM: 32, 64 or 128 bytes"},
+    {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM or from another partition: 32, 64 or 128 bytes"},
     {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
     {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have on their way"},
-    {"l2.atomic_interval", &c.l2.atomic_interval, Number, 1, 1000, "L2 cycles between atomics on one line; a slice otherwise does a sector in each"},
-    {"l2.float_atomic_interval", &c.l2.float_atomic_interval, Number, 1, 1000, "The same for floating-point atomics on one word"},
+    {"l2.atomic_interval", &c.l2.atomic_interval, Number, 1, 1000, "L2 cycles that an atomic on one sector takes; each further sector adds one"},
+    {"l2.float_atomic_interval", &c.l2.float_atomic_interval, Number, 1, 1000, "L2 cycles between floating-point atomics on one word"},
   });
 }
 
@@ -178,8 +185,9 @@ void add_dram(List& list, Dram& d) {
     {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus that data can have, apart from refresh: after gaps between bank groups"},
     {"read_to_write", &d.read_to_write, Time, 0, kUs, "The bus idles this long before the first write after a read"},
     {"write_to_read", &d.write_to_read, Time, 0, kUs, "The bus idles this long before the first read after a write"},
-    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one channel (tREFI)"},
-    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks its channel (tRFC)"},
+    {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one bank (tREFI)"},
+    {"refresh", &d.refresh, Time, 0, 10 * kUs, "How long a refresh blocks its banks (tRFC)"},
+    {"refresh_groups", &d.refresh_groups, Number, 1, 1024, "Groups of banks that refresh in turn; with 1, the whole channel stops"},
   });
 }
 // clang-format on
@@ -214,5 +222,19 @@ std::vector<Parameter> parameters(Config& c) {
   return list;
 }
 // clang-format on
+
+// Each value comes closest to the model for which such a config was written.
+std::vector<std::pair<std::string, std::string>> later_keys() {
+  return {
+      {"sm.registers.transfer_time", "0"},
+      {"sm.pipes.fp16.on_fp32", "false"},
+      {"sm.pipes.special.dispatch_time", "0"},
+      {"gpc.merge_window", "114"},
+      {"l1.port_queue", "100000"},
+      {"tlb.region", "32 MiB"},
+      {"tlb.miss_latency", "0 ns"},
+      {"dram.refresh_groups", "1"},
+  };
+}
 
 }  // namespace warpsim::config

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -35,6 +36,9 @@ struct Parameter {
 
 /// Every key, in the order of the manual.
 std::vector<Parameter> parameters(Config& config);
+
+/// Keys that the first release lacked, each with the value that it has in a config which leaves it out.
+std::vector<std::pair<std::string, std::string>> later_keys();
 
 /// Throws InputError, with a suggestion, if there is no such key.
 const Parameter& find(const std::vector<Parameter>& all, const std::string& key);

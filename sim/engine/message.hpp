@@ -48,7 +48,7 @@ struct Message {
   std::uint8_t sectors = 0;    // a mask
   std::uint8_t kernel = 0;     // among those that run at once
   bool is_float : 1 = false;   // of an Atomic or Reduce
-  bool may_merge : 1 = false;  // of a Read: `value` is then the GPC port's own
+  bool is_merged : 1 = false;  // a Read, or its Reply, that shares another's data
 };
 
 }  // namespace warpsim::engine

@@ -59,7 +59,8 @@ void BlockScheduler::start_cluster(Active& kernel, Time now) {
   const std::uint64_t cluster = kernel.progress.started / size;
   for (unsigned rank = 0; rank < size; ++rank) {
     const std::uint64_t block = size == 1 ? cluster : running.launch->block_of(cluster, rank);
-    const engine::UnitId sm = memory::Topology::sm(placement_.place(kernel.claim, sms));
+    const std::uint64_t left = kernel.progress.blocks - kernel.progress.started - rank;
+    const engine::UnitId sm = memory::Topology::sm(placement_.place(kernel.claim, sms, left));
     if (size > 1) running.sm_of_block[block] = sm;
     send(sm, {.at = now + topology_.scheduler_to_sm,
               .token = kernel.progress.command,

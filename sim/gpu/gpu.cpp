@@ -1,5 +1,7 @@
 #include "sim/gpu/gpu.hpp"
 
+#include <algorithm>
+
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 
@@ -18,8 +20,10 @@ Gpu::Gpu(const config::Config& config, const trace::TraceReader& trace, Batch ba
   for (unsigned sm = 0; sm < topology_.sms; ++sm) {
     engine_.add(sms_.emplace_back(config, topology_, running_, totals_, options.step_every_cycle), sm);
   }
+  // What earlier launches touched is unknown here. They mostly leave the translations that later ones need.
+  const bool has_cold_tlb = std::ranges::count(batch.plans, 1U, &LaunchPlan::number) != 0;
   for (unsigned gpc = 0; gpc < topology_.gpcs; ++gpc) {
-    engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, totals_), gpc);
+    engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, has_cold_tlb, totals_), gpc);
   }
   for (unsigned slice = 0; slice < config.l2.slices; ++slice) {
     engine_.add(slices_.emplace_back(config, topology_, slice / topology_.slices_per_partition, totals_),
@@ -37,6 +41,10 @@ void Gpu::run() {
     report_progress();
   });
   if (!scheduler_.streams().all_finished()) report_deadlock();
+  if (!std::ranges::all_of(sms_, &sm::Sm::is_at_rest) ||
+      !std::ranges::all_of(slices_, &memory::L2Slice::is_at_rest)) {
+    throw std::logic_error("a request was never answered");
+  }
 }
 
 void Gpu::report_progress() const {

@@ -38,13 +38,13 @@ std::span<const unsigned> Placement::sms_for_next(const Claim& claim) const {
   return best;
 }
 
-unsigned Placement::place(Claim& claim, std::span<const unsigned> sms) {
+unsigned Placement::place(Claim& claim, std::span<const unsigned> sms, std::uint64_t blocks_left) {
   const auto has_room = [&](unsigned sm) { return claim.room[sm] != 0; };
   const auto next = std::ranges::upper_bound(sms, last_sm_);
   const auto end =
       std::copy_if(sms.begin(), next, std::copy_if(next, sms.end(), candidates_.begin(), has_room), has_room);
   const unsigned sm = last_sm_ =
-      policy_->choose({{candidates_.begin(), end}, last_sm_, claim.room, claim.resident});
+      policy_->choose({{candidates_.begin(), end}, last_sm_, claim.room, claim.resident, blocks_left});
   if (used_[sm].blocks == 0) used_[sm].carveout = claim.occupancy.carveout;
   change(claim, sm, 1);
   return sm;

@@ -34,7 +34,7 @@ class Placement {
   /// if it has no clusters. Empty if there is no room.
   std::span<const unsigned> sms_for_next(const Claim& claim) const;
   /// The claim must have room on one of `sms`, which ascend. Returns the SM.
-  unsigned place(Claim& claim, std::span<const unsigned> sms);
+  unsigned place(Claim& claim, std::span<const unsigned> sms, std::uint64_t blocks_left);
   void release(Claim& claim, unsigned sm) { change(claim, sm, -1); }
 
  private:

@@ -1,6 +1,7 @@
 // A placement policy chooses the SM for a block. Each is one file in sim/gpu/placements/.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -14,6 +15,7 @@ struct SmChoice {
   unsigned last;                         // the SM that got the previous block
   std::span<const unsigned> room;        // by SM: for further blocks of this kernel
   std::span<const unsigned> resident;    // by SM: blocks of this kernel
+  std::uint64_t blocks_left = 1;         // to place, with this one
 };
 
 class PlacementPolicy {

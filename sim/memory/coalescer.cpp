@@ -63,6 +63,51 @@ void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAcce
   }
 }
 
+unsigned coalesce_copy(const WarpAccess& from, const WarpAccess& to, std::vector<LineAccess>& requests) {
+  constexpr unsigned kSectors = kLineBytes / kSectorBytes;
+  struct Destination {
+    std::uint64_t line;
+    std::array<std::uint8_t, kSectors> pieces;  // by source sector; a mask of one, or none yet
+  };
+  std::array<Destination, kLanes> destinations;
+  unsigned pieces = 0;
+  requests.clear();
+  for (const unsigned lane : SetBits(from.lanes & to.lanes)) {
+    const std::uint64_t source = from.address(lane), target = to.address(lane);
+    const unsigned sector = source / kSectorBytes % kSectors;
+    const auto piece = static_cast<std::uint8_t>(bit(target / kSectorBytes % kSectors));
+    std::size_t fitting = requests.size();
+    bool is_filled = false;
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      if (requests[i].line != source / kLineBytes || destinations[i].line != target / kLineBytes) continue;
+      is_filled |= std::ranges::count(destinations[i].pieces, piece) != 0;
+      if ((destinations[i].pieces[sector] & ~piece) == 0) fitting = std::min(fitting, i);
+    }
+    if (fitting == requests.size()) {
+      destinations[fitting] = {target / kLineBytes, {}};
+      requests.push_back({source / kLineBytes, 0});
+    }
+    destinations[fitting].pieces[sector] = piece;
+    requests[fitting].words |= word_mask(source, from.bytes);
+    pieces += is_filled ? 0 : 1;
+  }
+  return pieces;
+}
+
+// The bank is the sum of the line number's digits, which spreads strides evenly, as the hardware's hash does.
+unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks) {
+  const unsigned digit_bits = std::max<unsigned>(1, std::bit_width(banks - 1));
+  std::array<std::uint8_t, kLanes> depths{};
+  unsigned deepest = 0;
+  for (const LineAccess& access : lines) {
+    unsigned sum = 0;
+    for (auto rest = static_cast<std::uint16_t>(access.line); rest != 0; rest >>= digit_bits)
+      sum += rest & (bit(digit_bits) - 1);
+    deepest = std::max<unsigned>(deepest, ++depths[sum % banks]);
+  }
+  return deepest;
+}
+
 BankPasses bank_passes(const WarpAccess& access, BankUse use, unsigned banks) {
   unsigned group = kLanes / divide_up(access.bytes, kWordBytes);
   if (use == BankUse::Load && group < kLanes && (partners_agree(access, 1) || partners_agree(access, 2)))

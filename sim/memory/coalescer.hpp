@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/memory/line.hpp"
@@ -27,6 +28,14 @@ struct LineAccess {
 /// Appends the lines that an access touches. With `split_repeats`, as for atomics, lanes that hit one word go
 /// into separate requests.
 void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAccess>& lines);
+
+/// The requests of a copy that passes the L1 by. Each fills one line of shared memory, and each of its
+/// sectors one aligned piece of that. Returns how many pieces the source's lines fill, each line counted
+/// apart.
+unsigned coalesce_copy(const WarpAccess& from, const WarpAccess& to, std::vector<LineAccess>& requests);
+
+/// The most of `lines` whose tags lie in one bank.
+unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks);
 
 enum class BankUse : std::uint8_t {
   Load,       // lanes share a word, and neighbours that all do so share a pass

@@ -57,13 +57,12 @@ Time DramChannel::decide(Time now) {
   if (reads_.size() + writes_.size() == 0) return kNever;
   choose_direction();
   if (bus_free_at_ > now) return bus_free_at_;
-  const Time phase = (now + refresh_phase_) % refresh_interval_;
-  if (phase < refresh_) return now + refresh_ - phase;
 
   Queue& queue = writing_ ? writes_ : reads_;
   Time earliest = kNever;
   for (std::size_t position = 0; position < queue.visible.size(); ++position) {
-    const Time ready = ready_time(queue.visible[position]);
+    Time ready = ready_time(queue.visible[position]);
+    if (ready <= now) ready = after_refresh(queue.visible[position].bank, now);
     if (ready <= now) {
       transfer(queue, position, now);
       return bus_free_at_;
@@ -81,6 +80,12 @@ void DramChannel::choose_direction() {
   writing_ = !writing_;
   batch_left_ = config_.write_batch;
   bus_free_at_ += from_seconds(writing_ ? config_.read_to_write : config_.write_to_read);
+}
+
+Time DramChannel::after_refresh(std::uint32_t bank, Time now) const {
+  const Time offset = bank % config_.refresh_groups * refresh_interval_ / config_.refresh_groups;
+  const Time phase = (now + refresh_phase_ + offset) % refresh_interval_;
+  return now + refresh_ - std::min(phase, refresh_);
 }
 
 bool DramChannel::hits(const Candidate& candidate) const {

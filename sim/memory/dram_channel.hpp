@@ -43,6 +43,7 @@ class DramChannel : public engine::Unit {
   void choose_direction();
   Time ready_time(const Candidate& candidate) const;
   Time activation_time(const Candidate& candidate) const;
+  Time after_refresh(std::uint32_t bank, Time now) const;
   bool hits(const Candidate& candidate) const;
   void transfer(Queue& queue, std::size_t position, Time now);
 

@@ -39,6 +39,7 @@ class L1Cache {
   void configure(std::uint64_t carveout, Time period);
   void invalidate() { cache_.invalidate(); }
 
+  bool is_at_rest() const { return reads_ == 0 && writes_ == 0; }
   bool can_read() const { return reads_ < config_.l1.max_misses; }
   bool can_write() const { return writes_ < config_.l1.max_writes; }
   unsigned writes_in_flight() const { return writes_; }

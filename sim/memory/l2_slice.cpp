@@ -32,6 +32,8 @@ L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigne
       ledger_(totals) {
   cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways,
                 replacement_named(config.l2.replacement));
+  if (config.gpc.merged_reads > 1)
+    merger_.emplace(config.gpc.merged_reads, config.gpc.merge_window * topology.l2_period);
 }
 
 Time L2Slice::run_until(Time end) {
@@ -83,11 +85,10 @@ void L2Slice::serve(const Message& request, Time now) {
     write(request, place, now);
   } else if (request.kind == MessageKind::Read || request.kind == MessageKind::Prefetch ||
              place.home == partition_) {
-    read(request, place, now);
+    if (!merge(request, place, now)) read(request, place, now);
   } else {
     count(request, 0);
-    const Time duration = request_flits(request) * topology_.l2_period;
-    forward_home(request, place, occupy(now, duration, request.kernel));
+    forward_home(request, place, occupy(now, sector_count(request.sectors) * sector_time_, request.kernel));
   }
 }
 
@@ -113,6 +114,23 @@ void L2Slice::serve_sync(const Message& request, Time now) {
   }
 }
 
+// A merged read takes nothing from the slice, and is not counted there.
+bool L2Slice::merge(const Message& read, const Place& place, Time now) {
+  if (!may_merge(read)) return false;
+  const ReadMerger::Leader* leader = merger_->join(read, std::max(now, port_.free_at()));
+  if (leader == nullptr) return false;
+  Message merged = read;
+  merged.is_merged = true;
+  if (leader->leaves_at != kNever) {
+    reply_to(merged, std::max(now, leader->leaves_at));
+    return true;
+  }
+  Line* line = cache_.find(cache_.set_of(place.index), read.address);
+  if (line == nullptr || (read.sectors & line->pending) == 0) return false;
+  cache_.wait(*line, read.sectors & line->pending, merged);
+  return true;
+}
+
 void L2Slice::read(const Message& request, const Place& place, Time now) {
   Line* line = find_or_allocate(request, place, now);
   const std::uint8_t present = line == nullptr ? 0 : line->valid;
@@ -126,10 +144,10 @@ void L2Slice::read(const Message& request, const Place& place, Time now) {
 
   if (line != nullptr) cache_.wait(*line, absent, request);
   if ((absent & ~coming) == 0) return;
-  now = occupy(now, topology_.l2_period, request.kernel);
+  // A miss waits for its turn, but takes the slice only once, when it is answered.
+  now = std::max(now, port_.free_at());
   const bool is_home = place.home == partition_;
-  const std::uint8_t missing =
-      widen(absent & ~coming, is_home ? config_.fill_size : kSectorBytes) & ~(present | coming);
+  const std::uint8_t missing = widen(absent & ~coming, config_.fill_size) & ~(present | coming);
   if (line != nullptr) line->pending |= missing;
   const Message fetch{.address = request.address,
                       .token = line == nullptr ? uncached_.add(request) | kUncached : cache_.position(*line),
@@ -163,19 +181,13 @@ void L2Slice::write(const Message& request, const Place& place, Time now) {
 void L2Slice::answer(const Message& request, Line* line, Time now) {
   const bool writes = request.kind == MessageKind::Write || is_atomic(request);
   if (is_atomic(request)) {
-    if (request.address == last_atomic_line_) {
-      const bool depends = request.is_float && (request.value & last_atomic_words_) != 0;
-      const double cycles = depends ? config_.float_atomic_interval : config_.atomic_interval;
-      now = std::max(
-          now, last_atomic_time_ + static_cast<Time>(cycles * static_cast<double>(topology_.l2_period)));
-    }
-    now = last_atomic_time_ =
-        occupy(now, sector_count(request.sectors) * topology_.l2_period, request.kernel);
-    last_atomic_line_ = request.address;
-    last_atomic_words_ = request.value;
+    now = modify(request, now);
     if (line != nullptr) mark_written(*line, request.value, request, now);
+  } else if (request.is_merged) {
+    now = std::max(now, port_.free_at());
   } else if (!writes) {
     now = occupy(now, data_time(request.sectors), request.kernel);
+    if (may_merge(request)) merger_->answered(request, now);
   }
   if (writes && line == nullptr) {
     send_to_dram({.address = request.address,
@@ -184,9 +196,12 @@ void L2Slice::answer(const Message& request, Line* line, Time now) {
                   .kernel = request.kernel},
                  now);
   }
+  reply_to(request, now);
+}
 
+void L2Slice::reply_to(const Message& request, Time now) {
   Message reply = request;
-  const bool has_data = !writes || request.kind == MessageKind::Atomic;
+  const bool has_data = request.kind != MessageKind::Write && request.kind != MessageKind::Reduce;
   const bool to_gpc = topology_.is_gpc(request.reply_to);
   reply.kind = has_data ? MessageKind::Reply : MessageKind::Acknowledge;
   if (request.kind == MessageKind::Prefetch) reply.sectors = 0;
@@ -199,6 +214,18 @@ void L2Slice::answer(const Message& request, Line* line, Time now) {
   }
   if (to_gpc) reply.at += topology_.gpc_to_slice;
   send(request.reply_to, reply);
+}
+
+Time L2Slice::modify(const Message& atomic, Time now) {
+  const auto time_of = [&](double cycles) {
+    return static_cast<Time>(cycles * static_cast<double>(topology_.l2_period));
+  };
+  if (atomic.is_float && atomic.address == last_atomic_line_ && (atomic.value & last_atomic_words_) != 0)
+    now = std::max(now, last_atomic_time_ + time_of(config_.float_atomic_interval));
+  const Time duration = time_of(config_.atomic_interval + sector_count(atomic.sectors) - 1);
+  last_atomic_line_ = atomic.address;
+  last_atomic_words_ = atomic.value;
+  return last_atomic_time_ = occupy(now, duration, atomic.kernel);
 }
 
 void L2Slice::fill(const Message& reply) {
@@ -216,7 +243,7 @@ void L2Slice::fill(const Message& reply) {
 void L2Slice::forward_home(Message request, const Place& place, Time now) {
   // Requests without data have wires of their own.
   const bool has_data = request.kind == MessageKind::Write || is_atomic(request);
-  if (has_data) now = link_.reserve(now, sector_count(request.sectors) * link_flit_time_);
+  if (has_data) now = link_.reserve(now, request_flits(request) * link_flit_time_);
   request.at = now + topology_.between_partitions;
   send(topology_.slice(place.home, place.slice), request);
 }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "sim/config/config.hpp"
 #include "sim/engine/containers.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/memory/read_merger.hpp"
 #include "sim/memory/sectored_cache.hpp"
 #include "sim/memory/sync_locations.hpp"
 #include "sim/memory/topology.hpp"
@@ -19,6 +21,8 @@ class L2Slice : public engine::Unit {
   L2Slice(const config::Config& config, const Topology& topology, unsigned partition,
           metrics::Totals& totals);
 
+  bool is_at_rest() const { return dram_reads_ == 0 && dram_writes_ == 0 && backlog_.empty(); }
+
  private:
   using Cache = SectoredCache<Message>;
   using Line = Cache::Line;
@@ -31,9 +35,15 @@ class L2Slice : public engine::Unit {
 
   void serve(const Message& request, Time now);
   void serve_sync(const Message& request, Time now);
+  bool may_merge(const Message& request) const {
+    return merger_ && request.kind == MessageKind::Read && topology_.is_gpc(request.reply_to);
+  }
+  bool merge(const Message& read, const Place& place, Time now);
   void read(const Message& request, const Place& place, Time now);
   void write(const Message& request, const Place& place, Time now);
   void answer(const Message& request, Line* line, Time now);
+  void reply_to(const Message& request, Time now);
+  Time modify(const Message& atomic, Time now);
   void fill(const Message& reply);
   void forward_home(Message request, const Place& place, Time now);
 
@@ -53,6 +63,7 @@ class L2Slice : public engine::Unit {
   unsigned partition_;
   Time sector_time_, link_flit_time_;
   Cache cache_;
+  std::optional<ReadMerger> merger_;
   engine::Port port_, link_;
   std::uint64_t last_atomic_line_ = 0;
   std::uint32_t last_atomic_words_ = 0;

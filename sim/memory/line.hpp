@@ -37,7 +37,9 @@ constexpr std::uint8_t whole_sectors(std::uint32_t words) { return touched_secto
 /// The 32-byte flits of a request on its way to L2.
 constexpr unsigned request_flits(const Message& request) {
   const unsigned sectors = sector_count(request.sectors);
-  if (request.kind == MessageKind::Write) return sectors < 2 ? 2 : sectors;
+  // Parts of sectors need a flit for their mask of bytes.
+  if (request.kind == MessageKind::Write)
+    return sectors + (sectors == 1 || whole_sectors(request.value) != request.sectors ? 1 : 0);
   return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce ? sectors : 1;
 }
 

@@ -22,8 +22,12 @@ Topology::Topology(const config::Config& config)
       by_partition_(partitions),
       by_slice_(slices_per_partition),
       by_channel_(channels),
-      channel_shift_(std::countr_zero(config.dram.interleave / kLineBytes)),
-      evenly_dealt_sms_(sms < 2 * gpcs ? sms : sms - sms % (2 * gpcs)) {}
+      channel_shift_(std::countr_zero(config.dram.interleave / kLineBytes)) {
+  // SMs come in pairs, where there are enough for that.
+  const unsigned together = sms < 2 * gpcs ? 1 : 2;
+  for (unsigned sm = 0; sm < sms; ++sm) gpc_by_sm_.push_back(sm / together % gpcs);
+  std::ranges::sort(gpc_by_sm_);
+}
 
 Time Topology::look_ahead() const {
   return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm, sm_to_sm});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <vector>
 
 #include "sim/config/config.hpp"
 #include "sim/memory/line.hpp"
@@ -32,18 +33,18 @@ class Topology {
   UnitId channel(unsigned number) const { return static_cast<UnitId>(slice(partitions, 0) + number); }
   UnitId block_scheduler() const { return channel(channels); }
 
-  /// SMs come in pairs, so those that cannot go round twice more join the first GPCs two at a time.
-  unsigned gpc_of_sm(unsigned number) const {
-    return number < evenly_dealt_sms_ ? number % gpcs : (number - evenly_dealt_sms_) / 2;
-  }
+  /// The SMs of a GPC have consecutive numbers.
+  unsigned gpc_of_sm(unsigned number) const { return gpc_by_sm_[number]; }
   unsigned partition_of_gpc(unsigned number) const { return number % partitions; }
   bool is_gpc(UnitId unit) const { return unit >= sms && unit < sms + gpcs; }
   bool is_channel(UnitId unit) const { return unit >= channel(0); }
 
   CachePlace cache_place(std::uint64_t line) const {
-    const Interleave::Place partition = by_partition_(line / kLinesInPartition);
-    const Interleave::Place slice = by_slice_(line / kLinesInSlice);
-    return {partition.index, slice.index, slice.round * kLinesInSlice + line % kLinesInSlice};
+    const Interleave::Place partition = by_partition_(line / (kGroupsInPiece * kLinesInGroup));
+    const std::uint64_t group = (line >> 1 & 1) | (line >> 2 & 6), member = (line & 1) | (line >> 1 & 2);
+    const Interleave::Place slice = by_slice_(partition.round * kGroupsInPiece + group);
+    return {partition.index, slice.index,
+            (slice.round * partitions + partition.index) * kLinesInGroup + member};
   }
 
   DramPlace dram_place(std::uint64_t line) const {
@@ -60,12 +61,13 @@ class Topology {
   Time sm_to_sm;
 
  private:
-  // On Hopper the partition changes every 4 KiB and each such piece lies in eight slices (Wang et al.).
-  static constexpr unsigned kLinesInPartition = 32;
-  static constexpr unsigned kLinesInSlice = 4;
+  // On Hopper the partition changes every 4 KiB, and address bits 8, 10 and 11 put each such piece into eight
+  // slices (Wang et al.). Neighbouring pieces use the same eight in their own partitions.
+  static constexpr unsigned kGroupsInPiece = 8, kLinesInGroup = 4;
 
   Interleave by_partition_, by_slice_, by_channel_;
-  unsigned channel_shift_, evenly_dealt_sms_;
+  unsigned channel_shift_;
+  std::vector<unsigned> gpc_by_sm_;
 };
 
 }  // namespace warpsim::memory

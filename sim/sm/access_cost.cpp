@@ -13,18 +13,19 @@ struct Remembered {
   AccessCost cost;
 };
 
-void work_out(const trace::AccessView& view, unsigned bytes, memory::BankUse use, unsigned banks,
-              AccessCost& cost) {
+void work_out(const trace::AccessView& view, unsigned bytes, memory::BankUse use,
+              const config::Config& config, AccessCost& cost) {
   // Far from zero, so that lanes below the first stay positive.
   constexpr std::uint64_t kOriginLine = std::uint64_t{1} << 54;
   const memory::WarpAccess access{view.shape->lanes,
                                   kOriginLine * memory::kLineBytes + view.base % memory::kLineBytes,
                                   view.shape->offsets, bytes};
-  cost.passes = memory::bank_passes(access, use, banks);
+  cost.passes = memory::bank_passes(access, use, config.sm.shared.banks);
   cost.lines.clear();
   cost.sectors = 0;
   if (view.space == trace::Space::Shared) return;
   memory::coalesce(access, use == memory::BankUse::Serialise, cost.lines);
+  cost.tag_passes = memory::tag_passes(cost.lines, config.l1.tag_banks);
   for (memory::LineAccess& line : cost.lines) {
     line.line -= kOriginLine;
     cost.sectors += memory::sector_count(memory::touched_sectors(line.words));
@@ -34,12 +35,12 @@ void work_out(const trace::AccessView& view, unsigned bytes, memory::BankUse use
 }  // namespace
 
 const AccessCost& access_cost(const RunningKernel& kernel, const trace::AccessView& access, unsigned bytes,
-                              memory::BankUse use, unsigned banks) {
+                              memory::BankUse use, const config::Config& config) {
   // One table for all the SMs of a thread, since they run the same code.
   constexpr unsigned kEntries = 1024;
   thread_local std::vector<Remembered> table(kEntries + 1);
   if (access.shape_number == trace::kUnlistedShape) {
-    work_out(access, bytes, use, banks, table[kEntries].cost);
+    work_out(access, bytes, use, config, table[kEntries].cost);
     return table[kEntries].cost;
   }
   const bool is_shared = access.space == trace::Space::Shared;
@@ -51,7 +52,7 @@ const AccessCost& access_cost(const RunningKernel& kernel, const trace::AccessVi
   if (entry.key != key || entry.kernel != kernel.serial) {
     entry.key = key;
     entry.kernel = kernel.serial;
-    work_out(access, bytes, use, banks, entry.cost);
+    work_out(access, bytes, use, config, entry.cost);
   }
   return entry.cost;
 }

@@ -12,6 +12,15 @@ using metrics::Stall;
 // MATCH goes round once for each distinct value.
 constexpr Cycle kMatchRoundLatency = 11;
 
+inline void hold_dispatch(SubCore& core, const Warp& warp, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next;
+  const unsigned owed = core.owed_dispatch_time + instruction.dispatch_time;
+  core.owed_dispatch_time = owed % kPartsOfCycle;
+  const Cycle overrun = instruction.fixed_latency ? core.registers.read(instruction, warp.slot, now) : 0;
+  const Cycle held = std::max<Cycle>(overrun, owed / kPartsOfCycle);
+  if (held != 0) core.scheduler.hold_dispatch(now, now + 1 + held);
+}
+
 }  // namespace
 
 void Sm::run_sub_cores(Cycle now) {
@@ -40,6 +49,7 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   warp.issued_at = now;
   warp.booked_until = now + instruction.stall;
 
+  hold_dispatch(core, warp, now);
   if (instruction.action >= Action::Load) {
     ++counters[metrics::PipeGroup::Lsu];
     load_store_.accept(warp, detail_, now);
@@ -54,10 +64,6 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
 
 inline void Sm::execute(SubCore& core, Warp& warp, Cycle now) {
   const DecodedInstruction& instruction = *warp.next;
-  if (instruction.fixed_latency) {
-    const Cycle overrun = core.registers.read(instruction, warp.slot, now);
-    if (overrun != 0) core.scheduler.hold_dispatch(now, now + 1 + overrun);
-  }
   const Cycle start = instruction.action == Action::Compute
                           ? occupy_pipe(core, warp, instruction.interval, now)
                           : execute_special(core, warp, now);
@@ -82,13 +88,12 @@ inline Cycle Sm::occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle no
   const Gate gate = instruction.gate;
   engine::Port& pipe = instruction.shared_pipe ? shared_pipes_[gate] : core.pipes[gate];
   Cycle start = pipe.reserve(now, duration);
-  if (gate == gate_of(isa::Pipe::Multiply)) {
-    // Multiplication runs on FP32 lanes, and on all of them where the two pipes are as wide.
+  if (const Cycle share = instruction.fp32_cycles; share != 0) {
     constexpr Gate kFp32 = gate_of(isa::Pipe::Fp32);
-    const Cycle share = fp32_interval_ >= instruction.interval ? duration : fp32_interval_;
     start = std::max(start, core.pipes[kFp32].reserve(start, share));
     core.scheduler.close(kFp32, now, start + share);
-    (*warp.counters)[instruction.group] += share;
+    (*warp.counters)[metrics::PipeGroup::Fma] += share;
+    if (instruction.group != metrics::PipeGroup::Fma) (*warp.counters)[instruction.group] += duration;
   } else {
     (*warp.counters)[instruction.group] +=
         instruction.shared_pipe ? duration * config_.sm.scheduler.count : duration;

@@ -1,6 +1,7 @@
 #include "sim/sm/kernel_code.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 #include <utility>
 
@@ -143,6 +144,30 @@ void decode_operands(const isa::Instruction& instruction, DecodedInstruction& de
   }
 }
 
+// What an instruction takes from others besides its own pipe.
+void decode_sharing(const isa::Usage& usage, const isa::PipeSpeeds& speeds, const config::Sm& sm,
+                    DecodedInstruction& decoded) {
+  const auto narrow = [](unsigned cycles) { return static_cast<std::uint8_t>(std::min(cycles, 0xffU)); };
+  if (usage.pipe == Pipe::Multiply) {
+    // It runs on FP32 lanes, and on all of them where the two pipes are as wide.
+    decoded.fp32_cycles =
+        narrow(std::min<unsigned>(decoded.interval, speeds.pace({.pipe = Pipe::Fp32}).interval));
+    // The second pass of a wide multiplication holds up the whole sub-core.
+    decoded.dispatch_time = narrow(decoded.interval - decoded.interval / usage.passes) * kPartsOfCycle;
+  } else if (usage.pipe == Pipe::Fp16 && sm.pipes.fp16_on_fp32) {
+    decoded.gate = gate_of(Pipe::Multiply);
+    decoded.fp32_cycles = narrow(decoded.interval);
+  } else if (usage.pipe == Pipe::Special) {
+    decoded.dispatch_time = std::lround(sm.pipes.special_dispatch_time * kPartsOfCycle);
+  } else if (usage.pipe == Pipe::LoadStore) {
+    const auto is_register = [](isa::RegisterId id) { return id < isa::kRZ; };
+    const auto moved =
+        std::ranges::count_if(usage.reads, is_register) + std::ranges::count_if(usage.writes, is_register);
+    decoded.dispatch_time =
+        std::lround(static_cast<double>(moved) * sm.registers.transfer_time * kPartsOfCycle);
+  }
+}
+
 DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Usage& usage,
                               const isa::ControlCode& control, const isa::PipeSpeeds& speeds,
                               const config::Sm& sm) {
@@ -174,6 +199,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   if (instruction.opcode == Opcode::REDUX) decoded.latency += kReduxPassLatency;
   if (usage.pipe == Pipe::LoadStore) decode_memory(instruction, usage, decoded);
   decode_operands(instruction, decoded);
+  decode_sharing(usage, speeds, sm, decoded);
   for (unsigned slot = 0; slot < isa::kSourceSlots; ++slot) {
     const isa::SourceSlot& source = usage.slots[slot];
     // A register that fills two slots is read once.

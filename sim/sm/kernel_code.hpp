@@ -55,6 +55,7 @@ constexpr bool is_copy(Action action) { return action == Action::Copy || action 
 constexpr bool is_bulk(Action action) { return action >= Action::BulkLoad; }
 
 inline constexpr std::uint32_t kNoConstant = ~0U;
+inline constexpr unsigned kPartsOfCycle = 32;
 
 /// A register operand, as the banks and the reuse cache see it.
 struct SourceRead {
@@ -75,6 +76,8 @@ struct alignas(64) DecodedInstruction {
   std::uint8_t limited_counter = isa::kNoCounter, limit = 0;  // DEPBAR waits until this one is at most that
   std::uint8_t access_bytes = 0;
   std::uint8_t register_count = 0;  // that a memory instruction moves for each lane
+  std::uint8_t fp32_cycles = 0;     // that it takes of the FP32 lanes, though its gate is another
+  std::uint16_t dispatch_time = 0;  // for which it keeps others from issuing, in parts of a cycle
   bool fixed_latency = true;
   bool shared_pipe = false;  // one for the whole SM
   bool may_jump = false;

@@ -52,7 +52,7 @@ void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& ac
   const DecodedInstruction& instruction = *operation.instruction;
   const memory::BankPasses passes =
       access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
-                  bank_use(instruction, access.space), config_.sm.shared.banks)
+                  bank_use(instruction, access.space), config_)
           .passes;
   operation.is_shared = true;
   // A copy's data goes from the L1 to shared memory in one pass over the banks that they have in common.
@@ -70,13 +70,13 @@ void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& ac
 void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& access) {
   const DecodedInstruction& instruction = *operation.instruction;
   const AccessCost& cost = access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
-                                       bank_use(instruction, access.space), config_.sm.shared.banks);
+                                       bank_use(instruction, access.space), config_);
   for (const memory::LineAccess& line : cost.lines) {
     operation.lines.push_back({line.line + access.base / memory::kLineBytes, line.words});
   }
   operation.is_global = true;
-  const auto lines = static_cast<std::uint32_t>(cost.lines.size());
-  operation.passes += std::max<std::uint32_t>(cost.passes.actual, divide_up(lines, config_.l1.tag_banks));
+  operation.tag_passes = cost.tag_passes - std::min<unsigned>(cost.tag_passes, cost.passes.actual);
+  operation.passes += cost.passes.actual + operation.tag_passes;
 
   metrics::Counters& counters = *operation.warp->counters;
   if (instruction.action == Action::Load || instruction.action == Action::Copy) {
@@ -88,31 +88,18 @@ void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& ac
   }
 }
 
-// A sector that passes the L1 by lands in one aligned piece of shared memory, so a line whose lanes span more
-// pieces than sectors is read again for the rest.
 void LoadStoreUnit::split_by_destination(Operation& operation, const trace::StepDetail& detail) {
   const trace::AccessView& from = detail.access_slots[0];
   const trace::AccessView& to = detail.access_slots[1];
-  for (std::size_t i = 0, count = operation.lines.size(); i < count; ++i) {
-    const memory::LineAccess line = operation.lines[i];
-    std::array<std::uint64_t, isa::kWarpSize> pieces;
-    auto* end = pieces.begin();
-    for (const unsigned lane : SetBits(from.shape->lanes & to.shape->lanes)) {
-      const std::uint64_t piece = to.address(lane) / memory::kSectorBytes;
-      if (from.address(lane) / memory::kLineBytes == line.line &&
-          std::find(pieces.begin(), end, piece) == end)
-        *end++ = piece;
-    }
-    const std::uint8_t sectors = memory::touched_sectors(line.words);
-    auto extra = end - pieces.begin() - memory::sector_count(sectors);
-    std::uint32_t words = 0;
-    for (const unsigned sector : SetBits(sectors))
-      words |= extra-- > 0 ? line.words & 0xffU << 8 * sector : 0;
-    if (words == 0) continue;
-    operation.lines.push_back({line.line, words});
-    (*operation.warp->counters)[Counter::GlobalLoadSectors] +=
-        memory::sector_count(memory::touched_sectors(words));
-  }
+  const unsigned bytes = operation.instruction->access_bytes;
+  unsigned sectors = 0;
+  for (const memory::LineAccess& line : operation.lines)
+    sectors += memory::sector_count(memory::touched_sectors(line.words));
+  const unsigned pieces =
+      memory::coalesce_copy({from.shape->lanes, from.base, from.shape->offsets, bytes},
+                            {to.shape->lanes, to.base, to.shape->offsets, bytes}, operation.lines);
+  // The L1 counts the pieces, where they are more than the sectors.
+  (*operation.warp->counters)[Counter::GlobalLoadSectors] += pieces - std::min(pieces, sectors);
 }
 
 }  // namespace warpsim::sm

@@ -43,7 +43,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   Operation& operation = operations_[number];
   operation.warp = &warp;
   operation.instruction = &instruction;
-  operation.passes = operation.next_line = operation.waits = 0;
+  operation.passes = operation.tag_passes = operation.next_line = operation.waits = 0;
   operation.unfinished = 1;
   operation.is_global = operation.is_shared = false;
   operation.is_skipped = detail.executed == 0;
@@ -124,7 +124,7 @@ void LoadStoreUnit::step(Cycle now) {
   if (l1_.write_deadline() != kNever) l1_.send_buffered(clock_.time_of(now), clock_.time_of(now));
   if (!tma_.is_idle()) step_tma(now);
   if (stalled_ != kNone && send_lines(stalled_, now)) stalled_ = kNone;
-  if (queued_ != 0 && pipeline_free_at_ <= now) start_next(now);
+  if (queued_ != 0 && pipeline_free_at_ <= now && !is_stopped()) start_next(now);
   plan(now);
 }
 
@@ -158,7 +158,7 @@ void LoadStoreUnit::start_next(Cycle now) {
 
 void LoadStoreUnit::plan(Cycle now) {
   Cycle free_at = kNever;
-  for (std::size_t i = 0; queued_ != 0 && i < queues_.size(); ++i) {
+  for (std::size_t i = 0; queued_ != 0 && !is_stopped() && i < queues_.size(); ++i) {
     const SubCoreQueues& queues = queues_[i];
     const bool has_work = !queues.shared.empty() || (stalled_ == kNone && !queues.global.empty());
     free_at = std::min(free_at, has_work ? queues.free_at : kNever);
@@ -191,7 +191,9 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
                            : leaves_sm                           ? config_.l1.latency
                                                                  : config_.sm.shared.latency;
   const unsigned unpacking = instruction.moves_matrices ? 0 : instruction.register_count - 1;
-  operation.done_at = now - 1 + latency + (passes - 1) * config_.sm.shared.conflict_latency + unpacking;
+  const unsigned conflicts = passes - 1 - operation.tag_passes;
+  operation.done_at =
+      now - 1 + latency + conflicts * config_.sm.shared.conflict_latency + operation.tag_passes + unpacking;
   if (instruction.gate == kSharedQueueGate) {
     operation.done_at = warp.shared_done_at = std::max(operation.done_at, warp.shared_done_at);
   }
@@ -237,6 +239,11 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
     } else {
       read_line(operation, line, from);
     }
+  }
+  if (!operation.lines.empty()) {
+    const Cycle port_free_at = clock_.cycle_at(std::max(l1_.port_free_at(), clock_.time_of(now)));
+    pipeline_free_at_ =
+        std::max(pipeline_free_at_, port_free_at - std::min<Cycle>(port_free_at, config_.l1.port_queue));
   }
   all_sent(number, now);
   return true;

@@ -11,8 +11,8 @@
 namespace warpsim::sm {
 
 /// Takes memory instructions from each sub-core's two queues, in turn, through one pipeline that shared
-/// memory and the L1 have in common. Instructions for global memory stall while the L1 has no room for more
-/// requests; the others pass them.
+/// memory and the L1 have in common. It stops while the SM's port is backed up or a store cannot leave. While
+/// a load has no room for its misses, instructions for shared memory pass it.
 class LoadStoreUnit {
  public:
   LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
@@ -36,6 +36,7 @@ class LoadStoreUnit {
   const Cycle& bank_cycles() const { return bank_cycles_; }
   Cycle wake() const { return wake_; }
   void step(Cycle now);
+  bool is_at_rest() const { return l1_.is_at_rest(); }
   bool has_writes_in_flight(unsigned kernel) const { return l1_.has_writes_in_flight(kernel); }
 
  private:
@@ -71,6 +72,7 @@ class LoadStoreUnit {
   static bool add_peers(Operation& operation, const trace::AccessView& access);
   void send_to_peers(std::uint32_t number, Cycle now);
 
+  bool is_stopped() const { return stalled_ != kNone && operations_[stalled_].writes; }
   void start_next(Cycle now);
   void start(std::uint32_t number, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);

@@ -22,6 +22,7 @@ struct MemoryOperation {
   const DecodedInstruction* instruction = nullptr;
   Cycle done_at = 0;
   std::uint32_t passes = 0;      // through the pipeline
+  std::uint32_t tag_passes = 0;  // those among them that only the tags need
   std::uint32_t next_line = 0;   // to send
   std::uint32_t unfinished = 0;  // replies and waits, and one more until all lines are sent
   std::uint32_t waits = 0;

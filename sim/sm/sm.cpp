@@ -32,8 +32,7 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       peers_(config.gpc, topology, *this, clock_),
       cluster_barrier_(table_, peers_, config.sm.barrier_latency),
       load_store_(config, topology, table_, *this, clock_, ledger_, peers_),
-      wgmma_(config.sm, table_, load_store_.bank_cycles(), profiler_),
-      fp32_interval_(divide_up(isa::kWarpSize * config.sm.scheduler.count, config.sm.pipes.fp32.lanes)) {}
+      wgmma_(config.sm, table_, load_store_.bank_cycles(), profiler_) {}
 
 Time Sm::run_until(Time end) {
   if (std::exchange(visits_, 0) >= kWorthPrefetching) prefetch_state();

@@ -24,6 +24,7 @@ class Sm : public engine::Unit {
   Sm(const config::Config& config, const memory::Topology& topology, const RunningKernels& kernels,
      metrics::Totals& totals, bool step_every_cycle);
 
+  bool is_at_rest() const { return load_store_.is_at_rest(); }
   /// What each warp that is still resident waits for, once nothing can happen any more.
   std::vector<std::string> describe_stuck_warps() const;
 
@@ -70,7 +71,6 @@ class Sm : public engine::Unit {
   LoadStoreUnit load_store_;
   WgmmaUnit wgmma_;
   std::array<engine::Port, isa::kPipes> shared_pipes_{};
-  Cycle fp32_interval_;
   trace::StepDetail detail_;
 
   std::deque<Block> blocks_;

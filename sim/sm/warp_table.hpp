@@ -18,12 +18,13 @@ struct SubCore {
   RegisterBanks registers;
   std::array<engine::Port, isa::kPipes> pipes{};
   Cycle active_since = 0;
+  unsigned owed_dispatch_time = 0;  // less than a cycle
   std::array<Warp*, Scheduler::kSlots> warps{};
 
   void prefetch() const {
     scheduler.prefetch();
     warpsim::prefetch(&registers,
-                      sizeof(registers) + sizeof(pipes) + sizeof(Cycle) * (1 + scheduler.resident()));
+                      sizeof(registers) + sizeof(pipes) + sizeof(Cycle) * (2 + scheduler.resident()));
   }
 };
 

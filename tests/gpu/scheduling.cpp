@@ -77,14 +77,32 @@ TEST_CASE("Placement policies choose as their names say") {
     std::string order;
     for (int block = 0; block < 6; ++block) {
       if (block == 4) placement.release(claim, order[2] - '0');
-      order += std::to_string(placement.place(claim, placement.sms_for_next(claim)));
+      order += std::to_string(placement.place(claim, placement.sms_for_next(claim), 100));
     }
-    return order + std::to_string(placement.place(claim, std::array{2U}));
+    return order + std::to_string(placement.place(claim, std::array{2U}, 1));
   };
   CHECK(sms("most_room") == "0120212");
   CHECK(sms("round_robin") == "0120122");
   CHECK(sms("packed") == "0001112");
   CHECK_THROWS_WITH(sms("pack"), mentions("launch.placement: 'pack' is not one of most_room, packed"));
+}
+
+TEST_CASE("Neighbouring blocks share a GPC, and few blocks spread over all") {
+  const config::Config config = round_config({"sm.count=12", "gpc.count=3"});
+  const memory::Topology topology(config);
+  const auto gpcs = [&](unsigned blocks) {
+    gpu::Placement placement(config, topology);
+    gpu::Placement::Claim claim{gpu::occupancy(config.sm, {.threads = 32})};
+    placement.enter(claim);
+    std::string order;
+    for (; blocks > 0; --blocks)
+      order +=
+          std::to_string(topology.gpc_of_sm(placement.place(claim, placement.sms_for_next(claim), blocks)));
+    return order;
+  };
+  CHECK(gpcs(12) == "000011112222");
+  CHECK(gpcs(6) == "001122");
+  CHECK(gpcs(15) == "000011112222012");
 }
 
 TEST_CASE("Each instruction has its own stalls, lanes, sectors and conflicts") {

@@ -93,6 +93,34 @@ TEST_CASE("A far line costs two more hops once, and is then near") {
   CHECK(latency_after(load(far), load(far, "LDG.E.STRONG.GPU"), two) == kL2Hit);
 }
 
+TEST_CASE("A far miss brings as much as a miss in DRAM does") {
+  const Settings two{"l2.partitions=2", "l2.slices=2"};
+  const unsigned far = memory::Topology(round_config(two)).cache_place(0).home == 0 ? 4096 : 0;
+  const auto word = [&](unsigned offset) { return load(std::to_string(far + offset)); };
+  CHECK(latency_after(word(0), word(32), two) == kL2Hit);
+  CHECK(latency_after(word(0), word(64), two) > kRowHit);
+}
+
+TEST_CASE("A program's first launch waits for a page walk in each region") {
+  const Settings walks{"tlb.miss_latency=500ns", "tlb.region=1MiB"};
+  const auto added = [&](const std::string& text, unsigned launch) {
+    return run_all(text, walks).kernels.at(launch).cycles - run_all(text).kernels.at(launch).cycles;
+  };
+  CHECK(added(load("0") + load("0x80000"), 0) == 500);
+  CHECK(added(load("0") + load("0x100000"), 0) == 2 * 500);
+  CHECK(added("kernel first\n" + load("0") + "kernel second\n" + load("0"), 1) == 0);
+}
+
+TEST_CASE("Lines whose tags share a bank take turns") {
+  const auto latency = [](const std::string& address) { return latency_after(load(address), load(address)); };
+  // 32 lines in four banks; no two lanes meet in a bank of data.
+  CHECK(latency("132*lane") == kL1Hit + 7);
+  // The digits of a multiple of 0x11 in base 4 add up to an even number, so these use two banks.
+  std::vector<memory::LineAccess> lines;
+  for (std::uint64_t i = 0; i < 16; ++i) lines.push_back({i * 0x11, 1});
+  CHECK(memory::tag_passes(lines, 4) == 8);
+}
+
 TEST_CASE("Only the sectors that lanes touch move, in DRAM's larger pieces") {
   const auto strided = run(load("128*lane"));
   CHECK(strided.metrics.at("l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum") == 32);
@@ -109,6 +137,37 @@ TEST_CASE("Misses to one line share a request, in the L1 and in a GPC") {
   CHECK(run(everywhere, {"sm.count=8"}).metrics.at("dram__bytes_read.sum") == 128);
 }
 
+TEST_CASE("A read that hits is joined only within the window") {
+  // The first reads merge in any case, since they miss. The second come together, a cycle apart in the slice.
+  const auto sectors = [](const std::string& window) {
+    const std::string text = "blocks 2\n" + load("4*lane") + load("4*lane", "LDG.E.STRONG.GPU");
+    return run(text, {"sm.count=2", "gpc.merged_reads=2", "gpc.merge_window=" + window})
+        .metrics.at("lts__t_sectors.sum");
+  };
+  CHECK(sectors("10") == 2 * 4);
+  CHECK(sectors("0") == 3 * 4);
+}
+
+TEST_CASE("Stores that wait for the SM's port hold up shared memory") {
+  // Each store is 32 requests of two flits. The load waits until all but the queue's worth have left.
+  const std::string text = repeat(4, "STG.E.STRONG.GPU [R2.64], R1 ; stall=1 address=132*lane") +
+                           "LDS R0, [R4] ; write=0 address=4*lane\nFADD R5, R0, R0 ; wait=0";
+  const auto waited = [&](const std::string& queue) {
+    return run(text, {"l1.port_queue=" + queue}).warp_cycles.at("short_scoreboard");
+  };
+  CHECK(waited("32") - waited("1000") == 4 * 64 - 32 - 4 * 8);
+}
+
+TEST_CASE("A write of parts of sectors sends their mask too") {
+  const auto flits = [](std::uint32_t words) {
+    return memory::request_flits(
+        {.value = words, .kind = engine::MessageKind::Write, .sectors = memory::touched_sectors(words)});
+  };
+  CHECK(flits(0xffffffff) == 4);
+  CHECK(flits(0x01010101) == 5);
+  CHECK(flits(0x000000ff) == 2);
+}
+
 TEST_CASE("The narrowest link sets a stream's rate") {
   const auto for_each_line = [](const std::string& instruction, const Settings& settings) {
     return static_cast<double>(busy(stream(2048, instruction), settings) -
@@ -120,7 +179,7 @@ TEST_CASE("The narrowest link sets a stream's rate") {
   CHECK(for_each_line(kLoad, {"dram.channels=2", "l2.slice_width=256"}) == about(2));
   CHECK(for_each_line(kLoad, {"crossbar.reply_width=16"}) == about(8));
   CHECK(for_each_line(kLoad, {"gpc.reply_width=8"}) == about(16));
-  CHECK(for_each_line(kLoad, {"l2.slice_width=16"}) == about(8 + 1));
+  CHECK(for_each_line(kLoad, {"l2.slice_width=16"}) == about(8));
   CHECK(for_each_line(kStore, {}) == about(4));
   CHECK(for_each_line(kStore, {"gpc.request_width=16"}) == about(8));
   // With no room for dirty lines, DRAM's rate reaches back to the warps.
@@ -204,6 +263,9 @@ TEST_CASE("Refresh takes its share of a channel's time") {
   // A megabyte takes 32,768 cycles on the bus, which then idles for a fifth of the time.
   const double slowdown = cycles({"dram.refresh=100ns", "dram.refresh_interval=500ns"}) / cycles({});
   CHECK(std::abs(slowdown - 1.25) < 0.01);
+  // Banks that refresh in turn leave the bus to the others.
+  CHECK(cycles({"dram.refresh=100ns", "dram.refresh_interval=500ns", "dram.refresh_groups=16"}) / cycles({}) <
+        1.01);
 }
 
 TEST_CASE("A copy past the L1 reads a sector for each piece of shared memory that it fills") {
@@ -214,6 +276,21 @@ TEST_CASE("A copy past the L1 reads a sector for each piece of shared memory tha
   CHECK(sectors("16*lane") == 16);
   CHECK(sectors("16+16*lane") == 20);
   CHECK(sectors("32*lane") == 32);
+}
+
+TEST_CASE("Such a copy needs further requests where its sectors straddle pieces or lines") {
+  const auto requests = [](std::uint64_t to) {
+    std::array<std::int64_t, 32> offsets{};
+    for (unsigned lane = 0; lane < 8; ++lane) offsets[lane] = 16L * lane;
+    std::vector<memory::LineAccess> lines;
+    memory::coalesce_copy({0xff, 0, offsets, 16}, {0xff, to, offsets, 16}, lines);
+    std::vector<std::uint32_t> words(lines.size());
+    std::ranges::transform(lines, words.begin(), &memory::LineAccess::words);
+    return words;
+  };
+  CHECK(requests(128) == std::vector<std::uint32_t>{0xffffffff});
+  CHECK(requests(32) == std::vector<std::uint32_t>{0x00ffffff, 0xff000000});
+  CHECK(requests(16) == std::vector<std::uint32_t>{0x0f0f0f0f, 0x00f0f0f0, 0xf0000000});
 }
 
 TEST_CASE("Any count of slices and channels shares a range evenly") {

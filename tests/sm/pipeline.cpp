@@ -35,6 +35,36 @@ TEST_CASE("Four warps on a scheduler hide a latency of four") {
   CHECK(busy("warps 16\n" + repeat(10, kChain)) == 3 + 40);
 }
 
+TEST_CASE("Some instructions take issue slots or lanes from others") {
+  const auto for_each_round = [](const std::string& first, Settings settings = {}) {
+    settings.emplace_back(kOneScheduler);
+    settings.emplace_back("sm.pipes.fp32.lanes=32");
+    settings.emplace_back("sm.pipes.multiply.lanes=16");
+    settings.emplace_back("sm.pipes.fp16.lanes=16");
+    const std::string round = first + " ; stall=1\n" + repeat(8, "FADD R0, R8, R9 ; stall=1");
+    return (busy("warps 4\n" + repeat(20, round), settings) -
+            busy("warps 4\n" + repeat(10, round), settings)) /
+           40;
+  };
+  CHECK(for_each_round("IMAD R4, R6, R7, RZ") == 1 + 8);
+  CHECK(for_each_round("IMAD.WIDE R4, R6, R7, RZ") == 3 + 8);
+  CHECK(for_each_round("HFMA2 R4, R6, R7, RZ") == 2 + 8);
+  CHECK(for_each_round("HFMA2 R4, R6, R7, RZ", {"sm.pipes.fp16.on_fp32=false"}) == 1 + 8);
+  CHECK(for_each_round("MUFU.EX2 R4, R6", {"sm.pipes.special.dispatch_time=1"}) == 2 + 8);
+  CHECK(for_each_round("STS [R4], R6", {"sm.registers.transfer_time=0.5"}) == 2 + 8);
+}
+
+TEST_CASE("The oldest block goes first, and its warps take turns") {
+  const auto resident = [](const std::string& policy) {
+    return run("blocks 2\nwarps 2\n" + repeat(100, "NOP ; stall=2"),
+               {kOneScheduler, "sm.scheduler.policy=" + policy})
+        .metrics.at("smsp__warps_active.sum");
+  };
+  // Two warps fill the scheduler, so the first block leaves after 200 cycles and the second after 400.
+  CHECK(resident("oldest_block") == Approx(2 * 200 + 2 * 400).margin(12));
+  CHECK(resident("greedy_fair") == Approx(4 * 400).margin(12));
+}
+
 TEST_CASE("A pipe's width sets its rate") {
   CHECK(busy(repeat(10, kFourAdds)) == 40);
   const auto narrow = run(repeat(10, kFourIntegerAdds));

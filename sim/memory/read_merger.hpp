@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "sim/memory/line.hpp"
+
+namespace warpsim::memory {
+
+/// Stands before an L2 slice, and lets reads of the same sectors from one GPC share the reply of the first.
+class ReadMerger {
+ public:
+  /// A read that others may still join.
+  struct Leader {
+    std::uint64_t line = 0;
+    Time leaves_at = 0;  // its reply; kNever while it waits for data
+    UnitId gpc = 0;
+    std::uint8_t sectors = 0, reads = 0;
+  };
+
+  ReadMerger(unsigned most_reads, Time window) : most_reads_(most_reads), window_(window) {}
+
+  /// The read that `read` joins when its turn at the slice comes at `turn`. If there is none, it leads.
+  const Leader* join(const Message& read, Time turn) {
+    Leader& leader = place_of(read);
+    if (is_for(leader, read) && leader.reads < most_reads_ &&
+        turn - std::min(turn, window_) < leader.leaves_at) {
+      ++leader.reads;
+      return &leader;
+    }
+    leader = {read.address, kNever, read.reply_to, read.sectors, 1};
+    return nullptr;
+  }
+
+  void answered(const Message& read, Time leaves_at) {
+    if (Leader& leader = place_of(read); is_for(leader, read)) leader.leaves_at = leaves_at;
+  }
+
+ private:
+  static bool is_for(const Leader& leader, const Message& read) {
+    return leader.line == read.address && leader.gpc == read.reply_to && leader.sectors == read.sectors;
+  }
+  Leader& place_of(const Message& read) {
+    return leaders_[scramble((read.address << 4 | read.sectors) + (std::uint64_t{read.reply_to} << 48)) %
+                    leaders_.size()];
+  }
+
+  unsigned most_reads_;
+  Time window_;
+  std::array<Leader, 256> leaders_{};
+};
+
+}  // namespace warpsim::memory
