@@ -41,6 +41,7 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
   put(0x68, kReservedSharedBytes);
   put(0x6c, kScratchOffset);
   put(0x13c, grid.shared_bytes);
+  put(0xc0, bank.address);
   put(0xd0, constants.user_constants);
   put(0x198, bank.address + constants.parameter_base);
   const trace::Dim3 cluster = grid.launch.cluster;

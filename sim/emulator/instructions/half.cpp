@@ -59,17 +59,34 @@ u32 fused_to_odd(float a, float b, float c) {
   return pick(inexact, (bits - ((error_top ^ bits) >> 31)) | 1, bits);
 }
 
+Lanes multiply_add_half(const Warp& warp, const Operation& op, const Halves& options, unsigned half) {
+  std::array<Lanes, 3> in;
+  for (unsigned i = 0; i < in.size(); ++i) in[i] = read_half(warp, op, options, i, half);
+  return round_to_halves(
+      options, each_lane([&](unsigned l) {
+        const u32 result = fused_to_odd(as_float(in[0][l]), as_float(in[1][l]), as_float(in[2][l]));
+        const bool clamped = options.clamps_at_zero & (result >= kFloatSign) & !is_nan(result);
+        return pick(options.saturates, saturate(result), pick(clamped, 0, result));
+      }));
+}
+
 void multiply_add_halves(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Halves>();
+  write_pair(warp, op, lanes, [&](unsigned half) { return multiply_add_half(warp, op, options, half); });
+}
+
+/// .OOB: the result is zero where a factor is the NaN with which a tensor copy fills what is out of bounds.
+void multiply_add_inside(Warp& warp, const Operation& op, LaneMask lanes) {
+  const auto options = op.options<Halves>();
+  const std::array factors{warp.raw(op.sources[0]), warp.raw(op.sources[1])};
   write_pair(warp, op, lanes, [&](unsigned half) {
-    std::array<Lanes, 3> in;
-    for (unsigned i = 0; i < in.size(); ++i) in[i] = read_half(warp, op, options, i, half);
-    return round_to_halves(
-        options, each_lane([&](unsigned l) {
-          const u32 result = fused_to_odd(as_float(in[0][l]), as_float(in[1][l]), as_float(in[2][l]));
-          const bool clamped = options.clamps_at_zero & (result >= kFloatSign) & !is_nan(result);
-          return pick(options.saturates, saturate(result), pick(clamped, 0, result));
-        }));
+    const Lanes result = multiply_add_half(warp, op, options, half);
+    return each_lane([&](unsigned l) {
+      const auto is_fill = [&](unsigned i) {
+        return (factors[i][l] >> options.shifts[i][half] & 0x7fff) == 0x7ff7;
+      };
+      return pick(is_fill(0) || is_fill(1), 0, result[l]);
+    });
   });
 }
 
@@ -178,6 +195,7 @@ Handler decode_half_arithmetic(Decoder& in) {
   } else {
     decode_source(in, options, 2);
   }
+  if (in.opcode() == HFMA2 && in.take("OOB")) return in.with(multiply_add_inside, options);
   return in.with(
       is_plain_constant(in.op(), options, immediate) ? move_constant : vectorised<multiply_add_halves>(),
       options);

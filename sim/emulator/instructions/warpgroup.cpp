@@ -272,6 +272,13 @@ Handler decode_group_product(Decoder& in) {
                  options);
 }
 
+/// WARPGROUP.WAIT, which cuBLAS puts after an ARRIVE as a barrier of the four warps.
+void wait_for_group(Warp& warp, const Operation&, LaneMask) {
+  const std::span<Warp> warps = warp.block->warpgroup(warp);
+  if (warp.block->warps_at_wgmma(warp) + 1 < warps.size()) return warp.stop_at(Warp::kWarpgroup);
+  for (Warp& member : warps) member.waits_at = Warp::kNoBarrier;
+}
+
 /// The warp waits for the registers here, so the loop that compilers put round this takes one turn.
 void set_register_count(Warp& warp, const Operation& op, LaneMask lanes) {
   warp.set_predicate(op.predicate_results[0], lanes, kAllLanes);
@@ -292,7 +299,8 @@ Handler decode_warpgroup(Decoder& in) {
     return set_register_count;
   }
   if (in.opcode() != WARPGROUP) return nullptr;
-  in.require({"ARRIVE", "DEPBAR", "WAIT"});
+  if (in.take("WAIT")) return wait_for_group;
+  in.require({"ARRIVE", "DEPBAR"});
   in.take("LE");
   while (in.peek() != nullptr) in.operand();
   return do_nothing;

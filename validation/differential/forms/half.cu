@@ -116,6 +116,13 @@ FORM(u32, from_fp8, __nv_cvt_fp8x2_to_halfraw2(a >> 16, __NV_E4M3))
 PTX(h2, min_xorsign_abs_f16x2, "min.xorsign.abs.f16x2 d, a, b")
 #endif
 #if __CUDA_ARCH__ >= 900
+// t has the NaN that a tensor copy fills with: in its low half, and for odd c, negated in its high half.
+#define OOB_NAN "and.b32 t, c, 1; setp.ne.u32 q, t, 0; selp.b32 t, 0xfff70000, c, q; prmt.b32 t, 0x7ff7, t, 0x7610;"
+PTX(h2, fma_rn_oob_f16x2, "fma.rn.oob.f16x2 d, a, b, c")
+PTX(h2, fma_rn_oob_f16x2_first, OOB_NAN "fma.rn.oob.f16x2 d, t, a, b")
+PTX(h2, fma_rn_oob_relu_f16x2_second, OOB_NAN "fma.rn.oob.relu.f16x2 d, a, t, b")
+PTX(h2, fma_rn_oob_f16x2_third, OOB_NAN "fma.rn.oob.f16x2 d, a, b, t")
+PTX(b2, fma_rn_oob_bf16x2_first, OOB_NAN "fma.rn.oob.bf16x2 d, t, a, b")
 PTX(b2, ex2_approx_ftz_bf16x2_brain, "ex2.approx.ftz.bf16x2 d, a")
 PTX(b2, tanh_approx_bf16x2_brain, "tanh.approx.bf16x2 d, a")
 PTX(b2, cvt_f16_bf16, "cvt.f16.bf16 w, x")
