@@ -1,4 +1,5 @@
 # Family: operators
+# Polls or races: cudnn_generated
 """scaled_dot_product_attention on its flash and cuDNN back ends, with and without a causal mask."""
 
 from functools import partial

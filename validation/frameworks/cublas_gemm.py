@@ -1,4 +1,5 @@
 # Family: operators
+# Polls or races: nvjet, sm90_xmma
 """cuBLAS's matrix products in BF16, TF32 and FP8, each in a square and a skinny shape."""
 
 from functools import partial

@@ -1,4 +1,5 @@
 # Family: models
+# Polls or races: nvjet, cudnn_generated
 """A Llama-style decoder layer in BF16: a prefill of one prompt, then a decode step of a batch."""
 
 import torch

@@ -1,4 +1,5 @@
 # Family: models
+# Polls or races: nvjet, sm90_xmma
 """A YOLO-style stage in FP16 and NHWC: a strided convolution, a C2f block and a pooling, through cuDNN."""
 
 import torch
