@@ -24,3 +24,15 @@ file(CREATE_LINK libcuda.so.1 ${CMAKE_CURRENT_BINARY_DIR}/libcupti.so.13 SYMBOLI
 add_executable(mock_program mock/program.cpp kernels.cubin namesake.cubin)
 target_link_libraries(mock_program PRIVATE mock_driver Threads::Threads)
 target_compile_definitions(mock_program PRIVATE MOCK_CUBINS="${CMAKE_CURRENT_BINARY_DIR}")
+
+# The libraries' captures are not in the repository. `warpsim measure frameworks` makes them on a GPU.
+set(captures ${PROJECT_SOURCE_DIR}/../shared/captures)
+foreach(script attention cublas_gemm llama_layer triton_kernels yolo_block)
+  if(EXISTS ${captures}/h200/${script})
+    add_test(NAME captured_${script} COMMAND warpsim trace -o /dev/null ${captures}/h200/${script})
+  else()
+    add_test(NAME captured_${script} COMMAND ${CMAKE_COMMAND} -E echo "skipped: there is no ${captures}/h200/${script}")
+  endif()
+  set_tests_properties(captured_${script} PROPERTIES LABELS full SKIP_REGULAR_EXPRESSION "^skipped: ")
+endforeach()
+set_tests_properties(captured_cublas_gemm PROPERTIES LABELS quick)

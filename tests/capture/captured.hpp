@@ -10,11 +10,12 @@
 namespace warpsim::test {
 
 inline const std::string kFixture = WARPSIM_SOURCE_DIR "/tests/fixtures/capture-v1";
+inline const std::string kMockFolder = WARPSIM_BINARY_DIR "/tests/capture";
 inline const std::string kMockProgram = WARPSIM_BINARY_DIR "/bin/mock_program";
 
 /// Runs `warpsim capture -o captured OPTIONS -- COMMAND`.
 inline ProcessResult capture_command(const Shell& shell, const Words& command, Words options = {}) {
-  setenv("LD_LIBRARY_PATH", WARPSIM_BINARY_DIR "/tests/capture", 1);
+  setenv("LD_LIBRARY_PATH", kMockFolder.c_str(), 1);
   options.insert(options.begin(), {"capture", "-o", "captured"});
   options.emplace_back("--");
   options.insert(options.end(), command.begin(), command.end());

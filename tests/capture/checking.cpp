@@ -75,6 +75,18 @@ TEST_CASE("A narrow format counts only if the code has it") {
     CHECK(compare(packs, gpu, with<std::uint16_t>(gpu, index, 0)).wrong_bytes != 0);
 }
 
+TEST_CASE("Pairs of narrow values are not taken for one wide value") {
+  const std::vector<std::uint16_t> gpu(128, 0x3f80);
+  const Leeway packs = leeway_of({kInexact, "F2FP.BF16.F32.PACK_AB R0, R1, R2"});
+  CHECK(compare(packs, gpu, with<std::uint16_t>(gpu, 0, 0x4000)).wrong_bytes != 0);
+}
+
+TEST_CASE("FP32 sums of rounded exponentials get the narrow format's tolerance") {
+  const std::string product = "HMMA.16816.F32.BF16 R0, R4, R8, R0";
+  CHECK(leeway_of({kInexact, product}).tolerances.back().bound == 0x1p-6);
+  CHECK(leeway_of({product}).tolerances.back().bound == 0x1p-10);
+}
+
 TEST_CASE("Integers are not taken for floats that are close") {
   std::vector<std::uint32_t> indices(64);
   std::iota(indices.begin(), indices.end(), 1'000'000);

@@ -37,40 +37,82 @@ std::uint64_t count_differences(std::string_view a, std::string_view b) {
   return count;
 }
 
-/// The largest error of the elements in a piece, if it is read in this format.
-double error_as(emulator::FloatFormat format, std::string_view before, std::string_view gpu,
-                std::string_view emulated) {
-  const std::size_t width = format.bits() / 8;
-  if (gpu.size() % width != 0) return kNoMatch;
-  const auto element = [&](std::string_view bytes, std::size_t offset) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, &bytes[offset], width);
-    return bits;
-  };
+struct Piece {
+  std::string_view before, gpu, emulated;
+};
 
-  // A sum that cancels is only as exact as its terms, which are about as large as the other results.
-  std::vector<double> written;
-  for (std::size_t at = 0; at < gpu.size(); at += width) {
-    const double size = std::abs(emulator::widen(element(gpu, at), format));
-    if (element(gpu, at) != element(before, at) && size > 0 && std::isfinite(size)) written.push_back(size);
+/// A piece, read as elements of one format.
+class Reading {
+ public:
+  Reading(const Piece& piece, emulator::FloatFormat format)
+      : piece_(piece), format_(format), width_(format.bits() / 8), count_(piece.gpu.size() / width_) {
+    for (std::size_t i = 0; i < count_; ++i) {
+      const double size = std::abs(value(piece.gpu, i));
+      if (bits(piece.gpu, i) != bits(piece.before, i) && size > 0 && std::isfinite(size))
+        written_.push_back(size);
+    }
+    const auto middle = written_.begin() + static_cast<std::ptrdiff_t>(written_.size() / 2);
+    std::ranges::nth_element(written_, middle);
+    median_ = written_.empty() ? 0 : *middle;
   }
-  const auto middle = written.begin() + static_cast<std::ptrdiff_t>(written.size() / 2);
-  std::ranges::nth_element(written, middle);
-  const double median = written.empty() ? 0 : *middle;
-  // Small integers read as denormals. Only the narrow formats have those among their everyday values.
-  const double least_normal = std::ldexp(1, 1 - format.bias());
-  if (median < least_normal && format.exponent_bits >= emulator::kF32.exponent_bits) return kNoMatch;
 
-  double worst = 0;
-  for (std::size_t at = 0; at < gpu.size(); at += width) {
-    if (element(gpu, at) == element(emulated, at)) continue;
-    const double theirs = emulator::widen(element(gpu, at), format);
-    const double ours = emulator::widen(element(emulated, at), format);
-    if (std::isnan(theirs) && std::isnan(ours)) continue;
-    if (!std::isfinite(theirs) || !std::isfinite(ours)) return kNoMatch;
-    worst = std::max(worst, std::abs(ours - theirs) / std::max({std::abs(theirs), median, least_normal}));
+  /// Whether most elements are of one size. In too narrow a format, every other one is a wider one's random
+  /// bits.
+  bool is_convincing() const {
+    constexpr double kSpread = 16, kShare = 0.8;
+    const auto near = std::ranges::count_if(
+        written_, [&](double size) { return size < kSpread * median_ && size * kSpread > median_; });
+    return width_ > 1 && count_ >= kPieceBytes / width_ &&
+           static_cast<double>(near) >= kShare * static_cast<double>(count_);
   }
-  return worst;
+
+  double largest_error() const {
+    // Small integers read as denormals. Only the narrow formats have those among their everyday values.
+    const double least_normal = std::ldexp(1, 1 - format_.bias());
+    const bool is_wide = format_.exponent_bits >= emulator::kF32.exponent_bits;
+    if (piece_.gpu.size() % width_ != 0 || (is_wide && median_ < least_normal)) return kNoMatch;
+
+    double worst = 0;
+    for (std::size_t i = 0; i < count_; ++i) {
+      if (bits(piece_.gpu, i) == bits(piece_.emulated, i)) continue;
+      const double theirs = value(piece_.gpu, i), ours = value(piece_.emulated, i);
+      if (std::isnan(theirs) && std::isnan(ours)) continue;
+      if (!std::isfinite(theirs) || !std::isfinite(ours)) return kNoMatch;
+      // A sum that cancels is only as exact as its terms, which are about as large as the other results.
+      worst = std::max(worst, std::abs(ours - theirs) / std::max({std::abs(theirs), median_, least_normal}));
+    }
+    return worst;
+  }
+
+ private:
+  std::uint64_t bits(std::string_view bytes, std::size_t index) const {
+    std::uint64_t element = 0;
+    std::memcpy(&element, &bytes[index * width_], width_);
+    return element;
+  }
+  double value(std::string_view bytes, std::size_t index) const {
+    return emulator::widen(bits(bytes, index), format_);
+  }
+
+  Piece piece_;
+  emulator::FloatFormat format_;
+  std::size_t width_, count_;
+  std::vector<double> written_;  // the sizes of the elements that the GPU changed
+  double median_ = 0;
+};
+
+/// In the format that suits the piece best. A wider one would hide the errors of every other element.
+Deviation deviation(const Leeway& leeway, const Piece& piece) {
+  Deviation best{kNoMatch};
+  unsigned widest = emulator::kF64.bits();
+  for (const Tolerance& tolerance : leeway.tolerances) {
+    if (tolerance.format.bits() > widest) break;
+    const Reading reading(piece, tolerance.format);
+    if (reading.is_convincing()) widest = tolerance.format.bits();
+    const Deviation here{reading.largest_error(), tolerance};
+    if (here.share_of_bound() < best.share_of_bound()) best = here;
+  }
+  return best;
 }
 
 }  // namespace
@@ -79,6 +121,7 @@ Leeway::Leeway(const trace::Kernel& kernel) {
   using enum isa::Opcode;
   bool is_exact = true, has_f64 = false, has_f16 = false, has_bf16 = false, has_e4m3 = false,
        has_e5m2 = false;
+  bool has_exponential = false, has_product = false;
   for (const trace::CodeLine& line : kernel.code) {
     const isa::Instruction instruction = isa::parse_instruction(line.sass);
     const auto names = [&](std::string_view type) {
@@ -88,6 +131,8 @@ Leeway::Leeway(const trace::Kernel& kernel) {
     const isa::Pipe pipe = isa::info(instruction.opcode).pipe;
     depends_on_timing |= shows_timing(instruction);
     is_exact &= !is_inexact(instruction);
+    has_exponential |= instruction.opcode == MUFU && instruction.has("EX2");
+    has_product |= pipe == isa::Pipe::Tensor;
     has_f64 |= pipe == isa::Pipe::Fp64 || instruction.opcode == DMMA || names("F64");
     has_bf16 |= names("BF16");
     has_f16 |= names("F16") || (pipe == isa::Pipe::Fp16 && !names("BF16") && !names("MMA"));
@@ -95,12 +140,14 @@ Leeway::Leeway(const trace::Kernel& kernel) {
     has_e5m2 |= instruction.opcode == F2FP && names("E5M2");
   }
   if (is_exact && !depends_on_timing) return;
-  if (has_f64) tolerances.push_back({"FP64", emulator::kF64, 0x1p-32});
-  tolerances.push_back({"FP32", emulator::kF32, 0x1p-10});
-  if (has_f16) tolerances.push_back({"FP16", emulator::kF16, 0x1p-8});
-  if (has_bf16) tolerances.push_back({"BF16", emulator::kBf16, 0x1p-6});
   if (has_e4m3) tolerances.push_back({"E4M3", emulator::kE4m3, 0x1p-3});
   if (has_e5m2) tolerances.push_back({"E5M2", emulator::kE5m2, 0x1p-2});
+  if (has_f16) tolerances.push_back({"FP16", emulator::kF16, 0x1p-8});
+  if (has_bf16) tolerances.push_back({"BF16", emulator::kBf16, 0x1p-6});
+  // Attention rounds its exponentials to a narrow format and multiplies on, so its FP32 sums are no better.
+  const bool is_coarse = has_exponential && has_product && !tolerances.empty();
+  tolerances.push_back({"FP32", emulator::kF32, is_coarse ? tolerances.back().bound : 0x1p-10});
+  if (has_f64) tolerances.push_back({"FP64", emulator::kF64, 0x1p-32});
 }
 
 void MemoryCheck::add(const Leeway& leeway, std::uint64_t address, std::string_view before,
@@ -108,25 +155,17 @@ void MemoryCheck::add(const Leeway& leeway, std::uint64_t address, std::string_v
   changed_bytes += count_differences(before, gpu);
   if (gpu == emulated) return;
   for (std::size_t start = 0; start < gpu.size(); start += kPieceBytes) {
-    const auto piece = [&](std::string_view bytes) { return bytes.substr(start, kPieceBytes); };
-    const std::uint64_t differing = count_differences(piece(gpu), piece(emulated));
+    const Piece piece{before.substr(start, kPieceBytes), gpu.substr(start, kPieceBytes),
+                      emulated.substr(start, kPieceBytes)};
+    const std::uint64_t differing = count_differences(piece.gpu, piece.emulated);
     if (differing == 0) continue;
     differing_bytes += differing;
-
-    Tolerance best{.bound = 1};
-    double error = kNoMatch;
-    for (const Tolerance& each : leeway.tolerances) {
-      const double its_error = error_as(each.format, piece(before), piece(gpu), piece(emulated));
-      if (its_error / each.bound >= error / best.bound) continue;
-      best = each;
-      error = its_error;
-    }
-    if (error > best.bound) {
+    const Deviation found = deviation(leeway, piece);
+    if (found.share_of_bound() > 1) {
       if (wrong_bytes == 0) first_wrong_address = address + start;
       wrong_bytes += differing;
-    } else if (error * worst_tolerance.bound >= worst_error * best.bound) {
-      worst_error = error;
-      worst_tolerance = best;
+    } else if (found.share_of_bound() >= worst.share_of_bound()) {
+      worst = found;
     }
   }
 }
@@ -135,7 +174,7 @@ std::string MemoryCheck::verdict() const {
   if (wrong_bytes != 0)
     return fmt::format("{} bytes differ, from {:#x} on", wrong_bytes, first_wrong_address);
   if (differing_bytes == 0) return "bit for bit";
-  return fmt::format("within {:.2g}% as {}", 100 * worst_error, worst_tolerance.name);
+  return fmt::format("within {:.2g}% as {}", 100 * worst.error, worst.tolerance.name);
 }
 
 }  // namespace warpsim::capturing

@@ -15,7 +15,14 @@ namespace warpsim::capturing {
 struct Tolerance {
   std::string_view name;
   emulator::FloatFormat format;
-  double bound = 0;  // of the error, as a share of the value or of its neighbours' median
+  double bound = 1;  // of the error, as a share of the value or of its neighbours' median
+};
+
+struct Deviation {
+  double error = 0;
+  Tolerance tolerance;
+
+  double share_of_bound() const { return error / tolerance.bound; }
 };
 
 /// How far a kernel's results may be from a GPU's.
@@ -23,8 +30,9 @@ struct Leeway {
   Leeway() = default;
   explicit Leeway(const trace::Kernel& kernel);
 
-  std::vector<Tolerance> tolerances;  // none if the emulator has all of its instructions bit for bit
-  bool depends_on_timing = false;     // through atomics, clocks or the numbers of SMs
+  std::vector<Tolerance>
+      tolerances;  // the narrowest first; none if the emulator has all of its instructions bit for bit
+  bool depends_on_timing = false;  // through atomics, clocks or the numbers of SMs
 };
 
 struct MemoryCheck {
@@ -32,8 +40,7 @@ struct MemoryCheck {
   std::uint64_t differing_bytes = 0;  // at all
   std::uint64_t wrong_bytes = 0;      // of those, the ones in pieces that are outside every tolerance
   std::uint64_t first_wrong_address = 0;
-  double worst_error = 0;  // of the pieces within a tolerance, the one that uses most of it
-  Tolerance worst_tolerance;
+  Deviation worst;  // of the pieces within a tolerance
 
   /// Adds the bytes at `address`: before the launch, and after it on either side.
   void add(const Leeway& leeway, std::uint64_t address, std::string_view before, std::string_view gpu,

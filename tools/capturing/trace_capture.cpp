@@ -155,10 +155,9 @@ class Emulation {
 }  // namespace
 
 std::string CheckedLaunch::complaint() const {
-  if (memory.wrong_bytes == 0) return "";
-  return fmt::format("does not end with the GPU's memory ({}), {}", memory.verdict(),
-                     depends_on_timing ? "as may be expected of a kernel with atomics or clocks"
-                                       : "so its trace may be wrong");
+  if (!is_wrong()) return "";
+  return fmt::format("does not end with the GPU's memory ({}), so its trace may be wrong{}", memory.verdict(),
+                     depends_on_timing ? ", unless the order of its atomics or a clock explains that" : "");
 }
 
 bool TracedCapture::is_wrong() const { return std::ranges::any_of(launches, &CheckedLaunch::is_wrong); }
@@ -168,7 +167,7 @@ std::string TracedCapture::summary() const {
   std::size_t exact = 0, different = 0;
   for (const CheckedLaunch& launch : launches) {
     exact += launch.memory.differing_bytes == 0 ? 1 : 0;
-    different += launch.memory.wrong_bytes != 0 ? 1 : 0;
+    different += launch.is_wrong() ? 1 : 0;
   }
   return fmt::format(
       "Launches checked against the GPU's memory: {} bit for bit, {} within tolerance, {} different.\n",

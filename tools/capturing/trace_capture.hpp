@@ -17,8 +17,7 @@ struct CheckedLaunch {
   MemoryCheck memory;
   bool depends_on_timing = false;
 
-  /// Whether it differs from the GPU in a way that two runs on a GPU could not.
-  bool is_wrong() const { return memory.wrong_bytes != 0 && !depends_on_timing; }
+  bool is_wrong() const { return memory.wrong_bytes != 0; }
   /// A sentence, or nothing if it matches the GPU.
   std::string complaint() const;
 };

@@ -10,8 +10,10 @@ namespace warpsim::injection {
 
 // Two steps, so that a name has become its current version, such as cuMemcpyDtoH_v2, before it is quoted.
 #define WARPSIM_QUOTE(name) #name
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name.
 #define WARPSIM_DRIVER_CALL(name) \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(WARPSIM_QUOTE(name)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Driver {
   /// Throws InputError if the driver is too old to have it.

@@ -19,7 +19,7 @@ void read(Module& module) {
       module.variables.push_back({symbol.name, address, bytes});
     }
   }
-  module.cubin = std::move(cubin);
+  module.cubin = std::make_unique<isa::Cubin>(std::move(cubin));
 }
 
 }  // namespace

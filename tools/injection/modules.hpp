@@ -8,7 +8,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,7 +22,7 @@ struct Module {
   CUmodule handle = nullptr;  // null until a call has shown it
 
   // Filled in when one of its kernels is first captured.
-  std::optional<isa::Cubin> cubin;
+  std::unique_ptr<const isa::Cubin> cubin;
   std::vector<capture::Variable> variables;
 };
 

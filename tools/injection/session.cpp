@@ -34,7 +34,7 @@ void Session::before_launch(const LaunchCall& request, Call& call) {
     const unsigned number = ++launches_;
     const std::string symbol = is_profiling ? symbol_of(request.handle) : "";
     if (!is_chosen(number, symbol)) return share_gpu(call);
-    call.launch = {.number = number, .symbol = symbol};
+    call.launch = std::make_unique<capture::Launch>(capture::Launch{number, symbol});
     call.sole_turn = std::unique_lock(turns_, std::chrono::seconds(kPatienceSeconds));
   }
   attempt(call, [&] { begin(request, call); });

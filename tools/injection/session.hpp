@@ -4,7 +4,6 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <shared_mutex>
 
@@ -23,7 +22,7 @@ namespace warpsim::injection {
 struct Call {
   std::shared_lock<std::shared_timed_mutex> shared_turn;
   std::unique_lock<std::shared_timed_mutex> sole_turn;
-  std::optional<capture::Launch> launch;
+  std::unique_ptr<capture::Launch> launch;
 };
 
 class Session {

@@ -185,5 +185,6 @@ int main(int, char** argv) {
       {"growing", growing},     {"graph", graph},         {"threads", threads},
       {"disguised", disguised}, {"killed", killed},       {"failing", failing}};
   check(cuInit(0));
+  if (std::getenv("MOCK_STARTS_PROFILER") != nullptr) check(cuProfilerStart());
   cases.at(argv[1])();
 }
