@@ -144,7 +144,7 @@ gpc:
   request_width: {value: 512 B, from: "microbenchmark: scattered, gather, which the slices limit first"}
   reply_width: {value: 580 B, from: "microbenchmark: caches, l2_read"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
-  merge_window: {value: 22, from: "microbenchmark: requests, lagging_reads; scattered, gather"}
+  merge_window: {value: 90, from: "microbenchmark: caches, l2_read_same"}
   max_cluster: {value: 16, from: "specification"}
   peer_latency: {value: 74, from: "publication: Luo et al., where a load from a neighbour takes 181 cycles"}
   peer_width: {value: 16 B, from: "publication: Luo et al., where a ring of copies on 114 SMs moves 3.27 TB/s"}
@@ -186,7 +186,7 @@ dram:
   precharge: {value: 14 ns, from: "assumption"}
   row_timeout: {value: 100 ns, from: "microbenchmark: caches, chase (a row is closed by the next miss)"}
   row_cycle: {value: 45 ns, from: "assumption"}
-  activate_interval: {value: 2.5 ns, from: "microbenchmark: dram, scatter"}
+  activate_interval: {value: 2.8 ns, from: "microbenchmark: dram, scatter"}
   efficiency: {value: 0.945, from: "microbenchmark: dram, stream"}
   read_to_write: {value: 5 ns, from: "assumption"}
   write_to_read: {value: 10 ns, from: "assumption"}

@@ -7,7 +7,7 @@ using metrics::Counter;
 
 // The token of a slice's own read is a line's position, or one of these.
 constexpr std::uint32_t kUncached = 1U << 31;
-constexpr std::uint32_t kDiscard = ~0U;
+constexpr std::uint32_t kBeforeWriteBack = ~0U;  // `value` is then the sectors to write
 
 bool is_atomic(const Message& request) {
   return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce;
@@ -189,13 +189,7 @@ void L2Slice::answer(const Message& request, Line* line, Time now) {
     now = occupy(now, data_time(request.sectors), request.kernel);
     if (may_merge(request)) merger_->answered(request, now);
   }
-  if (writes && line == nullptr) {
-    send_to_dram({.address = request.address,
-                  .kind = MessageKind::Write,
-                  .sectors = request.sectors,
-                  .kernel = request.kernel},
-                 now);
-  }
+  if (writes && line == nullptr) write_to_dram(request.address, request.sectors, request.kernel, now);
   reply_to(request, now);
 }
 
@@ -230,7 +224,10 @@ Time L2Slice::modify(const Message& atomic, Time now) {
 
 void L2Slice::fill(const Message& reply) {
   if (topology_.is_channel(reply.reply_to)) --dram_reads_;
-  if (reply.token == kDiscard) return;
+  if (reply.token == kBeforeWriteBack) {
+    write_to_dram(reply.address, static_cast<std::uint8_t>(reply.value), reply.kernel, reply.at);
+    return;
+  }
   if ((reply.token & kUncached) != 0) {
     uncached_.release(reply.token & ~kUncached);
     answer(uncached_[reply.token & ~kUncached], nullptr, reply.at);
@@ -289,10 +286,15 @@ void L2Slice::write_back(Line& line, std::uint8_t kernel, Time now) {
   const std::uint8_t sectors = touched_sectors(line.written_words);
   line.written_words = 0;
   // DRAM stores whole sectors with their check bits, so a partly written one is read first.
-  if (const std::uint8_t partial = sectors & ~line.valid; partial != 0) {
-    send_to_dram({.address = address, .token = kDiscard, .sectors = partial, .kernel = kernel}, now);
-    line.valid |= partial;
-  }
+  const std::uint8_t partial = sectors & ~line.valid;
+  if (partial == 0) return write_to_dram(address, sectors, kernel, now);
+  send_to_dram(
+      {.address = address, .token = kBeforeWriteBack, .value = sectors, .sectors = partial, .kernel = kernel},
+      now);
+  line.valid |= partial;
+}
+
+void L2Slice::write_to_dram(std::uint64_t address, std::uint8_t sectors, std::uint8_t kernel, Time now) {
   send_to_dram({.address = address, .kind = MessageKind::Write, .sectors = sectors, .kernel = kernel}, now);
 }
 

@@ -35,8 +35,10 @@ class L2Slice : public engine::Unit {
 
   void serve(const Message& request, Time now);
   void serve_sync(const Message& request, Time now);
+  /// A read that passes the L1 by names its words, and merges only if they are whole sectors.
   bool may_merge(const Message& request) const {
-    return merger_ && request.kind == MessageKind::Read && topology_.is_gpc(request.reply_to);
+    return merger_ && request.kind == MessageKind::Read && topology_.is_gpc(request.reply_to) &&
+           whole_sectors(request.value) == touched_sectors(request.value);
   }
   bool merge(const Message& read, const Place& place, Time now);
   void read(const Message& request, const Place& place, Time now);
@@ -50,6 +52,7 @@ class L2Slice : public engine::Unit {
   Line* find_or_allocate(const Message& request, const Place& place, Time now);
   void mark_written(Line& line, std::uint32_t words, const Message& cause, Time now);
   void write_back(Line& line, std::uint8_t kernel, Time now);
+  void write_to_dram(std::uint64_t address, std::uint8_t sectors, std::uint8_t kernel, Time now);
   void send_to_dram(Message request, Time now);
   Time occupy(Time now, Time duration, std::uint8_t kernel);
   Time data_time(std::uint8_t sectors) const {

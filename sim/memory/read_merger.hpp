@@ -7,13 +7,15 @@
 
 namespace warpsim::memory {
 
-/// Stands before an L2 slice, and lets reads of the same sectors from one GPC share the reply of the first.
+/// Stands before an L2 slice, and lets reads of the same sectors by different SMs of one GPC share the reply
+/// of the first.
 class ReadMerger {
  public:
   /// A read that others may still join.
   struct Leader {
     std::uint64_t line = 0;
-    Time leaves_at = 0;  // its reply; kNever while it waits for data
+    Time leaves_at = 0;     // its reply; kNever while it waits for data
+    std::uint32_t sms = 0;  // a mask
     UnitId gpc = 0;
     std::uint8_t sectors = 0, reads = 0;
   };
@@ -23,12 +25,14 @@ class ReadMerger {
   /// The read that `read` joins when its turn at the slice comes at `turn`. If there is none, it leads.
   const Leader* join(const Message& read, Time turn) {
     Leader& leader = place_of(read);
-    if (is_for(leader, read) && leader.reads < most_reads_ &&
+    const std::uint32_t sm = 1U << read.sm % 32;
+    if (is_for(leader, read) && leader.reads < most_reads_ && (leader.sms & sm) == 0 &&
         turn - std::min(turn, window_) < leader.leaves_at) {
       ++leader.reads;
+      leader.sms |= sm;
       return &leader;
     }
-    leader = {read.address, kNever, read.reply_to, read.sectors, 1};
+    leader = {read.address, kNever, sm, read.reply_to, read.sectors, 1};
     return nullptr;
   }
 
