@@ -1,5 +1,6 @@
 #include "sim/emulator/tensor_map.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "sim/support/bits.hpp"
@@ -64,6 +65,12 @@ void TensorMap::write(std::span<std::byte, kBytes> bytes) const {
     if (value == 0) return;  // of a dimension that the tensor lacks
     words[field.word] |= ((value - field.least) >> field.shift & (bit(field.bits) - 1)) << field.first;
   });
+  // The driver also stores two figures that follow from the rest.
+  constexpr unsigned kBoxBytesWord = 16, kPatternBytesWord = 18;
+  words[kBoxBytesWord] = element_bytes() * (is_im2col ? box[0] * pixels : 1);
+  for (unsigned i = 0; i < std::min(rank, kMaxRank) && !is_im2col; ++i)
+    words[kBoxBytesWord] *= box[i] / steps[i];
+  words[kPatternBytesWord] = swizzle == 0 ? 16 : 8 * swizzle_bytes();
   std::memcpy(bytes.data(), words.data(), kBytes);
 }
 

@@ -1,6 +1,7 @@
 // Hopper's features in the runtime, in faults and in the trace. validation/differential/hopper/ checks their
 // values.
 #include "sim/support/demangle.hpp"
+#include "sim/support/text.hpp"
 #include "sim/trace/reader.hpp"
 #include "sim/trace/warp_cursor.hpp"
 #include "tests/tools/command.hpp"
@@ -38,6 +39,18 @@ TEST_CASE("clusters and tensor maps follow CUDA's rules") {
   check_hopper_case("odd_grid", kBadInput, {"in_pairs", "clusters of 2 x 1 x 1", "grid of 3 x 1 x 1"});
   check_hopper_case("interleaved", kBadInput, {"interleaved"});
   check_hopper_case("block_size", kBadInput, {"sized(int*)", "__block_size__"});
+}
+
+TEST_CASE("tensor maps have the bytes and the errors that NVIDIA's driver gave") {
+  const std::string stem = WARPSIM_SOURCE_DIR "/validation/differential/hopper/tensor_maps";
+  const Shell shell;
+  const ProcessResult result = shell.warpsim({"trace", "-o", shell.trace_file(), stem + ".cu"});
+  check_success(result);
+  const std::string recording = read_file(stem + ".txt", 1 << 20);
+  const auto ours = split(result.output, "\n"), recorded = split(recording, "\n");
+  REQUIRE(recorded.size() == 400);
+  REQUIRE(ours.size() >= recorded.size());
+  for (std::size_t i = 0; i < recorded.size(); ++i) CHECK(std::string(ours[i]) == std::string(recorded[i]));
 }
 
 TEST_CASE("a warp stays whole behind a lane that waits at an mbarrier") {

@@ -125,8 +125,9 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap* result, CUtensorMapDataType type, 
     map.pixels = pixels;
     map.lower_corner = pack_corner(map, &deref(lower));
     map.upper_corner = pack_corner(map, &deref(upper));
+    // The driver works out each side of the bounding box in 32 bits.
     for (unsigned i = 0; i < rank - 2; ++i)
-      require(static_cast<std::int64_t>(sizes[i + 1]) + upper[i] > lower[i]);
+      require(static_cast<std::int32_t>(sizes[i + 1] + upper[i] - lower[i]) > 0);
     map.write(bytes_of(result));
   });
 }

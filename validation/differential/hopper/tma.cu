@@ -204,6 +204,14 @@ void reduce(Action action, std::uint8_t* target, const std::uint8_t* source) {
   std::memcpy(target, &old, sizeof old);
 }
 
+void load_element(const Copy& copy, std::uint8_t* target, const std::uint8_t* source) {
+  std::memcpy(target, source, copy.element);
+  if (copy.type < CU_TENSOR_MAP_DATA_TYPE_TFLOAT32) return;
+  float& value = *reinterpret_cast<float*>(target);
+  const int exponent = std::ilogb(value) - 10;
+  value = std::ldexp(std::nearbyint(std::ldexp(value, -exponent)), exponent);
+}
+
 void store_element(const Copy& copy, std::uint8_t* target, const std::uint8_t* source) {
   if (copy.action < kAdd)
     std::memcpy(target, source, copy.element);
@@ -226,6 +234,9 @@ void try_copy(const std::string& name, const Copy& copy) {
     Bytes bytes = random.integers<std::uint8_t>(size, 0, 255);
     for (std::size_t i = 1; i < size && has_floats; i += 2)
       bytes[i] = (bytes[i] & 0x83) | 0x40;  // all finite and normal
+    // Halfway between two numbers of TF32.
+    for (std::size_t i = 0; i + 1 < size && copy.type >= CU_TENSOR_MAP_DATA_TYPE_TFLOAT32; i += 8)
+      bytes[i] = 0, bytes[i + 1] = 0x10 | bytes[i + 1] << 5;
     return bytes;
   };
   Bytes tensor = draw(copy.stride(copy.rank)), shared = draw(kSharedBytes);
@@ -236,7 +247,6 @@ void try_copy(const std::string& name, const Copy& copy) {
   run_copy<<<1, 128, sizeof(Shared)>>>(map, copy, rows.size() * copy.box[0] * copy.element,
                                        image.as<uint4>());
 
-  Bytes found = image.to_host();
   for (std::size_t row = 0; row < rows.size(); ++row) {
     Position at = rows[row];
     for (int column = 0; column < copy.box[0]; ++column, ++at[0]) {
@@ -250,19 +260,17 @@ void try_copy(const std::string& name, const Copy& copy) {
       if (copy.action >= kStore) {
         if (is_inside) store_element(copy, &tensor[offset], &shared[place]);
       } else if (is_inside) {
-        std::memcpy(&shared[place], &tensor[offset], copy.element);
+        load_element(copy, &shared[place], &tensor[offset]);
       } else {
-        // Any NaN will do.
-        const bool is_nan = std::isnan(float(*reinterpret_cast<half*>(&found[place])));
         for (int i = 0; i < copy.element; ++i)
-          shared[place + i] = !copy.fills_with_nan ? 0 : is_nan ? found[place + i] : 0xff;
+          shared[place + i] = !copy.fills_with_nan ? 0 : i % 2 == 0 ? 0xf7 : 0x7f;
       }
     }
   }
   const std::string title = name + ", action " + std::to_string(copy.action) + ", rank " +
                             std::to_string(copy.rank) + ", type " + std::to_string(copy.type) + ", span " +
                             std::to_string(copy.span);
-  compare(title + ", shared memory", found, shared);
+  compare(title + ", shared memory", image.to_host(), shared);
   compare(title + ", tensor", device_tensor.to_host(), tensor);
 }
 
@@ -329,9 +337,15 @@ int main() {
   try_tiles({kAdd, 2, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4, 128});
   for (const Action action : {kAdd, kMax}) try_tiles({action, 2, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, 32});
   try_tiles({kLoadWithOwnMap, 5, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, 64});
-  Copy with_nans{kLoad, 2, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, 32};
-  with_nans.fills_with_nan = true;
-  try_tiles(with_nans);
+  for (const auto [type, element] : {std::pair{CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2},
+                                     {CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, 2},
+                                     {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4},
+                                     {CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 8},
+                                     {CU_TENSOR_MAP_DATA_TYPE_TFLOAT32, 4}}) {
+    Copy with_nans{kLoad, 2, type, element, 32};
+    with_nans.fills_with_nan = true;
+    try_tiles(with_nans);
+  }
   try_pixels();
   return verdict();
 }
