@@ -1,36 +1,5 @@
 // wgmma: its rate and latency by width, type and source of A, and how it shares shared memory with loads.
-#include "../differential/hopper/wgmma_form.cuh"
-#include "../kernels/warpgroup.cuh"
-#include "microbench.cuh"
-
-constexpr int kBytes = 48 << 10;
-
-/// Zeros draw the least power, so the clock stays where it is.
-template <class Product>
-__device__ void prepare(unsigned* sums) {
-  auto& shared = dynamic_shared<uint4[kBytes / 16]>();
-  for (int i = threadIdx.x; i < kBytes / 16; i += blockDim.x) shared[i] = {};
-  fence_async();
-  __syncthreads();
-  const half* start = reinterpret_cast<half*>(shared);
-  Product::prepare(describe(start, 8192), describe(start + 64 * kSpan, 8192),
-                   reinterpret_cast<uint4*>(sums)[threadIdx.x], 0x44444444, true, sums);
-}
-
-/// `Together` products are committed at a time, and `Pending` such groups may be under way.
-template <class Product, int Together, int Pending>
-__device__ void multiply(int steps, unsigned* sums) {
-#pragma unroll 1
-  for (int step = 0; step < steps; step += Together) {
-    begin_products();
-#pragma unroll
-    for (int i = 0; i < Together; ++i) Product::start();
-    commit_products();
-    wait_for_products<Pending>();
-  }
-  wait_for_products<0>();
-  Product::store(sums + threadIdx.x % kWarpgroup);
-}
+#include "products.cuh"
 
 template <int N, Type D, Type A, int Options, int Groups>
 __global__ void rate(int steps, unsigned* sums) {
@@ -49,7 +18,7 @@ template <int Loads>
 __global__ void beside_loads(int steps, unsigned* sums) {
   using Product = Wgmma<128, f32, f16, f16, 0>;
   prepare<Product>(sums);
-  if (__shfl_sync(kFullWarp, threadIdx.x / kWarpgroup, 0) == 0) return multiply<Product, 8, 1>(steps, sums);
+  if (is_first_group()) return multiply<Product, 8, 1>(steps, sums);
 #pragma unroll 16
   for (int step = 0; step < steps * Loads; ++step) {
     asm volatile("{ .reg .b32 w<4>; ld.volatile.shared.v4.u32 {w0,w1,w2,w3}, [%0]; }" ::"r"(
