@@ -109,6 +109,7 @@ sm:
     banks: {value: 32, from: "specification"}
     latency: {value: 23, from: "microbenchmark: shared, load_latency"}
     conflict_latency: {value: 2, from: "microbenchmark: shared, load_latency"}
+    mbarrier_latency: {value: 34, from: "microbenchmark: handshakes, own_barrier"}
   constant:
     size: {value: 2 KiB, from: "publication: Wang et al."}
     latency: {value: 28, from: "microbenchmark: control, constant_chase"}
@@ -117,14 +118,16 @@ sm:
     miss_latency: {value: 71, from: "microbenchmark: control, constant_chase"}
   tma:
     present: {value: true, from: "specification"}
-    latency: {value: 45, from: "publication: Luo et al., whose chase through bulk copies takes 105 cycles more than through loads"}
-    interval: {value: 1, from: "publication: public notes on an H200, where copies fill an SM's port"}
+    latency: {value: 25, from: "microbenchmark: handshakes, small_copies; tma, store_latency"}
+    interval: {value: 1, from: "microbenchmark: tma, load_rate"}
+    width: {value: 106 B, from: "microbenchmark: tma, load_rate"}
     queue: {value: 32, from: "assumption"}
-    maps: {value: 32, from: "assumption"}
+    maps: {value: 128, from: "microbenchmark: handshakes, many_maps (at least so many)"}
   wgmma:
     present: {value: true, from: "specification"}
-    speed: {value: 1.5, from: "specification: 2,048 FP16 FMAs in each cycle and SM"}
-    interval: {value: 13, from: "publication: Luo et al."}
+    speed: {value: 1.5, from: "microbenchmark: wgmma, rate (2,048 FP16 FMAs in each cycle and SM)"}
+    interval: {value: 13, from: "microbenchmark: wgmma, rate"}
+    latency: {value: 29, from: "microbenchmark: wgmma, latency"}
     queue: {value: 7, from: "publication: cicuvc"}
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
@@ -133,6 +136,7 @@ l1:
   tag_banks: {value: 4, from: "microbenchmark: caches, l1_rate"}
   latency: {value: 32, from: "microbenchmark: caches, chase"}
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
+  release_latency: {value: 210, from: "microbenchmark: handshakes, fence"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 512, from: "microbenchmark: stores, beside_flood"}
   combined_lines: {value: 24, from: "microbenchmark: requests, interleaved_stores"}
@@ -142,12 +146,14 @@ gpc:
   count: {value: 8, from: "specification"}
   latency: {value: 46, from: "assumption: half of the way to L2"}
   request_width: {value: 512 B, from: "microbenchmark: scattered, gather, which the slices limit first"}
-  reply_width: {value: 580 B, from: "microbenchmark: caches, l2_read"}
+  reply_width: {value: 750 B, from: "microbenchmark: deliveries, deliver to one GPC"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
   merge_window: {value: 90, from: "microbenchmark: caches, l2_read_same"}
   max_cluster: {value: 16, from: "specification"}
-  peer_latency: {value: 74, from: "publication: Luo et al., where a load from a neighbour takes 181 cycles"}
-  peer_width: {value: 16 B, from: "publication: Luo et al., where a ring of copies on 114 SMs moves 3.27 TB/s"}
+  peer_latency: {value: 74, from: "microbenchmark: clusters, load_latency"}
+  far_peer_latency: {value: 10, from: "microbenchmark: clusters, load_latency"}
+  barrier_latency: {value: 54, from: "microbenchmark: clusters, barrier_latency"}
+  peer_width: {value: 21 B, from: "microbenchmark: peers, access"}
 tlb:
   region: {value: 32 MiB, from: "microbenchmark: loads, first_touch"}
   miss_latency: {value: 450 ns, from: "microbenchmark: loads, first_touch"}

@@ -82,7 +82,7 @@ struct SharedMemory {
   std::vector<Bytes> carveouts;
   Bytes generous_carveout = 0, reserved_per_block = 0, allocation_unit = 0;
   Count banks = 0;
-  Cycles latency = 0, conflict_latency = 0;
+  Cycles latency = 0, conflict_latency = 0, mbarrier_latency = 0;
 
   Bytes per_sm() const { return size; }
   Bytes max_per_block() const { return size - reserved_per_block; }
@@ -92,12 +92,13 @@ struct Tma {
   bool present = false;
   Cycles latency = 0, interval = 0;
   Count queue = 0, maps = 0;
+  Bytes width = 0;
 };
 
 struct Wgmma {
   bool present = false;
   double speed = 0;
-  Cycles interval = 0;
+  Cycles interval = 0, latency = 0;
   Count queue = 0;
 };
 
@@ -119,13 +120,13 @@ struct Sm {
 struct L1 {
   Bytes size = 0;
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
-  Cycles latency = 0, fence_latency = 0, combining_time = 0, port_queue = 0;
+  Cycles latency = 0, fence_latency = 0, release_latency = 0, combining_time = 0, port_queue = 0;
   std::string replacement;
 };
 
 struct Gpc {
   Count count = 0, merged_reads = 0, max_cluster = 0;
-  Cycles latency = 0, merge_window = 0, peer_latency = 0;
+  Cycles latency = 0, merge_window = 0, peer_latency = 0, far_peer_latency = 0, barrier_latency = 0;
   Bytes request_width = 0, reply_width = 0, peer_width = 0;
 };
 

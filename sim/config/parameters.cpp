@@ -102,6 +102,7 @@ void add_sm(List& list, Sm& sm) {
     {"shared.banks", &sm.shared.banks, Number, 1, 128, "Banks of four bytes, in shared memory and L1"},
     {"shared.latency", &sm.shared.latency, Clock, 1, 1000, "Of a load without conflicts"},
     {"shared.conflict_latency", &sm.shared.conflict_latency, Clock, 0, 64, "Latency that each further pass over the banks adds"},
+    {"shared.mbarrier_latency", &sm.shared.mbarrier_latency, Clock, 1, 1000, "Of testing an mbarrier or arriving at it, on Hopper"},
     {"constant.size", &sm.constant.size, Size, 256, 16 * kMiB, "Each of the two constant caches: for operands, and for LDC"},
     {"constant.latency", &sm.constant.latency, Clock, 1, 1000, "Of an LDC that hits"},
     {"constant.replay_latency", &sm.constant.replay_latency, Clock, 0, 1000, "Added for each further address among an LDC's lanes"},
@@ -110,12 +111,14 @@ void add_sm(List& list, Sm& sm) {
     {"tma.present", &sm.tma.present, Text, 0, 0, "Whether an SM has a Tensor Memory Accelerator, for bulk and tensor copies"},
     {"tma.latency", &sm.tma.latency, Clock, 1, 5000, "Until a copy sends its first request"},
     {"tma.interval", &sm.tma.interval, Clock, 1, 1000, "Between two requests, each for up to one line"},
+    {"tma.width", &sm.tma.width, Size, 1, 4096, "What copies write into an SM's shared memory in each cycle, with multicasts and fills"},
     {"tma.queue", &sm.tma.queue, Number, 1, 1024, "Copies that may wait for it"},
     {"tma.maps", &sm.tma.maps, Number, 1, 1024, "Tensor maps that it keeps; it reads others from L2 first"},
     {"wgmma.present", &sm.wgmma.present, Text, 0, 0, "Whether warpgroups can run asynchronous matrix products"},
     {"wgmma.speed", &sm.wgmma.speed, Number, 0.1, 64, "The Tensor Cores' rate for those, as a multiple of their rate for mma.sync"},
     {"wgmma.interval", &sm.wgmma.interval, Clock, 1, 1000, "The least between two products"},
-    {"wgmma.queue", &sm.wgmma.queue, Number, 1, 256, "Unfinished products at which a warp stalls"},
+    {"wgmma.latency", &sm.wgmma.latency, Clock, 1, 1000, "From the end of a product until a warp that waits for it may go on"},
+    {"wgmma.queue", &sm.wgmma.queue, Number, 1, 256, "Products that the Tensor Cores hold; five more can wait for them"},
   });
 }
 
@@ -127,7 +130,8 @@ void add_caches(List& list, Config& c) {
     {"l1.replacement", &c.l1.replacement, Text, 0, 0, "Which line of a full set makes room", replacements},
     {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Lines looked up in each cycle"},
     {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Of a load that hits"},
-    {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence that reaches beyond the block"},
+    {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a sequentially consistent fence beyond the block, such as __threadfence"},
+    {"l1.release_latency", &c.l1.release_latency, Clock, 1, 1e5, "Of a fence that only releases or acquires, once the SM's earlier writes have landed"},
     {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
     {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
     {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 256, "Partly written lines that wait in an SM for later stores to join them"},
@@ -141,6 +145,8 @@ void add_caches(List& list, Config& c) {
     {"gpc.merge_window", &c.gpc.merge_window, Clock, 0, 5000, "L2 cycles after a slice has served the first of those in which others may still join"},
     {"gpc.max_cluster", &c.gpc.max_cluster, Number, 1, 16, "Blocks in a thread block cluster; 1 if the GPU has no clusters"},
     {"gpc.peer_latency", &c.gpc.peer_latency, Clock, 1, 5000, "One way between two SMs of a cluster"},
+    {"gpc.far_peer_latency", &c.gpc.far_peer_latency, Clock, 0, 5000, "What that way takes more unless they are a pair (a TPC)"},
+    {"gpc.barrier_latency", &c.gpc.barrier_latency, Clock, 1, 5000, "From a block's last arrival at its cluster's barrier until the other of the pair knows"},
     {"gpc.peer_width", &c.gpc.peer_width, Size, 1, 4096, "What an SM sends to others of its cluster in each SM cycle"},
     {"tlb.region", &c.tlb.region, Size, 4 * kKiB, 64 * kGiB, "Addresses whose translations one page walk fetches"},
     {"tlb.miss_latency", &c.tlb.miss_latency, Time, 0, 100 * kUs, "Of that walk, which a program's first launch pays in each region"},
@@ -234,6 +240,12 @@ std::vector<std::pair<std::string, std::string>> later_keys() {
       {"tlb.region", "32 MiB"},
       {"tlb.miss_latency", "0 ns"},
       {"dram.refresh_groups", "1"},
+      {"sm.shared.mbarrier_latency", "23"},
+      {"sm.tma.width", "128 B"},
+      {"sm.wgmma.latency", "47"},
+      {"l1.release_latency", "600"},
+      {"gpc.far_peer_latency", "0"},
+      {"gpc.barrier_latency", "88"},
   };
 }
 

@@ -26,6 +26,7 @@ enum class MessageKind : std::uint8_t {
   PeerRead,  // `value` is its passes over the banks, as of a PeerWrite
   PeerWrite,
   PeerReply,
+  PeerFill,  // `sectors` of a multicast will come in
   PeerSignal,
   PeerWatch,
   ClusterArrive,  // the block of rank `token` has come to phase `value`
@@ -45,10 +46,11 @@ struct Message {
   UnitId reply_to = 0;  // in a reply from DRAM, the channel
   UnitId sm = 0;        // that the request came from
   MessageKind kind = MessageKind::Read;
-  std::uint8_t sectors = 0;    // a mask
-  std::uint8_t kernel = 0;     // among those that run at once
-  bool is_float : 1 = false;   // of an Atomic or Reduce
-  bool is_merged : 1 = false;  // a Read, or its Reply, that shares another's data
+  std::uint8_t sectors = 0;       // a mask
+  std::uint8_t kernel = 0;        // among those that run at once
+  bool is_multicast : 1 = false;  // of a Read, which then merges with no other
+  bool is_float : 1 = false;      // of an Atomic or Reduce
+  bool is_merged : 1 = false;     // a Read, or its Reply, that shares another's data
 };
 
 }  // namespace warpsim::engine

@@ -57,9 +57,10 @@ void BlockScheduler::start_cluster(Active& kernel, Time now) {
   const unsigned size = running.cluster_blocks;
   const std::span<const unsigned> sms = placement_.sms_for_next(kernel.claim);
   const std::uint64_t cluster = kernel.progress.started / size;
+  // The blocks of a cluster are never spread out.
+  const std::uint64_t left = size == 1 ? kernel.progress.blocks - kernel.progress.started : sms.size();
   for (unsigned rank = 0; rank < size; ++rank) {
     const std::uint64_t block = size == 1 ? cluster : running.launch->block_of(cluster, rank);
-    const std::uint64_t left = kernel.progress.blocks - kernel.progress.started - rank;
     const engine::UnitId sm = memory::Topology::sm(placement_.place(kernel.claim, sms, left));
     if (size > 1) running.sm_of_block[block] = sm;
     send(sm, {.at = now + topology_.scheduler_to_sm,
@@ -68,7 +69,8 @@ void BlockScheduler::start_cluster(Active& kernel, Time now) {
               .kind = MessageKind::StartBlock});
   }
   kernel.progress.started += size;
-  next_launch_at_ = now + size * launch_interval_;
+  // Starting a cluster takes as long as one more block.
+  next_launch_at_ = now + (size == 1 ? 1 : size + 1) * launch_interval_;
 }
 
 void BlockScheduler::receive(const engine::Message& message) {

@@ -106,6 +106,7 @@ L1Cache::Cache::Line* L1Cache::find_or_allocate(std::uint64_t address) {
 void L1Cache::send(Message request, const Client& client) {
   request.kernel = client.kernel;
   request.is_float = client.is_float;
+  request.is_multicast = client.is_multicast;
   transmit(request, client.now);
 }
 

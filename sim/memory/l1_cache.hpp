@@ -22,7 +22,7 @@ class L1Cache {
     Time now;
     std::uint32_t number;
     std::uint8_t kernel;
-    bool is_float;
+    bool is_float, is_multicast;
   };
 
   /// What the SM does with a write besides sending it on. Each includes the one before.

@@ -37,7 +37,8 @@ class L2Slice : public engine::Unit {
   void serve_sync(const Message& request, Time now);
   /// A read that passes the L1 by names its words, and merges only if they are whole sectors.
   bool may_merge(const Message& request) const {
-    return merger_ && request.kind == MessageKind::Read && topology_.is_gpc(request.reply_to) &&
+    return merger_ && request.kind == MessageKind::Read && !request.is_multicast &&
+           topology_.is_gpc(request.reply_to) &&
            whole_sectors(request.value) == touched_sectors(request.value);
   }
   bool merge(const Message& read, const Place& place, Time now);

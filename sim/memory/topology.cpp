@@ -19,6 +19,7 @@ Topology::Topology(const config::Config& config)
       slice_to_channel(engine::from_seconds(config.dram.latency / 2)),
       scheduler_to_sm(config.launch.block_latency * sm_period),
       sm_to_sm(config.gpc.peer_latency * sm_period),
+      barrier_to_sm(config.gpc.barrier_latency * sm_period),
       by_partition_(partitions),
       by_slice_(slices_per_partition),
       by_channel_(channels),
@@ -30,7 +31,8 @@ Topology::Topology(const config::Config& config)
 }
 
 Time Topology::look_ahead() const {
-  return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm, sm_to_sm});
+  return std::min({sm_to_gpc, gpc_to_slice, between_partitions, slice_to_channel, scheduler_to_sm, sm_to_sm,
+                   barrier_to_sm});
 }
 
 }  // namespace warpsim::memory

@@ -58,7 +58,7 @@ class Topology {
   unsigned sms, gpcs, partitions, slices_per_partition, channels;
   Time sm_period, l2_period;
   Time sm_to_gpc, gpc_to_slice, through_slice, between_partitions, slice_to_channel, scheduler_to_sm;
-  Time sm_to_sm;
+  Time sm_to_sm, barrier_to_sm;
 
  private:
   // On Hopper the partition changes every 4 KiB, and address bits 8, 10 and 11 put each such piece into eight

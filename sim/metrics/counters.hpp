@@ -50,6 +50,8 @@ enum class Counter : std::uint8_t {
   SharedStorePasses,
   SharedStoreConflicts,
   TmaBusyCycles,
+  TmaLoadSectors,  // of global memory
+  TmaStoreSectors,
   SmRequestTime,  // that the SMs' ports to the crossbar were busy
   GpcRequestTime,
   GpcReplyTime,

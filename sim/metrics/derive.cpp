@@ -80,6 +80,8 @@ class Derivation {
     if (!config_.sm.tma.present) return;
     percent("sm__pipe_tma_cycles_active.avg.pct_of_peak_sustained_active", get(Counter::TmaBusyCycles),
             get(Counter::SmActiveCycles));
+    set("l1tex__m_xbar2l1tex_read_bytes_pipe_tma.sum", get(Counter::TmaLoadSectors) * kSectorBytes);
+    set("l1tex__m_l1tex2xbar_write_bytes_pipe_tma.sum", get(Counter::TmaStoreSectors) * kSectorBytes);
     use("the TMA units", get(Counter::TmaBusyCycles), cycles_ * config_.sm.count);
   }
 

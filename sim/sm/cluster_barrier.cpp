@@ -52,7 +52,7 @@ void ClusterBarrier::receive(Block& block, const engine::Message& message, Cycle
   block.cluster.phases[message.token] = message.value;
   std::erase_if(block.cluster.waiting, [&](Warp* warp) {
     if (!may_pass(*warp)) return false;
-    table_.resume(*warp, now + latency_, now);
+    table_.resume(*warp, now, now);
     return true;
   });
 }

@@ -8,8 +8,7 @@ namespace warpsim::sm {
 /// The barrier of a whole cluster. A block counts its own warps, and tells every block when all have arrived.
 class ClusterBarrier {
  public:
-  ClusterBarrier(WarpTable& table, ClusterPort& port, Cycle latency)
-      : table_(table), port_(port), latency_(latency) {}
+  ClusterBarrier(WarpTable& table, ClusterPort& port) : table_(table), port_(port) {}
 
   void arrive(Warp& warp, Cycle now);
   /// Holds the warp until every block has come to the phase at which it last arrived.
@@ -24,7 +23,6 @@ class ClusterBarrier {
 
   WarpTable& table_;
   ClusterPort& port_;
-  Cycle latency_;
 };
 
 }  // namespace warpsim::sm

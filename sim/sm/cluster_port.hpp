@@ -14,12 +14,16 @@ class ClusterPort {
  public:
   ClusterPort(const config::Gpc& config, const memory::Topology& topology, engine::Unit& sm,
               const engine::Clock& clock)
-      : width_(config.peer_width), latency_(topology.sm_to_sm), sm_(sm), clock_(clock) {}
+      : width_(config.peer_width),
+        topology_(topology),
+        far_latency_(config.far_peer_latency * topology.sm_period),
+        sm_(sm),
+        clock_(clock) {}
 
   /// Sends `bytes` of data, after all that is on the port already. Returns the cycle in which the last has
   /// left.
   Cycle send(engine::UnitId to, engine::Message message, unsigned bytes, Cycle now) {
-    post(to, message, std::max(clock_.time_of(now), port_.free_at()));
+    post(to, message, std::max(clock_.time_of(now), port_.free_at()) + topology_.sm_to_sm);
     return occupy(bytes, now);
   }
 
@@ -34,7 +38,7 @@ class ClusterPort {
     for (unsigned rank = 0; rank < from.kernel->cluster_blocks; ++rank) {
       engine::Message copy = message;
       const engine::UnitId to = direct(from, rank, copy);
-      post(to, copy, clock_.time_of(now));
+      post(to, copy, clock_.time_of(now) + topology_.barrier_to_sm);
     }
   }
 
@@ -63,14 +67,15 @@ class ClusterPort {
     return block == from.number ? sm_.id() : kernel.sm_of_block[block];
   }
 
-  void post(engine::UnitId to, engine::Message message, Time leaves) {
-    message.at = leaves + latency_;
+  void post(engine::UnitId to, engine::Message message, Time reaches_pair) {
+    message.at = reaches_pair + (to / 2 == sm_.id() / 2 ? 0 : far_latency_);
     message.sm = sm_.id();
     sm_.send(to, message);
   }
 
   std::uint64_t width_;
-  Time latency_;
+  const memory::Topology& topology_;
+  Time far_latency_;
   engine::Unit& sm_;
   const engine::Clock& clock_;
   engine::Port port_;

@@ -13,16 +13,21 @@ namespace {
 
 void decode_product(const isa::GroupProduct& product, const isa::MatrixWork& work, const config::Sm& sm,
                     DecodedInstruction& decoded) {
-  decoded.gate = gate_of(isa::Pipe::None);
+  decoded.throttle = metrics::Stall::MioThrottle;
   decoded.commits = product.commits;
-  decoded.interval = 0;
+  decoded.interval = decoded.latency = 0;
   if (product.empty) return;
   const config::TensorPipe& tensor = sm.pipes.tensor;
   const double rate = sm.wgmma.speed * matrix_rates(tensor)[static_cast<unsigned>(work.rate)] * tensor.count;
   decoded.tensor_cycles =
       static_cast<std::uint16_t>(std::min(std::ceil(Warpgroup::kWarps * work.multiplies / rate), 65535.0));
   decoded.interval = std::max<std::uint16_t>(decoded.tensor_cycles, sm.wgmma.interval);
-  decoded.argument = divide_up(product.a_bytes() + product.b_bytes(), sm.shared.banks * memory::kWordBytes);
+  const unsigned pass_bytes = sm.shared.banks * memory::kWordBytes;
+  decoded.argument = divide_up(product.a_bytes() + product.b_bytes(), pass_bytes);
+  // The arithmetic starts once A has been read, and B streams through it.
+  decoded.latency = static_cast<std::uint16_t>(
+      std::min(divide_up(product.a_bytes(), pass_bytes) + decoded.tensor_cycles, 0xffffU));
+  decoded.sum_reads = static_cast<std::uint8_t>(divide_up(product.sum_registers(), sm.registers.banks));
 }
 
 }  // namespace
@@ -44,7 +49,9 @@ std::optional<Action> hopper_action(const isa::Instruction& instruction) {
   using enum isa::Opcode;
   if (isa::is_group_product(instruction.opcode)) return Action::GroupProduct;
   switch (instruction.opcode) {
-    case WARPGROUP: return instruction.has("DEPBAR") ? Action::WaitForGroups : Action::Compute;
+    case WARPGROUP:
+      if (instruction.has("ARRIVE")) return Action::BeginProducts;
+      return instruction.has("DEPBAR") ? Action::WaitForGroups : Action::Compute;
     case UCGABAR_ARV: return Action::ArriveInCluster;
     case UCGABAR_WAIT: return Action::WaitForCluster;
     case UBLKCP:  // which way it goes shows in its accesses
@@ -68,6 +75,8 @@ void decode_hopper(const isa::Instruction& instruction, const isa::Usage& usage,
   if (!is_bulk(decoded.action)) return;
   constexpr std::uint32_t kLeastBytes = 16;
   decoded.argument = kLeastBytes;
+  decoded.throttle = metrics::Stall::MioThrottle;
+  decoded.multicasts = instruction.has("MULTICAST");
   decoded.has_map = isa::is_tensor_copy(instruction.opcode) || instruction.opcode == isa::Opcode::UTMACCTL;
 }
 

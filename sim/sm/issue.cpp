@@ -12,12 +12,14 @@ using metrics::Stall;
 // MATCH goes round once for each distinct value.
 constexpr Cycle kMatchRoundLatency = 11;
 
-inline void hold_dispatch(SubCore& core, const Warp& warp, Cycle now) {
+inline void hold_dispatch(SubCore& core, Warp& warp, Cycle now) {
   const DecodedInstruction& instruction = *warp.next;
   const unsigned owed = core.owed_dispatch_time + instruction.dispatch_time;
   core.owed_dispatch_time = owed % kPartsOfCycle;
   const Cycle overrun = instruction.fixed_latency ? core.registers.read(instruction, warp.slot, now) : 0;
-  const Cycle held = std::max<Cycle>(overrun, owed / kPartsOfCycle);
+  Cycle held = std::max<Cycle>(overrun, owed / kPartsOfCycle);
+  if (core.sum_reads != 0) [[unlikely]]
+    held += WgmmaUnit::share_registers(core, warp, 1 + held);
   if (held != 0) core.scheduler.hold_dispatch(now, now + 1 + held);
 }
 
@@ -126,6 +128,7 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
     case Action::Sleep:
       WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
       break;
+    case Action::BeginProducts: wgmma_.begin(warp, now); break;
     case Action::WaitForGroups: WgmmaUnit::wait(warp, argument, now); break;
     case Action::ArriveInCluster: cluster_barrier_.arrive(warp, now); break;
     case Action::WaitForCluster: ClusterBarrier::wait(warp, now); break;

@@ -74,7 +74,14 @@ isa::PipeSpeeds speeds_of(const config::Sm& sm) {
   return speeds;
 }
 
-Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
+Action fence_action(const isa::Instruction& instruction, const isa::ControlCode& control) {
+  if (instruction.has("CTA"))
+    return control.read_counter != isa::kNoCounter ? Action::OrderStores : Action::BlockFence;
+  return instruction.has("ALL") && instruction.has("GPU") ? Action::ReleaseFence : Action::Fence;
+}
+
+Action action_of(const isa::Instruction& instruction, const isa::Usage& usage,
+                 const isa::ControlCode& control) {
   if (const std::optional<Action> action = hopper_action(instruction)) return *action;
   switch (instruction.opcode) {
     case Opcode::MATCH: return Action::Match;
@@ -83,7 +90,7 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage) {
     case Opcode::NANOSLEEP: return Action::Sleep;
     case Opcode::LDGDEPBAR:
     case Opcode::ARRIVES: return Action::CommitCopies;
-    case Opcode::MEMBAR: return instruction.has("CTA") ? Action::BlockFence : Action::Fence;
+    case Opcode::MEMBAR: return fence_action(instruction, control);
     case Opcode::CCTL: return instruction.has("IVALL") ? Action::InvalidateL1 : Action::Shuffle;
     default: break;
   }
@@ -116,7 +123,10 @@ void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
   decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
   decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
                      instruction.has("BYPASS");
-  decoded.merges_lanes = instruction.has("POPC") || instruction.opcode == Opcode::SYNCS;
+  decoded.is_mbarrier = instruction.opcode == Opcode::SYNCS;
+  decoded.uses_banks =
+      usage.access != isa::AccessKind::None && !decoded.is_mbarrier && !is_bulk(decoded.action);
+  decoded.merges_lanes = instruction.has("POPC") || decoded.is_mbarrier;
   decoded.is_float = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
     return modifier == "F32" || modifier == "F64" || modifier.find("F16") != std::string::npos;
   });
@@ -174,7 +184,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   const PipeModel model = model_of(usage.pipe, sm);
   const isa::Pace pace = speeds.pace(usage);
   const auto narrow = [](unsigned cycles) { return static_cast<std::uint16_t>(std::min(cycles, 0xffffU)); };
-  DecodedInstruction decoded{.action = action_of(instruction, usage),
+  DecodedInstruction decoded{.action = action_of(instruction, usage, control),
                              .gate = gate_of(usage.pipe),
                              .group = model.group,
                              .interval = narrow(pace.interval),

@@ -27,6 +27,7 @@ enum class Action : std::uint8_t {
   Barrier,
   ArriveAtBarrier,
   Sleep,
+  BeginProducts,
   GroupProduct,
   WaitForGroups,
   ArriveInCluster,
@@ -39,7 +40,9 @@ enum class Action : std::uint8_t {
   Copy,
   CommitCopies,
   Shuffle,
+  OrderStores,  // a fence within the block that a counter waits for, not the warp
   BlockFence,
+  ReleaseFence,
   Fence,
   InvalidateL1,
   // These go on from there to the TMA unit.
@@ -52,6 +55,7 @@ enum class Action : std::uint8_t {
 };
 
 constexpr bool is_copy(Action action) { return action == Action::Copy || action == Action::CommitCopies; }
+constexpr bool holds_warp(Action action) { return action >= Action::BlockFence && action <= Action::Fence; }
 constexpr bool is_bulk(Action action) { return action >= Action::BulkLoad; }
 
 inline constexpr std::uint32_t kNoConstant = ~0U;
@@ -86,8 +90,12 @@ struct alignas(64) DecodedInstruction {
   bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one
   bool is_float = false;
   bool moves_matrices = false;
+  bool uses_banks = false;  // of shared memory and the L1
+  bool is_mbarrier = false;
+  bool multicasts = false;
   bool has_map = false;             // a TMA instruction whose first address is a tensor map
   bool commits = false;             // a wgmma that closes its group
+  std::uint8_t sum_reads = 0;       // a wgmma's cycles of the register banks
   std::uint16_t tensor_cycles = 0;  // of a wgmma, whose `argument` is its passes over shared memory
   std::uint32_t constant = kNoConstant;
   std::uint32_t argument = 0;  // unless the trace gives one

@@ -96,7 +96,7 @@ void LoadStoreUnit::complete(std::uint32_t number, Cycle now) {
   Warp& warp = *operation.warp;
   operations_.release(number);
   table_.lower(warp, operation.instruction->write_counter, operation.done_at, now);
-  if (action == Action::Fence || action == Action::BlockFence) table_.resume(warp, operation.done_at, now);
+  if (holds_warp(action)) table_.resume(warp, operation.done_at, now);
   // A store holds its warp only until it has left.
   table_.end_operation(warp, operation.writes ? now + 1 : operation.done_at, now);
 }

@@ -7,6 +7,17 @@ namespace warpsim::sm {
 
 using engine::MessageKind;
 
+namespace {
+
+// Data travels in flits of a sector. A load's address takes one, and so does an atomic's on a whole line.
+unsigned request_bytes(std::uint8_t sectors, bool loads, bool is_atomic) {
+  const unsigned count = memory::sector_count(sectors);
+  const bool is_whole = count * memory::kSectorBytes == memory::kLineBytes;
+  return (loads ? 1 : count + (is_atomic && is_whole ? 1 : 0)) * memory::kSectorBytes;
+}
+
+}  // namespace
+
 // Returns whether any lane stays in its own block.
 bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& access) {
   bool any_own = false;
@@ -36,10 +47,10 @@ void LoadStoreUnit::send_to_peers(std::uint32_t number, Cycle now) {
                                     .value = passes,
                                     .kind = returns ? MessageKind::PeerRead : MessageKind::PeerWrite,
                                     .sectors = sectors},
-                                   loads ? 0 : memory::sector_count(sectors) * memory::kSectorBytes, now);
+                                   request_bytes(sectors, loads, is_atomic), now);
     operation.unfinished += returns ? 1 : 0;
-    // Nothing buffers outgoing data, so a full port holds up the unit.
-    if (!loads) pipeline_free_at_ = std::max(pipeline_free_at_, left);
+    // Outgoing data has no buffer beyond a cycle's worth, so a full port holds up the unit.
+    if (!loads) pipeline_free_at_ = std::max(pipeline_free_at_, left - 1);
   }
 }
 
@@ -56,9 +67,9 @@ void LoadStoreUnit::receive_sync(const engine::Message& message, Block* block, C
 void LoadStoreUnit::receive_from_peer(const engine::Message& message, Cycle now) {
   if (message.kind == MessageKind::PeerReply)
     return finish_part(message.token, now + config_.l1.latency, now);
-  const Cycle start = std::max(now, pipeline_free_at_);
-  pipeline_free_at_ = start + message.value;
-  bank_cycles_ += message.value;
+  if (message.kind == MessageKind::PeerFill)
+    return tma_.take_in(memory::sector_count(message.sectors) * memory::kSectorBytes, now);
+  const Cycle start = banks_.access(now, message.value);
   if (message.kind == MessageKind::PeerRead) {
     peers_.send(message.sm, {.token = message.token, .kind = MessageKind::PeerReply},
                 memory::sector_count(message.sectors) * memory::kSectorBytes, start);

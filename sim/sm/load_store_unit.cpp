@@ -56,12 +56,10 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
 
   const bool is_global = instruction.gate == kGlobalQueueGate;
   ++warp.operations;
-  WarpTable::raise(warp, instruction.write_counter, is_global);
+  WarpTable::raise(warp, instruction.write_counter, is_global || instruction.is_mbarrier);
   WarpTable::raise(warp, instruction.read_counter, is_global);
   if (is_copy(instruction.action)) warp.copies.push(number);
-  if (instruction.action == Action::Fence || instruction.action == Action::BlockFence) {
-    WarpTable::hold(warp, metrics::Stall::Membar, now);
-  }
+  if (holds_warp(instruction.action)) WarpTable::hold(warp, metrics::Stall::Membar, now);
 
   SubCoreQueues& queues = queues_[warp.sub_core];
   engine::Fifo<Queued>& queue = is_global ? queues.global : queues.shared;
@@ -108,7 +106,8 @@ void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
   std::erase_if(fences_, [&](Fence& fence) {
     const bool is_earlier = static_cast<std::int32_t>(message.token - fence.first_later_write) < 0;
     if (!is_earlier || --fence.writes_left > 0) return false;
-    finish_part(fence.operation, now + 1, now);
+    const bool releases = operations_[fence.operation].instruction->action == Action::ReleaseFence;
+    finish_part(fence.operation, now + (releases ? config_.l1.release_latency : 1), now);
     return true;
   });
 }
@@ -168,6 +167,17 @@ void LoadStoreUnit::plan(Cycle now) {
   if (l1_.write_deadline() != kNever) wake_ = std::min(wake_, clock_.cycle_at(l1_.write_deadline()));
 }
 
+unsigned LoadStoreUnit::latency_of(const Operation& operation) const {
+  const DecodedInstruction& instruction = *operation.instruction;
+  if (instruction.action == Action::Shuffle) return config_.sm.load_store.shuffle_latency;
+  if (instruction.is_mbarrier) return config_.sm.shared.mbarrier_latency;
+  if (instruction.action == Action::Fence && !operation.is_skipped) return config_.l1.fence_latency;
+  if (instruction.action == Action::ReleaseFence && !operation.is_skipped) return config_.l1.release_latency;
+  const bool leaves_sm =
+      instruction.gate == kGlobalQueueGate && !(operation.is_shared && operation.lines.empty());
+  return leaves_sm ? config_.l1.latency : config_.sm.shared.latency;
+}
+
 void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   const config::LoadStore& unit = config_.sm.load_store;
   Operation& operation = operations_[number];
@@ -178,34 +188,31 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   const unsigned passes = std::max(operation.passes, 1U);
   const unsigned busy = std::max(passes, unit.interval);
   pipeline_free_at_ = now + busy;
-  bank_cycles_ += busy;
+  // Only a wgmma or another SM can have taken the banks.
+  const Cycle start = instruction.uses_banks ? banks_.access(now, busy) : now;
   (*warp.counters)[Counter::L1BusyCycles] += busy;
   const unsigned registers = operation.is_skipped ? 0 : instruction.register_count;
   const auto transfer = divide_up<unsigned>(registers * memory::kLineBytes, unit.return_width);
-  queues_[warp.sub_core].free_at = now + std::max(unit.address_interval, transfer);
+  queues_[warp.sub_core].free_at = start + std::max(unit.address_interval, transfer);
 
   // Latencies count from issue, which was a cycle ago at the latest.
-  const bool leaves_sm =
-      instruction.gate == kGlobalQueueGate && !(operation.is_shared && operation.lines.empty());
-  const unsigned latency = instruction.action == Action::Shuffle ? unit.shuffle_latency
-                           : leaves_sm                           ? config_.l1.latency
-                                                                 : config_.sm.shared.latency;
   const unsigned unpacking = instruction.moves_matrices ? 0 : instruction.register_count - 1;
   const unsigned conflicts = passes - 1 - operation.tag_passes;
-  operation.done_at =
-      now - 1 + latency + conflicts * config_.sm.shared.conflict_latency + operation.tag_passes + unpacking;
-  if (instruction.gate == kSharedQueueGate) {
+  operation.done_at = start - 1 + latency_of(operation) + conflicts * config_.sm.shared.conflict_latency +
+                      operation.tag_passes + unpacking;
+  if (instruction.gate == kSharedQueueGate && !instruction.is_mbarrier) {
     operation.done_at = warp.shared_done_at = std::max(operation.done_at, warp.shared_done_at);
   }
   const unsigned reading = operation.writes ? transfer : 0;
+  const Cycle reads_from =
+      std::max(start - 1, instruction.action == Action::OrderStores ? warp.shared_done_at : 0);
   if (instruction.action != Action::CommitBulk)
-    table_.lower(warp, instruction.read_counter, now - 1 + unit.source_latency + reading, now);
+    table_.lower(warp, instruction.read_counter, reads_from + unit.source_latency + reading, now);
 
   if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
-  if (instruction.action == Action::Fence && !operation.is_skipped) {
-    operation.done_at = now - 1 + config_.l1.fence_latency;
+  if ((instruction.action == Action::Fence || instruction.action == Action::ReleaseFence) &&
+      !operation.is_skipped)
     await_earlier_writes(number, now);
-  }
   if (!operation.peers.empty()) send_to_peers(number, now);
   if (!send_lines(number, now)) stalled_ = number;
 }

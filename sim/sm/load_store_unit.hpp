@@ -5,6 +5,7 @@
 
 #include "sim/engine/containers.hpp"
 #include "sim/memory/l1_cache.hpp"
+#include "sim/sm/shared_banks.hpp"
 #include "sim/sm/tma_unit.hpp"
 #include "sim/sm/warp_table.hpp"
 
@@ -25,15 +26,14 @@ class LoadStoreUnit {
   void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
   /// A Reply, Acknowledge or WatchEnded.
   void receive(const engine::Message& message, Cycle now);
-  /// A PeerRead, PeerWrite or PeerReply.
+  /// A PeerRead, PeerWrite, PeerReply or PeerFill.
   void receive_from_peer(const engine::Message& message, Cycle now);
   /// A PeerSignal or PeerWatch for `block`, which is null if it has left.
   void receive_sync(const engine::Message& message, Block* block, Cycle now);
 
   void prefetch_for(std::span<const engine::Message> messages);
 
-  /// For how long it has used the banks so far.
-  const Cycle& bank_cycles() const { return bank_cycles_; }
+  SharedBanks& banks() { return banks_; }
   Cycle wake() const { return wake_; }
   void step(Cycle now);
   bool is_at_rest() const { return l1_.is_at_rest(); }
@@ -73,6 +73,7 @@ class LoadStoreUnit {
   void send_to_peers(std::uint32_t number, Cycle now);
 
   bool is_stopped() const { return stalled_ != kNone && operations_[stalled_].writes; }
+  unsigned latency_of(const Operation& operation) const;
   void start_next(Cycle now);
   void start(std::uint32_t number, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
@@ -102,7 +103,8 @@ class LoadStoreUnit {
   std::uint64_t first_local_warp_ = 0;
 
   Cycle wake_ = kNever;
-  Cycle pipeline_free_at_ = 0, bank_cycles_ = 0;
+  Cycle pipeline_free_at_ = 0;
+  SharedBanks banks_;
   std::uint32_t stalled_ = kNone;  // has lines left that the L1 cannot take yet
   unsigned queued_ = 0;
   std::vector<SubCoreQueues> queues_;

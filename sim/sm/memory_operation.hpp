@@ -34,10 +34,11 @@ struct MemoryOperation {
 
   // Of a TMA instruction.
   std::optional<std::uint64_t> map_line;
+  std::uint32_t fill_bytes = 0;    // of a loaded box, outside its tensor
   std::uint32_t shared_bytes = 0;  // that it copies from one shared memory to another
 
   memory::L1Cache::Client client(std::uint32_t number, Time now) const {
-    return {now, number, warp->block->kernel->slot, instruction->is_float};
+    return {now, number, warp->block->kernel->slot, instruction->is_float, instruction->multicasts};
   }
 };
 

@@ -39,6 +39,11 @@ class RegisterBanks {
     return std::max(last_read, deadline) - deadline;
   }
 
+  /// Puts off the reads that are under way.
+  void give_way(Cycle cycles) {
+    for (Cycle& free_at : free_at_) free_at += cycles;
+  }
+
  private:
   static constexpr unsigned kMaxBanks = 8, kMaxRegisters = 16;
 

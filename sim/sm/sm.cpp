@@ -30,9 +30,9 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       table_(config.sm, memory_latency(topology)),
       barriers_(table_, config.sm.barrier_latency),
       peers_(config.gpc, topology, *this, clock_),
-      cluster_barrier_(table_, peers_, config.sm.barrier_latency),
+      cluster_barrier_(table_, peers_),
       load_store_(config, topology, table_, *this, clock_, ledger_, peers_),
-      wgmma_(config.sm, table_, load_store_.bank_cycles(), profiler_) {}
+      wgmma_(config.sm, table_, load_store_.banks(), profiler_) {}
 
 Time Sm::run_until(Time end) {
   if (std::exchange(visits_, 0) >= kWorthPrefetching) prefetch_state();
@@ -86,6 +86,7 @@ void Sm::receive(const engine::Message& message, Cycle now) {
     case MessageKind::Collect: return ledger_.hand_in(message.kernel, message.token);
     case MessageKind::PeerRead:
     case MessageKind::PeerWrite:
+    case MessageKind::PeerFill:
     case MessageKind::PeerReply: return load_store_.receive_from_peer(message, now);
     case MessageKind::PeerSignal:
     case MessageKind::PeerWatch: return load_store_.receive_sync(message, block_named_in(message), now);
@@ -180,9 +181,9 @@ std::vector<std::string> Sm::describe_stuck_warps() const {
       const NamedBarrier& barrier = warp.block->barriers[warp.barrier];
       text += fmt::format("at barrier {}, which {} of {} warps have reached", warp.barrier, barrier.arrived,
                           barrier.expected != 0 ? barrier.expected : warp.block->running_warps);
-    } else if (warp.is_held_for(metrics::Stall::Barrier)) {
+    } else if (warp.is_held_for(metrics::Stall::Barrier) && warp.barrier == kClusterBarrier) {
       text += "at its cluster's barrier";
-    } else if (wait.count == 0 || warp.is_held_for(metrics::Stall::Gmma)) {
+    } else if (wait.count == 0 || warp.is_held_for(metrics::Stall::Barrier)) {
       text += "for a wgmma that not every warp of its warpgroup has issued";
     } else {
       text += fmt::format("for signal {} at {} address {:#x}", wait.count,

@@ -25,18 +25,21 @@ void TmaUnit::describe(MemoryOperation& operation, const trace::StepDetail& deta
   const auto accesses = detail.accesses();
   operation.writes = instruction.action == Action::BulkStore || instruction.action == Action::BulkReduce;
   operation.map_line.reset();
-  operation.shared_bytes = 0;
+  operation.shared_bytes = operation.fill_bytes = 0;
   if (accesses.empty()) return;
+  constexpr std::uint32_t kMostBytes = 1 << 24;
+  const std::uint32_t bytes = std::min(cursor.argument().value_or(instruction.argument), kMostBytes);
   if (instruction.has_map) {
     operation.map_line = accesses[0].base / memory::kLineBytes;
+    std::uint64_t inside = 0;
     for (const trace::Box& box : cursor.boxes()) {
+      inside += std::uint64_t{box.rows()} * box.row_bytes;
       for (std::uint32_t row = 0; row < box.rows(); ++row)
         add_range(box.row_address(row), box.row_bytes, operation.lines);
     }
+    if (instruction.action == Action::BulkLoad && bytes > inside) operation.fill_bytes = bytes - inside;
     return;
   }
-  constexpr std::uint32_t kMostBytes = 1 << 24;
-  const std::uint32_t bytes = std::min(cursor.argument().value_or(instruction.argument), kMostBytes);
   const auto global = std::ranges::find(accesses, trace::Space::Global, &trace::AccessView::space);
   if (global == accesses.end()) {
     operation.shared_bytes = bytes;
@@ -54,6 +57,9 @@ std::uint32_t TmaUnit::step(Cycle now) {
   if (is_blocked_) return kNoOperation;
   if (operation.next_line < operation.lines.size()) {
     is_blocked_ = !send_line(number, now);
+  } else if (operation.fill_bytes != 0) {
+    take_in(std::exchange(operation.fill_bytes, 0), now);
+    occupy(operation, now, now + 1);
   } else if (operation.shared_bytes != 0) {
     occupy(operation, now, peers_.occupy(std::exchange(operation.shared_bytes, 0), now));
   } else {
@@ -95,21 +101,38 @@ bool TmaUnit::send_line(std::uint32_t number, Cycle now) {
   if (!(operation.writes ? l1_.can_write() : l1_.can_read())) return false;
   const Action action = operation.instruction->action;
   const memory::LineAccess& line = operation.lines[operation.next_line++];
+  const std::uint8_t sectors = memory::touched_sectors(line.words);
+  metrics::Counters& counters = *operation.warp->counters;
   if (operation.writes) {
+    counters[metrics::Counter::TmaStoreSectors] += memory::sector_count(sectors);
     l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line,
               memory::L1Cache::WriteUse::PassBy, operation.client(number, clock_.time_of(now)));
   } else {
     l1_.read_through(action == Action::BulkPrefetch ? MessageKind::Prefetch : MessageKind::Read, line,
                      operation.client(number, clock_.time_of(now)));
     ++operation.unfinished;
+    if (action == Action::BulkLoad) deliver(operation, sectors, now);
   }
   occupy(operation, now, std::max(now + config_.interval, clock_.cycle_at(l1_.port_free_at())));
   return true;
 }
 
+// A line is written in each SM whose mbarrier counts it.
+void TmaUnit::deliver(const MemoryOperation& operation, std::uint8_t sectors, Cycle now) {
+  take_in(memory::sector_count(sectors) * memory::kSectorBytes, now);
+  for (const trace::SyncEvent& event : operation.sync) {
+    if (!trace::is_remote(event.address)) continue;
+    peers_.send(*operation.warp->block, trace::remote_rank(event.address),
+                {.kind = MessageKind::PeerFill, .sectors = sectors}, 0, now);
+  }
+  (*operation.warp->counters)[metrics::Counter::TmaLoadSectors] +=
+      std::max<std::size_t>(operation.sync.size(), 1) * memory::sector_count(sectors);
+}
+
 void TmaUnit::occupy(MemoryOperation& operation, Cycle now, Cycle until) {
-  free_at_ = until;
-  (*operation.warp->counters)[metrics::Counter::TmaBusyCycles] += until - now;
+  // Less than a cycle of writing may be left over.
+  free_at_ = std::max(until + 1, clock_.cycle_at(intake_.free_at())) - 1;
+  (*operation.warp->counters)[metrics::Counter::TmaBusyCycles] += free_at_ - now;
 }
 
 }  // namespace warpsim::sm

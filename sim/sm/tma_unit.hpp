@@ -26,6 +26,10 @@ class TmaUnit {
   bool has_room() const { return queue_.size() < config_.queue; }
   void accept(std::uint32_t number, Cycle now) { queue_.push({now + config_.latency, number}); }
   void map_arrived(std::uint32_t number);
+  /// Books the time for writing `bytes` into shared memory, which holds back this SM's own later copies.
+  void take_in(std::uint64_t bytes, Cycle now) {
+    intake_.reserve(clock_.time_of(now), bytes * clock_.period() / config_.width);
+  }
 
   bool is_idle() const { return queue_.empty(); }
   /// kNever while it waits for a reply or an acknowledgement.
@@ -48,6 +52,7 @@ class TmaUnit {
 
   bool has_map(std::uint32_t number, Cycle now);
   bool send_line(std::uint32_t number, Cycle now);
+  void deliver(const MemoryOperation& operation, std::uint8_t sectors, Cycle now);
   void occupy(MemoryOperation& operation, Cycle now, Cycle until);
 
   const config::Tma& config_;
@@ -56,6 +61,7 @@ class TmaUnit {
   ClusterPort& peers_;
   const engine::Clock& clock_;
   engine::Fifo<Queued> queue_;
+  engine::Port intake_;
   Cycle free_at_ = 0;
   bool is_blocked_ = false;
   std::vector<Map> maps_;  // oldest first

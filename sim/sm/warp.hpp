@@ -64,12 +64,13 @@ struct Warpgroup {
 
   struct Member {
     Warp* warp = nullptr;
-    std::uint32_t products = 0, commits = 0;                // issued
-    std::uint32_t awaited_product = 0, awaited_commit = 0;  // counted from 1
+    std::uint32_t products = 0, commits = 0;  // issued
+    std::uint32_t awaited_commit = 0;         // counted from 1
+    std::uint16_t stall_after_wait = 0;
   };
 
   std::array<Member, kWarps> members;
-  std::uint32_t finished_products = 0, finished_commits = 0;
+  std::uint32_t finished_commits = 0;
   Cycle results_at = 0;  // of the last commit that finished
 };
 
@@ -79,8 +80,8 @@ struct SharedWaiter {
   engine::UnitId sm;
 };
 
-/// Warp::barrier of a warp that waits for its cluster.
-inline constexpr unsigned kClusterBarrier = 16;
+/// Warp::barrier of a warp that waits for its cluster, or for its warpgroup's products.
+inline constexpr unsigned kClusterBarrier = 16, kProductsBarrier = 17;
 
 struct Block {
   const RunningKernel* kernel = nullptr;
@@ -139,7 +140,7 @@ struct alignas(64) Warp {
   trace::SyncEvent last_wait;          // to explain a deadlock
 
   bool is_held_for(metrics::Stall reason) const { return held && held_until == kNever && held_for == reason; }
-  bool is_at_barrier() const { return is_held_for(metrics::Stall::Barrier) && barrier != kClusterBarrier; }
+  bool is_at_barrier() const { return is_held_for(metrics::Stall::Barrier) && barrier < kClusterBarrier; }
 };
 
 }  // namespace warpsim::sm

@@ -19,6 +19,7 @@ struct SubCore {
   std::array<engine::Port, isa::kPipes> pipes{};
   Cycle active_since = 0;
   unsigned owed_dispatch_time = 0;  // less than a cycle
+  unsigned sum_reads = 0;  // cycles of the register banks that the running wgmma has yet to take from others
   std::array<Warp*, Scheduler::kSlots> warps{};
 
   void prefetch() const {

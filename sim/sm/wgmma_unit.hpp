@@ -1,28 +1,28 @@
 #pragma once
 
 #include "sim/sm/profiler.hpp"
+#include "sim/sm/shared_banks.hpp"
 #include "sim/sm/warp_table.hpp"
 
 namespace warpsim::sm {
 
 /// Runs the products of an SM's warpgroups, one at a time on all its Tensor Cores, while the warps go on.
-/// A product starts once all four warps have issued it. It reads its operands from shared memory in the
-/// cycles that the load/store unit leaves.
+/// A product starts once all four warps have issued it. It goes before the warps' own instructions at the
+/// banks of shared memory and of the registers.
 class WgmmaUnit {
  public:
-  /// `bank_cycles` counts those that the load/store unit has taken so far.
-  WgmmaUnit(const config::Sm& config, WarpTable& table, const Cycle& bank_cycles,
+  WgmmaUnit(const config::Sm& config, WarpTable& table, SharedBanks& banks,
             const std::unique_ptr<Profiler>& profiler)
-      : queue_depth_(config.wgmma.queue),
-        latency_(config.shared.latency + config.pipes.tensor.latency),
-        table_(table),
-        bank_cycles_(bank_cycles),
-        profiler_(profiler) {}
+      : config_(config.wgmma), table_(table), banks_(banks), profiler_(profiler) {}
 
+  /// Keeps back the warp's next product until the Tensor Cores have taken in all that were issued before.
+  void begin(Warp& warp, Cycle now);
   /// The warp's next instruction is a product.
   void issue(Warp& warp, Cycle now);
   /// Holds the warp until at most `pending` of the groups that it has committed are unfinished.
   static void wait(Warp& warp, unsigned pending, Cycle now);
+  /// Delays a warp that issues beside a product. Returns what that adds to its `dispatch` cycles.
+  static Cycle share_registers(SubCore& core, Warp& warp, Cycle dispatch);
 
   Cycle wake() const { return wake_; }
   void step(Cycle now);
@@ -33,17 +33,23 @@ class WgmmaUnit {
     const DecodedInstruction* instruction;
   };
 
+  struct Beginning {
+    Warp* warp;
+    std::uint64_t after;  // so many of the SM's products
+  };
+
+  bool is_full() const;
   void start(Cycle now);
   void finish(const Product& product, Cycle now);
 
-  unsigned queue_depth_;
-  Cycle latency_;
+  const config::Wgmma& config_;
   WarpTable& table_;
-  const Cycle& bank_cycles_;
+  SharedBanks& banks_;
   const std::unique_ptr<Profiler>& profiler_;
   engine::Fifo<Product> products_;  // the first is running
-  Cycle wake_ = kNever;
-  Cycle reads_end_at_ = 0, bank_cycles_seen_ = 0;
+  engine::Fifo<Beginning> beginnings_;
+  std::uint64_t finished_ = 0;
+  Cycle results_at_ = 0, wake_ = kNever;
 };
 
 }  // namespace warpsim::sm

@@ -83,7 +83,7 @@ TEST_CASE("A warpgroup's products take the Tensor Cores one after another") {
   CHECK(issues.at(1).pipe == metrics::PipeGroup::Tensor);
   CHECK(issues[1].busy == 64);
   CHECK(issues[1].cycle + issues[1].queued == issues[0].cycle + issues[0].queued + 64);
-  CHECK(std::ranges::count(timeline.warps[3].states, Stall::Gmma) > 100);
+  CHECK(std::ranges::count(timeline.warps[3].states, Stall::Barrier) > 100);
   // Both were issued before this window, and keep the pipe busy in it.
   const auto later = record(text, {}, {.from = issues[1].cycle + 30}).timeline.value_or(kNone);
   CHECK(later.warps.at(3).issues.at(0) == issues[0]);

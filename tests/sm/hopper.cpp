@@ -27,7 +27,7 @@ std::string tile_load(const std::string& attributes) {
 
 }  // namespace
 
-TEST_CASE("A wgmma takes the longer of its arithmetic and its reads, as published for the H100") {
+TEST_CASE("A wgmma takes the longer of its arithmetic and its reads, as on an H200") {
   CHECK(cycles_each(product("64x8x16")) == 18);
   CHECK(cycles_each(product("64x16x16")) == 20);
   CHECK(cycles_each(product("64x32x16")) == 24);
@@ -41,35 +41,73 @@ TEST_CASE("A wgmma takes the longer of its arithmetic and its reads, as publishe
 }
 
 TEST_CASE("A wgmma starts with the last of its warps, and they go on until they wait") {
-  const auto result = run("warps 4\nonly warp 3\nNOP ; stall=100\nend\n" + product("64x256x16") +
-                          "NOP ; stall=50\n" + kAwaitProducts + "NOP");
-  // Its results come after the latencies of shared memory and of the Tensor Cores.
-  constexpr unsigned kResults = 100 + 128 + 20 + 24;
-  CHECK(result.cycles == kStartAndEnd + kResults + 1);
-  CHECK(result.warp_cycles.at("gmma") == 3 * (kResults - 52) + kResults - 152);
+  const auto after = [](const std::string& a) {
+    return run("warps 4\nonly warp 3\nNOP ; stall=100\nend\n" + product("64x256x16", a) + "NOP ; stall=50\n" +
+               "WARPGROUP.DEPBAR.LE gsb0, 0x0 ; stall=7\nNOP");
+  };
+  // It reads A in 16 cycles before it multiplies, and the wait's stall count runs after the results.
+  constexpr unsigned kNext = 100 + 16 + 128 + 30 + 7;
+  CHECK(after("").cycles == kStartAndEnd + kNext + 1);
+  CHECK(after("").warp_cycles.at("barrier") == 3 * (kNext - 58) + kNext - 158);
+  CHECK(after("R8, ").cycles == kStartAndEnd + kNext - 16 + 1);
 }
 
-TEST_CASE("A wait leaves the newest groups running, and a full queue stalls the warp") {
-  const auto stalled = [](unsigned products, const std::string& after) {
-    return run("warps 4\n" + repeat(products, product("64x256x16")) + after).warp_cycles.at("gmma") / 4;
+TEST_CASE("A wait leaves the newest groups running, and later products wait for room") {
+  const auto stalled = [](unsigned products, const std::string& after, const std::string& reason) {
+    return run("warps 4\n" + repeat(products, product("64x256x16")) + after).warp_cycles.at(reason) / 4;
   };
-  CHECK(stalled(2, "WARPGROUP.DEPBAR.LE gsb0, 0x2") == 0);
-  CHECK(stalled(2, "WARPGROUP.DEPBAR.LE gsb0, 0x1") == 128 + 44 - 3);
-  CHECK(stalled(4, "NOP") == 128 - 4);
+  CHECK(stalled(2, "WARPGROUP.DEPBAR.LE gsb0, 0x2", "barrier") == 0);
+  CHECK(stalled(2, "WARPGROUP.DEPBAR.LE gsb0, 0x1", "barrier") == 16 + 128 + 30 - 2);
+  // The Tensor Cores hold four, and five more can wait.
+  CHECK(stalled(9, "NOP", "mio_throttle") == 0);
+  CHECK(stalled(10, "NOP", "mio_throttle") == 128 - 9);
+  const std::string another = "WARPGROUP.ARRIVE ; stall=1\n" + product("64x8x16");
+  CHECK(stalled(4, another, "gmma") == 8 - 1);
+  CHECK(stalled(6, another, "gmma") == 2 * 128 - 7);
 }
 
-TEST_CASE("Other warps' shared accesses take cycles from a wgmma") {
-  const std::string products = "warps 5\nonly warps 0-3\n" + repeat(20, product("64x8x16")) + kAwaitProducts;
-  const auto beside = [&](const std::string& other) {
-    return busy(products + "end\nonly warp 4\nNOP ; stall=50\n" + repeat(5, other) + "end\n");
+TEST_CASE("A wgmma goes before other warps at the banks, but not before all") {
+  const auto beside = [](const std::string& products, const std::string& other) {
+    return run("warps 5\nonly warps 0-3\n" + products + kAwaitProducts + "end\nonly warp 4\nNOP ; stall=5\n" +
+               other + "end\n");
   };
-  CHECK(beside("STS [R8], R0 ; address=128*lane") - beside("NOP") == 5 * 32);
+  // These products use the banks in every cycle.
+  const auto with_stores = [&](unsigned stores) {
+    return beside(repeat(20, product("64x8x16")), repeat(stores, "STS [R8], R0 ; address=128*lane")).cycles;
+  };
+  CHECK(with_stores(5) - with_stores(1) == 5 * 32 - 48);
+
+  // The product starts at 1, with 48 passes among which 8 cycles are free. An mbarrier needs no bank.
+  const auto waited = [&](const std::string& access, const std::string& reason) {
+    return beside(product("64x128x16"), access + " ; mask=1 address=0 write=0\nNOP ; wait=0\n")
+        .warp_cycles.at(reason);
+  };
+  CHECK(waited("LDS R0, [R8]", "short_scoreboard") == 48 - 8 + 20 - 6);
+  CHECK(waited("SYNCS.PHASECHK.TRANS64.TRYWAIT P0, [UR5], RZ", "long_scoreboard") == 35 - 1);
+}
+
+TEST_CASE("A wgmma's sums take half the cycles of the register banks from other warps") {
+  const auto beside = [](const std::string& products) {
+    return busy("warps 5\nonly warps 0-3\n" + products + "end\nonly warp 4\n" +
+                repeat(200, "FMUL R4, R2, R3 ; stall=2") + "end\n");
+  };
+  CHECK(beside(product("64x256x16")) - beside("NOP\n") == 128 / 2);
+}
+
+TEST_CASE(
+    "A release follows the SM's writes, and a fence within the block holds only those who wait for it") {
+  const std::string release = "MEMBAR.ALL.GPU ; stall=1\nNOP\n";
+  CHECK(run(release).warp_cycles.at("membar") == 70 - 1);
+  CHECK(run("STG.E [R2.64], R0 ; stall=1\n" + release).warp_cycles.at("membar") == 110 + 70 - 1);
+  const auto result = run("STS [R8], R0 ; stall=1\nMEMBAR.ALL.CTA ; stall=1 read=0\nNOP ; wait=0");
+  CHECK(result.warp_cycles.at("membar") == 0);
+  CHECK(result.warp_cycles.at("long_scoreboard") == 20 + 10 - 2);
 }
 
 TEST_CASE("A bulk copy starts after the TMA unit's latency, and its mbarrier follows the memory system") {
   const std::string copy = "UBLKCP.S.G [UR6], [UR8], UR4 ; address=0 to=1024 barrier=0\n" + kAwaitBarrier;
   // The unit has it at 1. A sector takes 227 cycles from DRAM to the SM, and the wait 20 more to the warp.
-  CHECK(run(copy).warp_cycles.at("short_scoreboard") == 1 + 40 + 227 + 20 - 2);
+  CHECK(run(copy).warp_cycles.at("long_scoreboard") == 1 + 40 + 227 + 20 - 2);
   CHECK(busy(copy, {"dram.latency=300ns"}) - busy(copy) == 200);
 }
 
@@ -87,10 +125,21 @@ TEST_CASE("A tensor copy reads its map once, and asks for each line of its box")
   CHECK(sectors(two_maps, {"sm.tma.maps=1"}) == 4 * 4 + 4 * 4);
 }
 
+TEST_CASE("Copies and multicasts from other SMs share the rate at which shared memory is written") {
+  const Settings narrow{"sm.count=2", "sm.tma.width=16"};
+  const auto cycles = [&](const std::string& multicast, unsigned rows) {
+    return busy("blocks 2\ncluster 2\n" +
+                    repeat(2, tile_load("box=128x" + std::to_string(rows) + " address=0 " + multicast)),
+                narrow);
+  };
+  CHECK(cycles("", 128) - cycles("", 64) == 2 * 64 * 128 / 16);
+  CHECK(cycles("multicast=3", 128) - cycles("multicast=3", 64) == 2 * 2 * 64 * 128 / 16);
+}
+
 TEST_CASE("A prefetch brings a box into L2") {
   const auto waited = [](const std::string& before) {
     return run(before + repeat(10, "NOP ; stall=200") + tile_load("box=128x1 address=0") + kAwaitBarrier)
-        .warp_cycles.at("short_scoreboard");
+        .warp_cycles.at("long_scoreboard");
   };
   // The wait issues a cycle after the copy, whose line takes 110 cycles from L2.
   CHECK(waited("UTMAPF.L2.2D [UR8], [UR4] ; box=128x1 address=0\n") == 1 + 40 + 110 + 20 - 2);
@@ -122,13 +171,21 @@ TEST_CASE("Another block's shared memory is two trips away, through a port of li
 TEST_CASE("A cluster's barrier waits for its slowest block, but not for one that has left") {
   const std::string late = "blocks 2\ncluster 2\nonly block 1\nNOP ; stall=200\n";
   const std::string sync = "UCGABAR_ARV\nUCGABAR_WAIT\nNOP\n";
-  CHECK(busy(late + "end\n" + sync, {"sm.count=2"}) == 200 + 60 + 10 + 1);
-  CHECK(busy(late + "end\nonly block 0\n" + sync + "end", {"sm.count=2"}) == 200 + 60 + 10 + 1);
+  CHECK(busy(late + "end\n" + sync, {"sm.count=2"}) == 200 + 50 + 1);
+  CHECK(busy(late + "end\nonly block 0\n" + sync + "end", {"sm.count=2"}) == 200 + 50 + 1);
+}
+
+TEST_CASE("Blocks beyond a pair are further apart") {
+  const auto cycles = [](const std::string& blocks) {
+    return busy("blocks " + blocks + "\ncluster " + blocks + "\nUCGABAR_ARV\nUCGABAR_WAIT\nNOP",
+                {"sm.count=4"});
+  };
+  CHECK(cycles("4") - cycles("2") == 5);
 }
 
 TEST_CASE("A warp whose lanes arrive apart arrives once") {
   const std::string apart = "UCGABAR_ARV ; mask=0xffff stall=20\nUCGABAR_ARV ; mask=0xffff0000\n";
-  CHECK(busy(apart + "UCGABAR_WAIT\nNOP") == 60 + 10 + 1);
+  CHECK(busy(apart + "UCGABAR_WAIT\nNOP") == 50 + 1);
 }
 
 TEST_CASE("A multicast reads once and signals in every block") {

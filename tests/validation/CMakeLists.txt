@@ -52,14 +52,13 @@ foreach(source IN LISTS sources)
   endforeach()
 endforeach()
 
-# Nor were these programs. Each checks its own answers, and must replay.
-function(hopper_tests depth folder)
-  foreach(program IN LISTS ARGN)
-    cmake_path(GET folder FILENAME prefix)
-    program_test(${prefix}_${program} ${depth} run ${PROJECT_SOURCE_DIR}/validation/${folder}/${program}.cu)
-  endforeach()
-endfunction()
-hopper_tests(${basic_depth} kernels tma_pipeline wgmma_gemm)
-hopper_tests(${basic_depth} differential/hopper clusters tma wgmma)
-hopper_tests(full kernels distributed_shared flash_attention_3 cutlass_cooperative cutlass_pingpong cutlass_stream_k cutlass_fp8)
-hopper_tests(full microbench clusters tma wgmma)
+set(validate_hopper ${validate} --gpu h200)
+program_test(validate_hopper_sample ${basic_depth} ${validate_hopper} --tolerance 10 tma_pipeline wgmma_gemm)
+program_test(validate_hopper full ${validate_hopper} --tolerance 6 hopper)
+program_test(validate_hopper_microbench full ${validate_hopper} --tolerance 5 clusters deliveries handshakes overlap
+             peers tma wgmma)
+
+# Each checks its own answers, and must replay.
+foreach(program clusters tma wgmma)
+  program_test(hopper_${program} ${basic_depth} run ${PROJECT_SOURCE_DIR}/validation/differential/hopper/${program}.cu)
+endforeach()

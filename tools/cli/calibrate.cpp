@@ -52,8 +52,9 @@ struct CalibrateCommand {
 
   void run() const {
     const config::Config start = gpu.load();
-    const std::vector<CalibrationStep> steps = calibration_steps(keys);
+    std::vector<CalibrationStep> steps = calibration_steps(keys);
     check_outputs({output}, {gpu.gpu});
+    drop_unmeasured(steps, start.name);
     const std::map<std::string, MeasuredProgram> programs = load_programs(steps, start.name);
 
     // A kernel also depends a little on keys that are set after its own.
@@ -79,17 +80,31 @@ struct CalibrateCommand {
     write_file(output, config::to_yaml(model));
   }
 
+  std::filesystem::path measurement_of(const CalibrationStep& step, const std::string& card) const {
+    return measurement_path(select_programs({step.program}).at(0), card, measured);
+  }
+
+  // Not every card can run every microbenchmark.
+  void drop_unmeasured(std::vector<CalibrationStep>& steps, const std::string& card) const {
+    const auto is_measured = [&](const CalibrationStep& step) {
+      return std::filesystem::exists(measurement_of(step, card));
+    };
+    if (std::ranges::none_of(steps, is_measured)) {
+      throw InputError("there is no {}; `warpsim measure microbench` makes it on such a card",
+                       measurement_of(steps.at(0), card).string());
+    }
+    std::erase_if(steps, [&](const CalibrationStep& step) {
+      if (is_measured(step)) return false;
+      fmt::print("{} stays as it is: {} was not measured on this card\n", step.key, step.program);
+      return true;
+    });
+  }
+
   std::map<std::string, MeasuredProgram> load_programs(const std::vector<CalibrationStep>& steps,
                                                        const std::string& card) const {
     std::map<std::string, MeasuredProgram> programs;
-    for (const CalibrationStep& step : steps) {
-      const std::filesystem::path file =
-          measurement_path(select_programs({step.program}).at(0), card, measured);
-      if (!std::filesystem::exists(file))
-        throw InputError("there is no {}; `warpsim measure microbench` makes it on such a card",
-                         file.string());
-      programs[step.program].measurement = read_measurement(file);
-    }
+    for (const CalibrationStep& step : steps)
+      programs[step.program].measurement = read_measurement(measurement_of(step, card));
     const WorkFolder folder(work, config::load(gpu.gpu));
     for (auto& [name, program] : programs)
       program.trace = std::make_unique<trace::TraceReader>(folder.trace(select_programs({name}).at(0)));

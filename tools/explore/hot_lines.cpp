@@ -51,9 +51,9 @@ class Blame {
   }
 
  private:
-  bool leaves_the_sm(std::size_t pc) const {
+  bool raises_long_counter(std::size_t pc) const {
     using enum isa::Opcode;
-    constexpr isa::Opcode kShared[] = {LDS, LDSM, STS, STSM, ATOMS, SYNCS, LDC};
+    constexpr isa::Opcode kShared[] = {LDS, LDSM, STS, STSM, ATOMS, LDC};
     return isa::usage(code_[pc]).access != isa::AccessKind::None &&
            std::ranges::count(kShared, code_[pc].opcode) == 0;
   }
@@ -68,7 +68,7 @@ class Blame {
       if (losses_[pc].counts.executions == 0) continue;
       const isa::ControlCode& control = kernel_.code[pc].control;
       const unsigned raises = counters & (1U << control.write_counter | 1U << control.read_counter);
-      if (raises != 0 && leaves_the_sm(pc) == far) found.push_back(pc);
+      if (raises != 0 && raises_long_counter(pc) == far) found.push_back(pc);
       raised |= raises;
       counters &= ~(control.wait_mask & raised);
     }
@@ -81,7 +81,9 @@ class Blame {
     if (code_[waiter].opcode == isa::Opcode::UCGABAR_WAIT) return {};
     for (std::size_t back = 1; back <= std::min(waiter, kFarthest); ++back) {
       const isa::Opcode opcode = code_[waiter - back].opcode;
-      if (opcode == isa::Opcode::BAR || opcode == isa::Opcode::UCGABAR_WAIT) return {waiter - back};
+      if (opcode == isa::Opcode::BAR || opcode == isa::Opcode::UCGABAR_WAIT ||
+          opcode == isa::Opcode::WARPGROUP)
+        return {waiter - back};
     }
     return {};
   }

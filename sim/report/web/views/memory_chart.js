@@ -37,10 +37,12 @@ function memoryChart({ launch, metric }) {
   const passes = (amount, operation) => `${format.short(amount)} passes to ${operation === "ld" ? "load" : "store"}` +
     (amount ? `, ${format.short(shared("bank_conflicts_pipe_lsu", operation))} conflicts` : "");
   const hits = (name) => (metric(name) === null ? [] : [`${format.percent(metric(name))} hits`]);
+  const copied = [metric("l1tex__m_xbar2l1tex_read_bytes_pipe_tma.sum"), metric("l1tex__m_l1tex2xbar_write_bytes_pipe_tma.sum")];
   const fromSms = (operation) => sectorBytes * metric(`lts__t_sectors_srcunit_tex_op_${operation}.sum`);
 
   return figure("Traffic between the levels of memory",
-    "A load or store is one warp's, and a sector is 32 bytes. L1 and shared memory are one array, and share its peak.",
+    "A load or store is one warp's, and a sector is 32 bytes. L1 and shared memory are one array, and share its peak." +
+    (copied.some(Boolean) ? " TMA's copies are part of the traffic with L2, where a multicast counts once." : ""),
     svg("svg", { class: "memory", viewBox: "0 0 1062 232", role: "img", "aria-label": "Memory chart", "font-size": 13, fill: colours.ink },
       unit(1, 1, 230, "Warps", [format.short(metric("smsp__inst_executed.sum")), "instructions"]),
       pair(131, 391, 60, global("requests", "ld"), global("requests", "st"), requests),
@@ -48,6 +50,11 @@ function memoryChart({ launch, metric }) {
       unit(391, 1, 120, "L1 cache", hits("l1tex__t_sector_hit_rate.pct"), "L1 and shared memory bandwidth"),
       unit(391, 141, 90, "Shared", [`${format.number(metric("launch__shared_mem_config_size") / 1024)} KiB`, "in each SM"]),
       pair(521, 661, 60, fromSms("read"), fromSms("write"), bytes),
+      copied.some(Boolean) && [
+        pair(521, 661, 185, ...copied, bytes),
+        svg("path", { d: "M726 121V141", stroke: colours.ink, "stroke-width": 2.5 }),
+        unit(661, 141, 90, "TMA", [], "the TMA units"),
+      ],
       unit(661, 1, 120, "L2 cache", hits("lts__t_sector_hit_rate.pct"), "L2 bandwidth"),
       pair(791, 931, 60, metric("dram__bytes_read.sum"), metric("dram__bytes_write.sum"), bytes),
       unit(931, 1, 120, "DRAM", [format.bytes(metric("dram__bytes.sum.per_second")) + "/s"], "DRAM bandwidth")));
