@@ -24,7 +24,7 @@ picked() {
   "$warpsim" convert "$copy/all.wst" --kernel "$3" --to warpsim -o "lessons/traces/$1.wst"
 }
 
-for name in launches occupancy option_pricing ragged_attention stages tensor_cores tiling; do
+for name in classroom launches occupancy option_pricing ragged_attention stages tensor_cores tiling; do
   whole "$name" "lessons/programs/$name.cu"
 done
 for name in decode_attention flash_attention; do

@@ -15,17 +15,19 @@ parts:
       In each cycle a warp is ready, stalled or finished, and the scheduler issues one instruction of one ready warp. It switches between warps at no cost, because the registers of all of them stay in the SM.
       A lone warp is stalled for most of its {one.span} cycles, and uses {one.slots} of the issue slots. Four warps do four times the work in {four.span} cycles: each issues while the others wait. No load became faster. The wait is hidden, not removed.
       With eight warps, {eight.slots} of the slots are used, and ready warps queue for their turn. From here on, more warps take more time.
-  - title: The same on an H100
-    source: ../validation/microbench/shared.cu
-    trace: traces/shared.wst
+  - title: The same on a whole SM
+    gpu: h200
+    source: programs/classroom.cu
+    trace: traces/classroom.wst
     code: |
-      for (int step = 0; step < 32768 / warps; ++step) seen |= load_from_shared(address);
-    figures: [cycles, instructions]
+      offset = next[offset];    // from shared memory, 1,024 times; six multiply-adds use each result
+    figures: [cycles, instructions, issue]
     variants:
-      - {id: one, label: 1 warp, launch: 7}
-      - {id: many, label: 32 warps, launch: 6}
+      - {id: one, label: 1 warp for each scheduler, launch: 1}
+      - {id: four, label: 4 warps for each, launch: 2}
+      - {id: eight, label: 8 warps for each, launch: 3}
     explanation: |
-      Both make the same 32,768 loads on one SM. Shared among 32 warps they finish {one.cycles/many.cycles} times sooner, at about one load in each cycle, which is all that shared memory can serve. The lone warp is not 32 times slower, because its loads do not depend on each other and it keeps several in flight.
+      A real SM has four schedulers, and each behaves like that. Four times the warps take {four.cycles/one.cycles} times the cycles, and use {four.issue} of the issue slots. No wait is then left to hide, so twice as many again take {eight.cycles/four.cycles} times as long.
 next:
   - "Edit the traces: `warpsim lesson 1 --copy mine`, change `warps` in mine/four_warps.sass, and run `warpsim lesson mine`. How many warps just fill the issue slots? Predict it first."
   - "Double the latency with `warpsim lesson 1 --set sm.shared.latency=40`. Which variant suffers least?"

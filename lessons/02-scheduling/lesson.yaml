@@ -15,19 +15,22 @@ parts:
     explanation: |
       Round robin gives each warp a turn, so all four reach the long stall together, and for a while none can issue: {fair.span} cycles.
       A greedy scheduler stays with one warp until it stalls. That spreads the warps out, so one's stall falls where the others still have work: {oldest.span} cycles, with no slot lost. Whether it then turns to the oldest or the youngest warp only mirrors the picture here.
-  - title: Sixteen warps on an H100
-    source: ../validation/microbench/pipes.cu
-    trace: traces/pipes.wst
+  - title: In step or spread out, on a whole SM
+    gpu: h200
+    source: programs/classroom.cu
+    trace: traces/classroom.wst
     code: |
-      x = fmaf(x, 1.5f, 0);  x = x * x + y;    // a float and an integer multiply, in 16 warps
+      if ((phase + first) % 2 == 0) multiply_adds(); else square_roots();    // each has its own pipe
+      if (meets) __syncthreads();
     figures: [cycles, issue]
     variants:
-      - {id: preset, label: "The preset's policy", launch: 12}
-      - {id: oldest, label: "Greedy, then oldest", launch: 12, set: [sm.scheduler.policy=greedy_oldest]}
-      - {id: fair, label: Round robin, launch: 12, set: [sm.scheduler.policy=round_robin]}
+      - {id: step, label: Held in step, launch: 4}
+      - {id: staggered, label: Held apart, launch: 5}
+      - {id: free, label: Left to the scheduler, launch: 6}
+      - {id: fair, label: Left to round robin, launch: 6, set: [sm.scheduler.policy=round_robin]}
     explanation: |
-      No policy is best everywhere. These warps compete for two pipes that share lanes, and round robin takes {fair.cycles/oldest.cycles} times the cycles of the greedy policy.
-      A real GPU has one policy, which NVIDIA does not document. A simulator can only infer it from measurements, so the preset's need not match the card on every kernel.
+      A real GPU has one policy, which cannot be changed, but a program can force an order with barriers. Each scheduler here has four warps again. Held in step, they all want the same pipe while the other idles. If every second warp starts with the other phase, both pipes work at once, and the kernel is {step.cycles/staggered.cycles} times faster.
+      Without barriers the policy decides. A greedy one spreads the warps out by itself, and takes {free.cycles/step.cycles} times the cycles of the warps in step; round robin takes {fair.cycles/step.cycles}. NVIDIA does not document its policy, and measurements like these are how a simulator infers it.
 next:
   - "Copy the lesson with `warpsim lesson 2 --copy mine`, and change `stall=8`. What is the longest stall that the greedy policies hide completely? And round robin?"
   - "Write a policy of your own: sim/sm/policies/round_robin.cpp is the whole of one."

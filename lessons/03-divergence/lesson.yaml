@@ -15,6 +15,7 @@ parts:
       The warp runs one side with some lanes inactive, then the other, and all meet again at `BSYNC`: {diverge.span} cycles against {agree.span}. For short sides the compiler drops the branch and guards each instruction with a predicate. Both sides are then always issued, but nothing jumps: {predicated.span} cycles.
       Predication is all that a CPU's SIMD unit has: the program holds the masks, and there is one program counter. In SIMT each thread has its own program counter, and the hardware makes the masks as it runs. So you write scalar code with any loops and calls, and a side that no lane takes is never issued.
   - title: Monte Carlo option pricing
+    gpu: h200
     source: programs/option_pricing.cu
     trace: traces/option_pricing.wst
     code: |

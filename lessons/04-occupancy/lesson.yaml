@@ -3,6 +3,7 @@ title: Occupancy
 question: An SM has room for 64 warps. What keeps a kernel from using it, and is more always better?
 parts:
   - title: Block size and shared memory
+    gpu: h200
     source: programs/occupancy.cu
     trace: traces/occupancy.wst
     code: |
@@ -17,6 +18,7 @@ parts:
       Occupancy is the share of an SM's warp slots that are in use. A block is admitted only if its warps, registers and shared memory all fit, and an SM holds at most 32 blocks. This kernel does nothing but wait, so it gains from every warp that waits at the same time.
       Blocks of one warp run out of block slots at {small.allowed}, and there are so many that starting them takes time too: {small.cycles/full.cycles} times the cycles. With 100 KiB of shared memory each, only two blocks fit. That allows {shared.allowed}, so the grid takes {shared.waves} waves and {shared.cycles/full.cycles} times the cycles.
   - title: Registers and spills
+    gpu: h200
     source: programs/occupancy.cu
     trace: traces/occupancy.wst
     code: |
@@ -31,7 +33,7 @@ parts:
     source: ../validation/microbench/dram.cu
     trace: traces/dram.wst
     unit: Bytes
-    figures: [rate, occupancy, dram]
+    figures: [rate, occupancy]
     variants:
       - {id: few, label: 8 warps in each SM, launch: 6, work: 33554432}
       - {id: many, label: 64 warps in each SM, launch: 3, work: 16777216}

@@ -12,7 +12,19 @@ parts:
     picture: {view: blocks, variants: [over, double]}
     explanation: |
       A block stays on one SM until it ends, and the next starts where there is room. As many blocks as fit at once are a wave. One block more than a wave takes {over.cycles/full.cycles} times the cycles, nearly as many as a whole second wave, because 131 SMs have nothing to do while it runs. That is the tail.
+  - title: The same with a compiled kernel
+    gpu: h200
+    source: programs/classroom.cu
+    trace: traces/classroom.wst
+    figures: [cycles, waves, sms]
+    variants:
+      - {id: full, label: 132 blocks, launch: 7}
+      - {id: over, label: 133 blocks, launch: 8}
+      - {id: double, label: 264 blocks, launch: 9}
+    explanation: |
+      These blocks run longer, so the fixed cost of the launch hides less of the step: one more block takes {over.cycles/full.cycles} times as long, and the next 131 are free.
   - title: Ragged decode attention
+    gpu: h200
     source: programs/ragged_attention.cu
     trace: traces/ragged_attention.wst
     figures: [cycles, sms, instructions]

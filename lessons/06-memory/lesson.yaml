@@ -8,7 +8,7 @@ parts:
     variants:
       - {id: shared, label: Shared memory, source: ../validation/microbench/shared.cu, trace: traces/shared.wst, launch: 1, work: 2048}
       - {id: l1, label: L1, source: ../validation/microbench/caches.cu, trace: traces/caches.wst, launch: 1, work: 4096}
-      - {id: l2, label: "L2, and a fifth DRAM", source: ../validation/microbench/caches.cu, trace: traces/caches.wst, launch: 3, work: 5120}
+      - {id: l2, label: "L2, missing 1 in 5", source: ../validation/microbench/caches.cu, trace: traces/caches.wst, launch: 3, work: 5120}
       - {id: dram, label: DRAM, source: ../validation/microbench/caches.cu, trace: traces/caches.wst, launch: 2, work: 1024}
     explanation: |
       Each load gives the address of the next, so these are latencies, with the arithmetic on the address. Each step away from the SM is larger and slower: DRAM takes {dram.cost/shared.cost} times as long as shared memory.
@@ -42,6 +42,7 @@ parts:
       A transpose would write down columns, at the worst stride. Turning each tile in shared memory makes both the reads and the writes coalesce.
       But shared memory has 32 banks, each a word wide, and a column of a 32 x 32 tile lies in one bank. Its 32 lanes take turns, which makes {tiled.conflicts} conflicts. One word of padding in each row moves every element of a column to another bank, and is {tiled.cycles/padded.cycles} times faster.
   - title: Tiling a matrix product
+    gpu: h200
     source: programs/tiling.cu
     trace: traces/tiling.wst
     figures: [cycles, load_sectors, instructions]

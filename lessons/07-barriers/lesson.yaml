@@ -14,6 +14,17 @@ parts:
     explanation: |
       A barrier has two costs. The first is its own latency, from the last warp's arrival until all may go on: two barriers turn {free.span} cycles into {even.span}.
       The second is that every phase lasts as long as its slowest warp. Each warp still does eight steps, but split as seven and one they take {uneven.span} cycles. In real kernels this cost is usually the larger, since any warp that misses a cache holds up its whole block.
+  - title: The same with 128 steps
+    gpu: h200
+    source: programs/classroom.cu
+    trace: traces/classroom.wst
+    figures: [cycles, barrier]
+    variants:
+      - {id: free, label: No barrier, launch: 10}
+      - {id: even, label: "Barriers, 64 and 64 steps", launch: 11}
+      - {id: uneven, label: "Barriers, 112 and 16 steps", launch: 12}
+    explanation: |
+      With longer phases the latency hardly shows: {even.cycles/free.cycles} times the cycles. The imbalance grows with the phases, and takes {uneven.cycles/free.cycles} times as long. "Barrier wait" is the cycles at barriers for each instruction.
   - title: Block size, on an H100
     source: ../validation/microbench/control.cu
     trace: traces/control.wst

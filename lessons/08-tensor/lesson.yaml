@@ -19,6 +19,7 @@ parts:
       An `FFMA` is 32 multiply-adds, and the scheduler must issue one in every cycle to keep the FP32 lanes busy. One `HMMA` multiplies a 16 x 16 matrix by a 16 x 8 one, which is 2,048. So Tensor Cores do {fp16.rate/fp32.rate} times the work with {fp16.issue} of the issue slots, and leave the rest for moving data.
       Each halving of the inputs' width about doubles the rate: INT8 is {int8.rate/tf32.rate} times TF32. These are `mma` instructions; the H100 reaches its full rate only with `wgmma`, as in lesson 11.
   - title: 511 against 512
+    gpu: h200
     source: programs/tensor_cores.cu
     trace: traces/tensor_cores.wst
     figures: [cycles, instructions, load_sectors, tensor]
@@ -28,6 +29,7 @@ parts:
     explanation: |
       The smaller product takes {odd.cycles/even.cycles} times the cycles. Tensor Cores work on whole tiles, so it has just as much to multiply. Worse, its rows no longer start at multiples of 16 bytes, so elements are loaded one at a time and checked against the edge: {odd.instructions/even.instructions} times the instructions. Pad your matrices.
   - title: Sparsity
+    gpu: h200
     source: programs/tensor_cores.cu
     trace: traces/tensor_cores.wst
     unit: Multiply-adds

@@ -3,6 +3,7 @@ title: Launch overhead
 question: A kernel has well under a microsecond of work. What does it cost to run?
 parts:
   - title: Fusion and batching
+    gpu: h200
     source: programs/launches.cu
     trace: traces/launches.wst
     code: |
@@ -34,7 +35,7 @@ parts:
         sequence: {table: ../validation/timeline/h100.csv, name: graph, launches: 100}
     picture: {view: launches, variants: [waits, stream, graph]}
     explanation: |
-      The same short kernel runs again and again. If the host waits for each before it launches the next, the GPU is idle most of the time, and a launch takes {waits.period}. Queued in a stream it takes {stream.period}. A CUDA Graph hands the GPU the whole sequence in advance, which shrinks the gaps further: {graph.period}. Unlike fusion, that changes no kernel.
+      A kernel of about 5 us runs again and again; each digit above is one launch. If the host waits for each before it launches the next, the GPU is idle most of the time, and a launch takes {waits.period}. Queued in a stream it takes {stream.period}. A CUDA Graph hands the GPU the whole sequence in advance, which shrinks the gaps further: {graph.period}. Unlike fusion, that changes no kernel.
 next:
   - "How long must a kernel be for the gap to cost under 5%? Check your answer with a slower clock: `warpsim lesson 10 --set clocks.sm=0.25x`."
   - "See the gaps of your own program: `warpsim run --cache-control none --perfetto app.pftrace -- ./app`."

@@ -1,5 +1,5 @@
-// A matrix product on Hopper with one, two and four buffers between a producer warp and two consumer
-// warpgroups. Polls or races: staged_product
+// A matrix product on Hopper with one, two and four buffers between a producer warp and two consumer groups.
+// Polls or races: staged_product
 #include "../../validation/kernels/warpgroup.cuh"
 
 constexpr int kTile = 128, kConsumers = 2, kThreads = kConsumers * kWarpgroup + 32;

@@ -61,8 +61,6 @@ std::string own_lesson(const std::string& part) {
 TEST_CASE("Every lesson runs, and ranks its measured variants as the hardware does") {
   const auto folders = bundled_lessons();
   REQUIRE(folders.size() == 11);
-  // In lesson 2 only one policy can be measured, and nothing of lesson 11 has been.
-  const std::set<std::string> unranked{"02-scheduling", "11-hopper"};
   for (const std::filesystem::path& folder : folders) {
     INFO(folder);
     const Lesson lesson = read_lesson(folder);
@@ -71,10 +69,10 @@ TEST_CASE("Every lesson runs, and ranks its measured variants as the hardware do
     for (const PartOutcome& outcome : outcomes) {
       pairs += check_ranking(outcome);
       check_claims(outcome.explanation());
-      CHECK_THAT(outcome.hardware_note(), !mentions("other code"));
+      CHECK_THAT(outcome.hardware_note(), !mentions("other code") && !mentions("Not yet"));
       CHECK_THAT(outcome.explanation(), !mentions(" - ") && !mentions("{"));
     }
-    if (!unranked.contains(folder.filename())) CHECK(pairs > 0);
+    CHECK(pairs > 0);
     CHECK_THAT(lesson_text(lesson, outcomes, {}), mentions("Try next"));
   }
 }
