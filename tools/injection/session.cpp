@@ -35,7 +35,9 @@ void Session::before_launch(const LaunchCall& request, Call& call) {
     const std::string symbol = is_profiling ? symbol_of(request.handle) : "";
     if (!is_chosen(number, symbol)) return share_gpu(call);
     call.launch = std::make_unique<capture::Launch>(capture::Launch{number, symbol});
-    call.sole_turn = std::unique_lock(turns_, std::chrono::seconds(kPatienceSeconds));
+    // By the system's clock, since ThreadSanitizer does not know the wait by the steady one.
+    const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(kPatienceSeconds);
+    call.sole_turn = std::unique_lock(turns_, deadline);
   }
   attempt(call, [&] { begin(request, call); });
 }

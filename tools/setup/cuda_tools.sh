@@ -28,10 +28,11 @@ if [[ -z $nvcc || $("$nvcc" --version) != *"release 13."* ]]; then
   # The names under which nvcc links, which a wheel cannot hold.
   ln -sfn lib "$toolkit/lib64"
   ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so"
+  nvcc=$toolkit/bin/nvcc
 fi
 
 # For `warpsim capture`, and only where the toolkit has none.
-own=$(dirname "$(realpath "${nvcc:-$toolkit/bin/nvcc}")")/..
+own=$(dirname "$(realpath "$nvcc")")/..
 if [[ ! -f $toolkit/include/cupti.h && ! -f $own/include/cupti.h && ! -f $own/extras/CUPTI/include/cupti.h ]]; then
   fetch nvidia-cuda-cupti==13.0.85
 fi
