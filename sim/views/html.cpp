@@ -69,6 +69,7 @@ Json summary_data(const KernelResult& kernel, const config::Config& config,
     warp_cycles.push_back(kernel.warp_cycles.at(std::string(stall.name)));
   return {{"number", kernel.launch},
           {"name", kernel.name},
+          {"brief_name", report::brief_name(kernel.name)},
           {"grid", kernel.grid},
           {"block", kernel.block},
           {"cycles", kernel.cycles},

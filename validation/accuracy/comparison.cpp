@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "sim/report/kernel_times.hpp"
 #include "validation/accuracy/metric_names.hpp"
 #include "validation/accuracy/report.hpp"
 
@@ -62,6 +63,8 @@ std::string other_launches(const std::vector<MeasuredKernel>& measured,
 
 }  // namespace
 
+std::string KernelComparison::shown_name() const { return short_name(report::brief_name(simulated.name)); }
+
 double KernelComparison::error() const { return static_cast<double>(simulated.cycles) / measured.cycles - 1; }
 
 ProgramComparison compare(const Program& program, const Measurement& measurement,
@@ -83,7 +86,7 @@ ProgramComparison compare(const Program& program, const Measurement& measurement
 }
 
 std::string ComparedKernel::label() const {
-  const std::string name = short_name(kernel->simulated.name), &owner = program->program.name;
+  const std::string name = kernel->shown_name(), &owner = program->program.name;
   return name == owner ? name : fmt::format("{}: {}", owner, name);
 }
 

@@ -25,6 +25,7 @@ struct KernelComparison {
   bool is_of_export() const { return measured.sass_hash.empty(); }
   bool same_sass() const { return is_of_export() || measured.sass_hash == simulated.sass_hash; }
   bool judged() const { return is_of_export() || (same_sass() && measured.cycles >= kShortestJudged); }
+  std::string shown_name() const;
   /// As a share of the measured cycles; positive where the simulation is slower.
   double error() const;
 };

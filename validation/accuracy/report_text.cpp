@@ -24,14 +24,14 @@ std::string kernel_table(const Validation& validation) {
   std::size_t first = std::string_view("program").size(), second = first;
   for (const auto& [program, kernel] : kernels) {
     first = std::max(first, program->program.name.size());
-    second = std::max(second, short_name(kernel->simulated.name).size());
+    second = std::max(second, kernel->shown_name().size());
   }
 
   std::string text = fmt::format("{:{}}  {:{}} {:>10} {:>10} {:>8}\n", "program", first, "kernel", second,
                                  "measured", "simulated", "error");
   for (const auto& [program, kernel] : kernels) {
     text += fmt::format("{:{}}  {:{}} {:10} {:10} {:+7.1f}%{}\n", program->program.name, first,
-                        short_name(kernel->simulated.name), second, kernel->measured.cycles,
+                        kernel->shown_name(), second, kernel->measured.cycles,
                         kernel->simulated.cycles, 100 * kernel->error(), remark(*kernel));
     for (const std::string& count : kernel->wrong_counts)
       text += fmt::format("{:{}}    ! {}{}\n", "", first, count,

@@ -34,7 +34,7 @@ function timeByKernel(run, subjects, onPick) {
   const share = (percent) => h("div", { class: "share" }, h("i", { style: { width: 1.6 * percent + "px" } }), format.percent(percent));
   const rows = shown.map(({ name, launches, nanoseconds, percent }) => {
     const subject = subjects.find(({ launch }) => launch.name === name);
-    return [h("button", { class: "link", title: name, onclick: () => onPick(subject) }, shortName(name)),
+    return [h("button", { class: "link", title: name, onclick: () => onPick(subject) }, shortName(subject.launch.brief_name)),
             share(percent), nanoseconds, launches, subject.launch.limiter];
   });
   if (rest.length > 0) rows.push([`${rest.length} more kernels`, share(total(rest, "percent")), total(rest, "nanoseconds"), total(rest, "launches"), ""]);

@@ -38,7 +38,7 @@ function report(runs, comparesRuns) {
   };
   const options = () => byRun.map((subjects, at) => h("optgroup", { label: runs[at].label },
     [...subjects].sort((a, b) => a.launch.number - b.launch.number).map((subject) => h("option", { value: all.indexOf(subject) },
-      `${runs.length > 1 ? subject.label : `Launch ${subject.launch.number}`}: ${shortName(subject.launch.name)}, ` +
+      `${runs.length > 1 ? subject.label : `Launch ${subject.launch.number}`}: ${shortName(subject.launch.brief_name)}, ` +
       format.nanoseconds(subject.metric("gpu__time_duration.sum")) + (subject.views ? "" : " (summary only)")))));
   const picked = h("select", { id: "launch", onchange: () => pick(all[picked.value]) }, options());
   const baseline = h("select", { id: "baseline", onchange: draw }, h("option", { value: "" }, "none"), options());

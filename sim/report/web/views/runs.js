@@ -6,7 +6,7 @@ const largest = (values) => values.reduce((most, value) => Math.max(most, value)
 const largestBy = (items, measure) => items.reduce((best, item) => (measure(item) > measure(best) ? item : best));
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-const shortName = (kernel) => kernel.replace(/^void /, "").replace(/\([^()]*\)$/, "").slice(0, 70);
+const shortName = (kernel) => kernel.replace(/^void /, "").replace(/\([^()]*\)$/, "");
 
 function subjectsOf(run) {
   return run.launches.map((launch) => ({
