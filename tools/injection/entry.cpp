@@ -78,7 +78,7 @@ void on_module(bool is_loaded, const CUpti_ResourceData& data) {
 void CUPTIAPI on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   guarded([&] {
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API) on_call(*static_cast<const CUpti_CallbackData*>(data));
-    // Other events, such as the end of cuInit, come without data.
+    // Other events, such as the end of cuInit, may come without data.
     const bool is_loaded = id == CUPTI_CBID_RESOURCE_MODULE_LOADED;
     if (domain == CUPTI_CB_DOMAIN_RESOURCE && (is_loaded || id == CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING))
       on_module(is_loaded, *static_cast<const CUpti_ResourceData*>(data));
