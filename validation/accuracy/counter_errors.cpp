@@ -28,8 +28,12 @@ metrics::Metrics comparable(const metrics::Metrics& metrics) {
       result[name] = value;
     }
   }
-  const auto read = metrics.find("dram__bytes_read.sum"), written = metrics.find("dram__bytes_write.sum");
-  if (read != metrics.end() && written != metrics.end()) result[kDramBytes] = read->second + written->second;
+  const auto add_up = [&](const char* name, const std::string& start) {
+    const auto read = metrics.find(start + "read.sum"), written = metrics.find(start + "write.sum");
+    if (read != metrics.end() && written != metrics.end()) result[name] = read->second + written->second;
+  };
+  add_up(kDramBytes, "dram__bytes_");
+  add_up(kSmSectors, "lts__t_sectors_srcunit_tex_op_");
   return result;
 }
 

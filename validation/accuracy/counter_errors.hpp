@@ -9,8 +9,10 @@
 
 namespace warpsim::validation {
 
-// Not ncu's own: the sum of bytes read and written, and each stall reason's share of the warps' cycles.
+// Not ncu's own: the sums of what is read and written, and each stall reason's share of the warps' cycles.
 inline constexpr const char* kDramBytes = "DRAM bytes";
+// Unlike lts__t_sectors, this leaves out the profiler's own traffic to the host, and that between partitions.
+inline constexpr const char* kSmSectors = "L2 sectors of the SMs";
 inline constexpr std::string_view kStallShare = "stall share: ";
 
 struct CounterError {

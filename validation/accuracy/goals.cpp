@@ -19,6 +19,7 @@ void add_counter_goals(std::span<const ComparedKernel> kernels, std::vector<Goal
   };
   goals.push_back({"Mean error of DRAM bytes", mean_of(kDramBytes), "%", AtMost, 10});
   goals.push_back({"Mean error of L2 sectors", mean_of("lts__t_sectors.sum"), "%", AtMost, 10});
+  goals.push_back({"Mean error of those that the SMs read and write", mean_of(kSmSectors), "%"});
   goals.push_back({"Mean error of achieved occupancy",
                    mean_of("sm__warps_active.avg.pct_of_peak_sustained_active"), " points", AtMost, 5});
 
