@@ -1,5 +1,5 @@
 // How replay scales with threads, on a quiet machine and beside as many spinning threads as there are cores.
-// It fails if any thread count changes a result.
+// It fails if any thread count changes a result. Usage: benchmark_threads [idle]
 #include <atomic>
 #include <cmath>
 #include <thread>
@@ -39,7 +39,7 @@ class BusyMachine {
   std::vector<std::thread> threads_;
 };
 
-int benchmark() {
+int benchmark(bool also_busy) {
   std::vector<unsigned> counts;
   for (unsigned threads = 2; threads < usable_cores(); threads *= 2) counts.push_back(threads);
   counts.push_back(std::max(2U, usable_cores()));
@@ -50,10 +50,10 @@ int benchmark() {
   fmt::print("Speed-up over one thread, by wall time, on {} cores\n{:15}{:>12}", usable_cores(), "kernel",
              "1 thread, s");
   for (const unsigned threads : counts) fmt::print("{:8}", threads);
-  fmt::print("{:>12}\n", fmt::format("{}, busy", counts.back()));
+  fmt::print("{:>12}\n", also_busy ? fmt::format("{}, busy", counts.back()) : "");
 
   bool all_same = true;
-  std::vector<double> products(counts.size() + 1, 1);
+  std::vector<double> products(counts.size() + (also_busy ? 1 : 0), 1);
   for (const Case& one : kCases) {
     benchmarks::warpsim({"trace", "-o", trace, "--", program, one.kernel, one.grids, one.loops});
     nlohmann::json expected;
@@ -64,17 +64,25 @@ int benchmark() {
       all_same &= kernels_in(json) == expected;
       return cost.wall_seconds;
     };
-    const double alone = seconds(1, 3);
+    // Only short runs are noisy enough to need a median.
+    const auto steady_seconds = [&](unsigned threads) {
+      const double first = seconds(threads, 1);
+      return first < 0.5 ? seconds(threads, 3) : first;
+    };
+    const double alone = steady_seconds(1);
     fmt::print("{:15}{:12.2f}", one.kernel, alone);
     for (std::size_t i = 0; i < counts.size(); ++i) {
-      const double speed_up = alone / seconds(counts[i], 3);
+      const double speed_up = alone / steady_seconds(counts[i]);
       products[i] *= speed_up;
       fmt::print("{:8.2f}", speed_up);
     }
-    const BusyMachine busy;
-    const double speed_up = seconds(1, 1) / seconds(counts.back(), 1);
-    products.back() *= speed_up;
-    fmt::print("{:12.2f}\n", speed_up);
+    if (also_busy) {
+      const BusyMachine busy;
+      const double speed_up = seconds(1, 1) / seconds(counts.back(), 1);
+      products.back() *= speed_up;
+      fmt::print("{:12.2f}", speed_up);
+    }
+    fmt::print("\n");
   }
   fmt::print("{:27}", "geometric mean");
   for (std::size_t i = 0; i < products.size(); ++i)
@@ -85,4 +93,6 @@ int benchmark() {
 
 }  // namespace
 
-int main() { return run_main(benchmark); }
+int main(int argc, char** argv) {
+  return run_main([&] { return benchmark(argc < 2 || argv[1] != std::string_view("idle")); });
+}
