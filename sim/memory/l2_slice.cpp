@@ -117,7 +117,7 @@ void L2Slice::serve_sync(const Message& request, Time now) {
 // A merged read takes nothing from the slice, and is not counted there.
 bool L2Slice::merge(const Message& read, const Place& place, Time now) {
   if (!may_merge(read)) return false;
-  const ReadMerger::Leader* leader = merger_->join(read, std::max(now, port_.free_at()));
+  const ReadMerger::Leader* leader = merger_->join(read, now);
   if (leader == nullptr) return false;
   Message merged = read;
   merged.is_merged = true;

@@ -22,12 +22,12 @@ class ReadMerger {
 
   ReadMerger(unsigned most_reads, Time window) : most_reads_(most_reads), window_(window) {}
 
-  /// The read that `read` joins when its turn at the slice comes at `turn`. If there is none, it leads.
-  const Leader* join(const Message& read, Time turn) {
+  /// The read that `read` joins when it reaches the slice at `now`. If there is none, it leads.
+  const Leader* join(const Message& read, Time now) {
     Leader& leader = place_of(read);
     const std::uint32_t sm = 1U << read.sm % 32;
     if (is_for(leader, read) && leader.reads < most_reads_ && (leader.sms & sm) == 0 &&
-        turn - std::min(turn, window_) < leader.leaves_at) {
+        now - std::min(now, window_) < leader.leaves_at) {
       ++leader.reads;
       leader.sms |= sm;
       return &leader;
