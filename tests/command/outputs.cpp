@@ -34,6 +34,19 @@ TEST_CASE_METHOD(User, "A kill leaves the earlier file, and none that passes for
   check_error(warpsim({"run", "left"}), kBadInput, {"left:"});
 }
 
+TEST_CASE_METHOD(User, "No output replaces an input") {
+  const std::string config = read("small.yaml"), trace = read("stream.sass");
+  for (const char* command : {"run", "explain", "occupancy"}) {
+    for (const char* input : {"small.yaml", "./stream.sass"})
+      check_error(warpsim({command, "stream.sass", "--gpu", "small.yaml", "--json", input}), kBadInput,
+                  {"is an input"});
+  }
+  check_error(warpsim({"trace", "--gpu", "small.yaml", "-o", "small.yaml", "--", "true"}), kBadInput,
+              {"is an input"});
+  CHECK(read("small.yaml") == config);
+  CHECK(read("stream.sass") == trace);
+}
+
 TEST_CASE_METHOD(User, "Output to /dev/stdout adds to a log") {
   write("log", "earlier\n");
   check_success(shell("\"$WARPSIM\" run --gpu small.yaml stream.sass --csv /dev/stdout >>log"));

@@ -32,7 +32,7 @@ void check_case(const std::string& name, int status, const Words& words) {
 TEST_CASE("a program that cannot be built or started is bad input") {
   const Shell shell;
   check_error(shell.trace({"./missing"}), kBadInput, {"./missing", "No such file"});
-  check_error(shell.warpsim({"run", "missing.cu"}), kBadInput, {"missing.cu", "No such file"});
+  check_error(shell.warpsim({"run", "missing.cu"}), kBadInput, {"missing.cu", "no such file"});
   write_file(shell.file("broken.cu"), "int main() { return undeclared; }\n");
   check_error(shell.warpsim({"run", "broken.cu"}), kBadInput,
               {"broken.cu(1)", "undeclared", "cannot compile"});

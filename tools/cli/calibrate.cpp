@@ -53,7 +53,7 @@ struct CalibrateCommand {
   void run() const {
     const config::Config start = gpu.load();
     std::vector<CalibrationStep> steps = calibration_steps(keys);
-    check_outputs({output}, {gpu.gpu});
+    check_outputs({output}, {}, {gpu.gpu});
     drop_unmeasured(steps, start.name);
     const std::map<std::string, MeasuredProgram> programs = load_programs(steps, start.name);
 

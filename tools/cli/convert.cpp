@@ -11,7 +11,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
-#include "tools/cli/workload.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -25,12 +24,11 @@ struct ConvertCommand {
     if (capture::recognises(input))
       throw InputError("{} is a capture; `warpsim trace` makes a trace of it", input);
     const trace::LaunchFilter wanted = kernel.filter();
-    if (format == "accel-sim") {
-      protect_trace(input, folder() / trace::accel_sim::kListName);
-    } else {
-      protect_trace(input, output);
-      check_outputs({output}, {});
-    }
+    // An export's folder is made later, if it is new.
+    const fs::path written =
+        format == "accel-sim" ? folder() / trace::accel_sim::kListName : fs::path(output);
+    if (format != "accel-sim" || fs::exists(written))
+      check_outputs({written}, {explore::Subject({input}, {}, {})});
     catch_interrupts();
     const trace::TraceReader trace(input, wanted);
     if (format == "warpsim") return trace.save(output, wanted);

@@ -4,6 +4,7 @@
 
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
 

@@ -8,6 +8,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
 #include "tools/explore/trace_source.hpp"

@@ -9,7 +9,10 @@
 namespace warpsim::cli {
 namespace fs = std::filesystem;
 
-void check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
+void check_outputs(const std::vector<fs::path>& outputs, const std::vector<explore::Subject>& subjects,
+                   std::vector<fs::path> inputs) {
+  for (const explore::Subject& subject : subjects)
+    std::ranges::copy(subject.inputs(), std::back_inserter(inputs));
   std::set<fs::path> seen;
   for (const fs::path& output : outputs) {
     if (output.empty() || fs::is_fifo(output) || fs::is_character_file(output)) continue;
@@ -19,7 +22,7 @@ void check_outputs(const std::vector<fs::path>& outputs, const std::vector<fs::p
     };
     if (std::ranges::any_of(inputs, is_it))
       throw InputError("{} is an input; write elsewhere", output.string());
-    if (output.extension() == ".cu")
+    if (explore::is_cuda_source(output))
       throw InputError("{} looks like CUDA source; write elsewhere", output.string());
     if (!seen.insert(fs::weakly_canonical(fs::absolute(output))).second)
       throw InputError("{} is named for two outputs", output.string());

@@ -3,11 +3,15 @@
 #include <filesystem>
 #include <vector>
 
+#include "tools/explore/subject.hpp"
+
 namespace warpsim::cli {
 
 /// For before the work, so that a slip costs neither that nor a file. Throws InputError if an output cannot
-/// be written, is named twice, is one of the inputs or looks like source. Empty paths are left out.
+/// be written, is named twice, looks like source, or is a subject's file or another input. Empty paths are
+/// left out.
 void check_outputs(const std::vector<std::filesystem::path>& outputs,
-                   const std::vector<std::filesystem::path>& inputs);
+                   const std::vector<explore::Subject>& subjects,
+                   std::vector<std::filesystem::path> inputs = {});
 
 }  // namespace warpsim::cli

@@ -4,10 +4,8 @@
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
-#include "tools/cli/outputs.hpp"
 
 namespace warpsim::cli {
-namespace fs = std::filesystem;
 
 void SubjectOptions::add_to(CLI::App& command, const std::string& description) {
   command.add_option("files", files, description)->type_name("FILE");
@@ -42,13 +40,6 @@ void AnswerOptions::deliver(const explore::Answer& answer) const {
   if (!json.empty()) write_file(json, answer.json);
   if (!html.empty()) write_file(html, answer.html);
   fmt::print("{}", answer.text);
-}
-
-void check_outputs(const std::vector<fs::path>& outputs, const std::vector<explore::Subject>& subjects,
-                   std::vector<fs::path> inputs) {
-  for (const explore::Subject& subject : subjects)
-    std::ranges::copy(subject.inputs(), std::back_inserter(inputs));
-  check_outputs(outputs, inputs);
 }
 
 }  // namespace warpsim::cli

@@ -33,8 +33,4 @@ struct AnswerOptions {
   void deliver(const explore::Answer& answer) const;
 };
 
-/// As in outputs.hpp, with the files of `subjects` as more inputs.
-void check_outputs(const std::vector<std::filesystem::path>& outputs,
-                   const std::vector<explore::Subject>& subjects, std::vector<std::filesystem::path> inputs);
-
 }  // namespace warpsim::cli

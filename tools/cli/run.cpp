@@ -2,15 +2,15 @@
 #include <chrono>
 #include <memory>
 #include <optional>
-#include <set>
 
 #include "sim/gpu/simulate.hpp"
 #include "sim/report/report.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/interrupt.hpp"
+#include "sim/support/status_line.hpp"
 #include "tools/cli/commands.hpp"
-#include "tools/cli/progress.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
 #include "tools/cli/view_options.hpp"
 #include "tools/cli/workload.hpp"
@@ -37,15 +37,10 @@ struct RunCommand {
   capturing::TracedCapture checks;
 
   ExitStatus run() {
-    workload.given_trace();
+    const explore::Subject subject = workload.subject();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
-    std::set<std::filesystem::path> outputs;
-    for (const std::string& path : {json_path, csv_path, views.html_path, views.perfetto_path}) {
-      if (!path.empty() && !outputs.insert(std::filesystem::absolute(path).lexically_normal()).second)
-        throw InputError("two outputs name the same file, {}", path);
-      check_output(path);
-    }
+    check_outputs({json_path, csv_path, views.html_path, views.perfetto_path}, {subject}, {gpu.gpu});
     views.prepare(config);
 
     catch_interrupts();
@@ -68,11 +63,13 @@ struct RunCommand {
   metrics::RunResult simulate(const config::Config& config, gpu::Options options, report::HostCost& host) {
     const TemporaryDirectory folder;
     std::filesystem::path path = workload.given_trace();
-    ProgressLine line;
+    StatusLine line;
     std::atomic<bool> program_may_print = path.empty() && !workload.is_capture();
-    if (ProgressLine::is_visible()) {
+    if (StatusLine::is_visible()) {
       options.progress = [&](unsigned launch, const trace::Kernel& running, double share) {
-        if (!program_may_print) line.update(launch, running.name, share);
+        if (program_may_print || !line.is_due()) return;
+        line.show(fmt::format("Launch {}, {:.32}: {:.0f}% of blocks done, {} s", launch, running.name,
+                              100 * share, line.seconds()));
       };
     }
     const Stopwatch watch;
@@ -109,13 +106,6 @@ struct RunCommand {
       if (!result.kernels.empty()) views.write(workload.first_input(), config, trace, result);
     }
     return result;
-  }
-
-  // Before the run, so that a path that cannot be written does not cost all of it.
-  void check_output(const std::string& path) const {
-    if (path.empty() || std::filesystem::is_fifo(path)) return;
-    workload.protect_inputs(path);
-    const OutputFile abandoned(path);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
 #include "tools/cli/workload.hpp"
 
@@ -37,7 +38,7 @@ struct TraceCommand {
     if (!kernel.text.empty() && !workload.is_capture())
       throw InputError(
           "a program is traced whole; `warpsim convert --kernel` then keeps some of its launches");
-    workload.protect_inputs(output);
+    check_outputs({output}, {workload.subject()}, {gpu.gpu});
     catch_interrupts();
     const capturing::TracedCapture checks = workload.trace(gpu.load(), output, kernel.filter(), threads);
     print(checks);

@@ -6,6 +6,7 @@
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
+#include "tools/cli/outputs.hpp"
 #include "tools/cli/validation_options.hpp"
 #include "tools/cli/workload.hpp"
 #include "validation/accuracy/baseline.hpp"
@@ -35,7 +36,7 @@ struct ValidateCommand {
     if (ncu.empty() && !(context.after_dashes.empty() && nvcc_flags.empty()))
       throw InputError("a program takes arguments and flags only with --ncu FILE, its export from ncu");
     const config::Config model = gpu.load();
-    check_outputs({gpu.gpu, ncu, baseline});
+    check_outputs({json, html}, {}, {gpu.gpu, ncu, baseline});
     if (published) return against_published();
     Validation result{.gpu = model.name, .tolerance = tolerance_percent / 100};
     if (ncu.empty()) return against_measurements(model, result);
@@ -56,7 +57,7 @@ struct ValidateCommand {
     std::vector<Measurement> measurements;
     for (const Program& program : select_programs(options.programs)) {
       const fs::path file = measurement_path(program, model.name, options.measured);
-      check_outputs({program.source, file});
+      check_outputs({json, html}, {}, {program.source, file});
       if (fs::exists(file)) {
         programs.push_back(program);
         measurements.push_back(read_measurement(file));
@@ -104,7 +105,7 @@ struct ValidateCommand {
     const NcuExport measured(ncu, model);
     const Workload workload(context, options.programs, nvcc_flags);
     fs::path path = workload.given_trace();
-    for (const std::string& output : {json, html}) workload.protect_inputs(output);
+    check_outputs({json, html}, {workload.subject()});
     const TemporaryDirectory folder;
     if (path.empty()) workload.trace(config::load(gpu.gpu), path = folder.path() / "program.wst");
 
@@ -146,20 +147,6 @@ struct ValidateCommand {
       write_file(baseline, before.to_json());
     }
     return result.objections().empty() ? kSuccess : kOutsideTolerance;
-  }
-
-  // Before the run, so that a path that cannot be written does not cost all of it.
-  void check_outputs(std::initializer_list<fs::path> inputs) const {
-    if (!json.empty() && json == html) throw InputError("--json and --html name the same file");
-    for (const std::string& output : {json, html}) {
-      if (output.empty() || fs::is_fifo(output)) continue;
-      for (const fs::path& input : inputs) {
-        std::error_code ignored;
-        if (fs::equivalent(input, output, ignored))
-          throw InputError("{} is an input; write elsewhere", output);
-      }
-      const OutputFile abandoned(output);
-    }
   }
 };
 

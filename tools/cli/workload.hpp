@@ -9,6 +9,7 @@
 #include "sim/trace/lone_launch.hpp"
 #include "tools/capturing/trace_capture.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/explore/subject.hpp"
 
 namespace warpsim::cli {
 
@@ -21,7 +22,9 @@ class Workload {
 
   void add_to(CLI::App& command, const std::string& description);
 
-  /// The trace that was given, or an empty path if there is something to trace. Throws InputError for a mix.
+  /// Throws InputError for a file that is missing, or a mix of kinds.
+  explore::Subject subject() const;
+  /// The trace that was given, or an empty path if there is something to trace. Throws likewise.
   std::filesystem::path given_trace() const;
   bool is_capture() const;
   /// The first file, or the program. Call `given_trace` first.
@@ -38,8 +41,6 @@ class Workload {
   capturing::TracedCapture make_launches(const config::Config& gpu, const std::filesystem::path& folder,
                                          const trace::LaunchFilter& wanted, const trace::LaunchSink& sink,
                                          unsigned threads = usable_cores()) const;
-  /// Throws InputError if writing `output` would destroy an input.
-  void protect_inputs(const std::filesystem::path& output) const;
 
  private:
   /// Compiles into `folder`, if given sources.
@@ -49,8 +50,5 @@ class Workload {
   std::vector<std::string> files_;
   std::string nvcc_flags_;
 };
-
-/// Throws InputError if writing `output` would destroy a part of `trace`, or CUDA source.
-void protect_trace(const std::filesystem::path& trace, const std::filesystem::path& output);
 
 }  // namespace warpsim::cli

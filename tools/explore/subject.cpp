@@ -54,7 +54,7 @@ Subject::Subject(std::vector<fs::path> given_files, std::vector<std::string> giv
     if (!fs::exists(file)) throw InputError("{}: there is no such file", file.string());
   }
   const auto source = std::ranges::find_if(files, is_cuda_source);
-  if (source == files.end() && !nvcc_flags.empty()) throw InputError("flags for nvcc need a .cu file");
+  if (source == files.end() && !nvcc_flags.empty()) throw InputError("--nvcc-flags needs a .cu file");
   if (is_trace() && (files.size() > 1 || !command.empty())) {
     throw InputError("{} is not a .cu file, and a trace takes no other files or arguments",
                      files[0].string());
