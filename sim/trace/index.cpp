@@ -28,6 +28,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chun
 
 namespace {
 
+// Far beyond any GPU, and small enough that no sum or product of them overflows.
+constexpr std::uint32_t kMaxSharedBytes = 1 << 24, kMaxLaunches = 1U << 31;
+constexpr std::uint64_t kMaxCopyBytes = std::uint64_t{1} << 42;
+constexpr unsigned kMaxBarriers = 16;
+
 void require(bool holds, std::string_view what) {
   if (!holds) throw InputError("its index has {}", what);
 }
@@ -38,8 +43,13 @@ void check_command(const Command& command, std::size_t number, std::size_t kerne
       std::ranges::all_of(command.after, earlier) && std::ranges::all_of(command.host_waited_for, earlier),
       "a command that waits for a later one");
   require(command.kind <= CommandKind::Fill, "an unknown kind of command");
+  require(command.bytes <= kMaxCopyBytes, "a copy of over 4 TiB");
   if (command.kind != CommandKind::Launch) return;
   require(command.launch.kernel < kernels, "a launch of an unknown kernel");
+  require(command.launch.dynamic_shared_bytes <= kMaxSharedBytes,
+          "a launch with over 16 MiB of shared memory");
+  require(command.launch.carveout_percent >= -1 && command.launch.carveout_percent <= 100,
+          "an impossible carve-out");
   check_size(command.launch);
 }
 
@@ -55,6 +65,9 @@ Part parse(std::string_view bytes) {
 }  // namespace
 
 void check(const Kernel& kernel) {
+  require(kernel.registers <= isa::kRZ, "a kernel with over 255 registers");
+  require(kernel.barriers <= kMaxBarriers, "a kernel with over 16 barriers");
+  require(kernel.static_shared_bytes <= kMaxSharedBytes, "a kernel with over 16 MiB of shared memory");
   const auto is_counter = [](unsigned id) { return id < isa::kDependenceCounters || id == isa::kNoCounter; };
   for (const CodeLine& line : kernel.code) {
     require(is_counter(line.control.write_counter) && is_counter(line.control.read_counter) &&
@@ -89,7 +102,10 @@ Index decode_index(std::string_view bytes) {
   auto index = parse<Index>(bytes);
   for (const Kernel& kernel : index.kernels) check(kernel);
   require(index.launch_chunks.size() == index.commands.size(), "lists of different lengths");
+  std::uint64_t launches = 0;
   for (std::size_t number = 0; number < index.commands.size(); ++number) {
+    launches += std::uint64_t{1} + index.commands[number].launches_left_out;
+    require(launches <= kMaxLaunches, "too many launches");
     check_command(index.commands[number], number, index.kernels.size());
   }
   return index;

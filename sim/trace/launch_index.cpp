@@ -11,7 +11,7 @@
 namespace warpsim::trace {
 namespace {
 
-void require(bool holds, std::string_view what) {
+void require_of_launch(bool holds, std::string_view what) {
   if (!holds) throw InputError("a launch's index has {}", what);
 }
 
@@ -72,19 +72,19 @@ LaunchIndex decode_launch_index(std::string_view bytes) {
   ByteReader reader(bytes);
   LaunchIndex index;
   const std::uint64_t shapes = reader.varint();
-  require(shapes <= kMaxShapes, "too many shapes");
+  require_of_launch(shapes <= kMaxShapes, "too many shapes");
   index.shapes.resize(shapes);
   for (Shape& shape : index.shapes) read_shape(reader, shape);
   for (std::uint64_t left = reader.varint(); left > 0; --left) index.chunks.push_back(reader.varint());
   Segment segment;
   while (!reader.empty()) {
     const std::uint64_t step = reader.varint();
-    require(step < kMaxBlocks - segment.block, "a block outside the grid");
+    require_of_launch(step < kMaxBlocks - segment.block, "a block outside the grid");
     segment.block += static_cast<std::uint32_t>(step);
     segment.warps = static_cast<std::uint32_t>(reader.varint());
     segment.chunk += static_cast<std::uint32_t>(reader.difference());
     segment.offset += static_cast<std::uint32_t>(reader.difference());
-    require(segment.chunk < index.chunks.size(), "a segment in an unknown chunk");
+    require_of_launch(segment.chunk < index.chunks.size(), "a segment in an unknown chunk");
     index.segments.push_back(segment);
   }
   return index;

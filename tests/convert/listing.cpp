@@ -44,6 +44,7 @@ TEST_CASE_METHOD(Folder, "A bad listing is refused with its line and cause") {
   const auto refuses = [&](const char* old, const char* by, const char* words) {
     CHECK_THROWS_WITH(listing(put("bad", replaced(text, old, by))), mentions(words));
   };
+  refuses("\"registers\":", "\"registers\":2147483648,\"was\":", "over 255 registers");
   refuses("listing 1", "listing 2", "bad:1: the listing has format version 2");
   refuses("\nend\n", "\n", "cut off");
   refuses("0010 ffffffff", "0020 ffffffff", "bad:12: the kernel has no instruction at 0020");

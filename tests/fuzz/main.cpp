@@ -129,7 +129,7 @@ int main(int argc, char** argv) try {
   setenv("TMPDIR", scratch.path().c_str(), 1);  // a child that dies leaves its own there
 
   unsigned run = 0, failed = 0;
-  for (const std::vector<Reader>& readers : {trace_readers(), code_readers(), text_readers()}) {
+  for (const std::vector<Reader>& readers : {trace_readers(), text_readers(), code_readers()}) {
     for (const Reader& reader : readers) {
       if (wanted != "all" && wanted != reader.name) continue;
       ++run;

@@ -1,6 +1,7 @@
 #include "tests/fuzz/mutator.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cstring>
 
 namespace warpsim::fuzz {
@@ -18,7 +19,6 @@ constexpr const char* kTokens[] = {
 constexpr std::uint64_t kIntegers[] = {
     0, 1, 0x7f, 0x80, 0xff, 0x100, 0xffff, 0x10000, 0x7fffffff, 0xffffffff, 0x100000000, 0x7fffffffffffffff, ~0ULL - 3, ~0ULL};
 // clang-format on
-constexpr const char* kDigits = "0123456789";
 constexpr const char* kSeparators = " \t\n,;:=.\"[]{}()";
 
 }  // namespace
@@ -40,14 +40,31 @@ Sample Mutator::make(std::uint64_t number) {
   return sample;
 }
 
-Mutator::Span Mutator::run_of(const std::string& text, const char* letters, bool among) {
-  const auto belongs = [&](std::size_t at) { return (std::strchr(letters, text[at]) != nullptr) == among; };
+Mutator::Span Mutator::run_between(const std::string& text, const char* separators) {
+  const auto belongs = [&](std::size_t at) { return std::strchr(separators, text[at]) == nullptr; };
   std::size_t start = below(text.size());
   while (start < text.size() && !belongs(start)) ++start;
   std::size_t end = start;
   while (start > 0 && belongs(start - 1)) --start;
   while (end < text.size() && belongs(end)) ++end;
   return {start, end - start};
+}
+
+Mutator::Span Mutator::number_in(const std::string& text) {
+  constexpr std::size_t kContext = 6;
+  std::map<std::string, std::vector<Span>> by_context;
+  std::string letters;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (std::isdigit(static_cast<unsigned char>(text[at])) == 0) {
+      letters += text[at];
+      continue;
+    }
+    if (text.compare(at, 2, "0x") == 0) at += 2;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789abcdef", at), text.size());
+    by_context[letters.substr(letters.size() - std::min(letters.size(), kContext))].push_back({at, end - at});
+    at = end - 1;
+  }
+  return by_context.empty() ? Span{0, 0} : one_of(one_of(by_context).second);
 }
 
 void Mutator::change_bytes(std::string& bytes) {
@@ -71,12 +88,11 @@ void Mutator::change_bytes(std::string& bytes) {
 void Mutator::change_text(std::string& text, const std::string& donor) {
   const auto replace = [&](Span span, const std::string& by) { text.replace(span.start, span.size, by); };
   const auto borrow = [&](const char* separators) {
-    const Span span = run_of(donor, separators, false);
+    const Span span = run_between(donor, separators);
     return donor.substr(span.start, span.size);
   };
-  const Span word = run_of(text, kSeparators, false), line = run_of(text, "\n", false);
-  const Span digits = run_of(text, kDigits, true);
-  switch (below(12)) {
+  const Span word = run_between(text, kSeparators), line = run_between(text, "\n");
+  switch (below(16)) {
     case 0: replace(word, ""); break;
     case 1: replace({word.start + word.size * below(2), 0}, one_of(kTokens)); break;
     case 2: replace(word, one_of(kTokens)); break;
@@ -85,7 +101,10 @@ void Mutator::change_text(std::string& text, const std::string& donor) {
     case 5: replace(word, borrow(kSeparators)); break;
     case 6: replace(line, ""); break;
     case 7: replace({line.start, 0}, borrow("\n") + '\n'); break;
-    default: replace(digits, one_of(kNumbers));
+    default: {
+      const Span number = number_in(text);
+      replace(number, one_of(kNumbers));
+    }
   }
 }
 

@@ -17,7 +17,7 @@ class Mutator {
   /// The samples also lend each other words and lines. They must outlive this object.
   explicit Mutator(const std::vector<Sample>& samples) : samples_(samples) {}
 
-  /// The same for the same number, on every machine.
+  /// The same for the same number.
   Sample make(std::uint64_t number);
 
  private:
@@ -30,8 +30,9 @@ class Mutator {
   auto& one_of(List& list) {
     return *std::next(std::begin(list), static_cast<std::ptrdiff_t>(below(std::size(list))));
   }
-  /// A random run of bytes that all are, or all are not, among `letters`.
-  Span run_of(const std::string& text, const char* letters, bool among);
+  Span run_between(const std::string& text, const char* separators);
+  /// Drawn by what comes before it, so that a key which stands once is as likely as one in every line.
+  Span number_in(const std::string& text);
 
   void change_bytes(std::string& bytes);
   void change_text(std::string& text, const std::string& donor);
