@@ -1,5 +1,6 @@
 # Family: models
 # Polls or races: nvjet, cudnn_generated
+# Known count error: the GPU does not count the lanes of a PREEXIT that follows a uniform instruction
 """A Llama-style decoder layer in BF16: a prefill of one prompt, then a decode step of a batch."""
 
 import torch
