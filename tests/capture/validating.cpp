@@ -6,6 +6,8 @@ namespace warpsim::test {
 namespace {
 namespace fs = std::filesystem;
 
+constexpr const char* kWarpsim = WARPSIM_BINARY_DIR "/bin/warpsim";
+
 // It reports the launches of `mock_program namesakes`, and for the empty kernel only the first matters.
 constexpr const char* kNcu = R"script(#!/bin/sh
 [ "$1" = --version ] && { echo "Version 2025.3.1.0 (build 1)"; exit; }
@@ -28,7 +30,7 @@ TEST_CASE("A script is captured and measured together, and validated from its ca
   }
   const auto warpsim = [&](const char* command) {
     return run_process(
-        {WARPSIM_BINARY_DIR "/bin/warpsim", command, "--gpu", "h200", "--work", "work", "model.py"},
+        {kWarpsim, command, "--gpu", "h200", "--work", "work", "model.py"},
         {.environment = {{"PATH", fmt::format("{}:{}", shell.file("").string(), std::getenv("PATH"))},
                          {"LD_LIBRARY_PATH", kMockFolder}},
          .directory = shell.file(""),
