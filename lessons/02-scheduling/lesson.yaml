@@ -20,7 +20,8 @@ parts:
     source: programs/classroom.cu
     trace: traces/classroom.wst
     code: |
-      if ((phase + first) % 2 == 0) multiply_adds(); else square_roots();    // each has its own pipe
+      if (phase % 2 == 0) multiply_adds();    // each kind
+      else square_roots();                    // has its own pipe
       if (meets) __syncthreads();
     figures: [cycles, issue]
     variants:
@@ -29,8 +30,9 @@ parts:
       - {id: free, label: Left to the scheduler, launch: 6}
       - {id: fair, label: Left to round robin, launch: 6, set: [sm.scheduler.policy=round_robin]}
     explanation: |
-      A real GPU has one policy, which cannot be changed, but a program can force an order with barriers. Each scheduler here has four warps again. Held in step, they all want the same pipe while the other idles. If every second warp starts with the other phase, both pipes work at once, and the kernel is {step.cycles/staggered.cycles} times faster.
-      Without barriers the policy decides. A greedy one spreads the warps out by itself, and takes {free.cycles/step.cycles} times the cycles of the warps in step; round robin takes {fair.cycles/step.cycles}. NVIDIA does not document its policy, and measurements like these are how a simulator infers it.
+      A real GPU has one policy, which cannot be changed, but a program can force an order with barriers. Each scheduler here has four warps again. Held in step, they all want the same pipe while the other idles. Without the barriers they drift apart, and the kernel is {step.cycles/free.cycles} times faster.
+      Starting every second warp with the other phase should keep both pipes busy, yet it takes {staggered.cycles/step.cycles} times the cycles of the warps in step. A greedy scheduler stays with a warp that has a multiply-add for every cycle. So the roots, which need only one slot in eight, wait although their pipe is free.
+      No policy is best everywhere: here round robin is {free.cycles/fair.cycles} times faster than the greedy one. NVIDIA does not document its policy. Measurements like these are how a simulator infers it.
 next:
   - "Copy the lesson with `warpsim lesson 2 --copy mine`, and change `stall=8`. What is the longest stall that the greedy policies hide completely? And round robin?"
   - "Write a policy of your own: sim/sm/policies/round_robin.cpp is the whole of one."

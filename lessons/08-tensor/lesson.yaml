@@ -38,6 +38,6 @@ parts:
       - {id: dense, label: Zeros multiplied, launch: 3, work: 67108864}
       - {id: sparse, label: Zeros skipped, launch: 4, work: 67108864}
     explanation: |
-      If two of every four elements of A are zero, `mma.sp` stores only the others, with their positions, and skips the zeros. Counting them as work, as data sheets do, the rate is {sparse.rate/dense.rate} times the dense one. Twice is the most that it can give, and a real product gains less: B is as large as before, and here nothing is loaded at all.
+      If two of every four elements of A are zero, `mma.sp` stores only the others, with their positions, and skips the zeros. Counting them as work, as data sheets do, the rate is {sparse.rate/dense.rate} times the dense one. Twice is the most that it can give, and the card stays further below that than the model does. A real product gains less still: B is as large as before, and here nothing is loaded at all.
 next:
   - "Would more Tensor Cores help the 512 x 512 product? Guess, then run `warpsim lesson 8 --set sm.pipes.tensor.count=8`."
