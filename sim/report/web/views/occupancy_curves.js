@@ -7,7 +7,7 @@ function occupancyView(subjects) {
     const limit = (name) => metric(`launch__occupancy_limit_${name}`);
     return h("p", h("b", `An SM can hold ${warps("sm__maximum_warps_per_active_cycle_pct")} warps of this launch, of ${run.gpu.max_warps}, `,
       `bound by ${launch.occupancy_limiter}. `), `It held ${warps(activePercent("sm__warps_active"))} on average. `,
-      `Registers allow ${limit("registers")} blocks, shared memory ${limit("shared_mem")}, warp slots ${limit("warps")} `,
+      `Of blocks, registers allow ${limit("registers")}, shared memory ${limit("shared_mem")}, warp slots ${limit("warps")} `,
       `and block slots ${limit("blocks")}.`);
   };
   const recorded = subjects.filter(({ views }) => views);
