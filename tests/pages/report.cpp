@@ -135,7 +135,7 @@ TEST_CASE("A lesson is a page") {
   const Pages pages;
   Browser& browser = pages.open({"lesson", "2"});
   CHECK_THAT(browser.text("main"),
-             mentions("none can issue: 28 cycles") && mentions("Measured on an NVIDIA H100"));
+             mentions("none can issue: 28 cycles") && mentions("Measured on an NVIDIA H200"));
   CHECK(browser.count(".scheduler") == 3);
   browser.click("section:last-child summary");
   CHECK(browser.count("#views section") == 9);
