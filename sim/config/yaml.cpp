@@ -53,7 +53,8 @@ class SizeCheck : public YAML::EventHandler {
   };
 
   void add(const YAML::Mark& mark, std::size_t values) {
-    if ((values_ += values) <= kMaxValues) return;
+    values_ += values;
+    if (values_ <= kMaxValues) return;
     throw InputError("{}:{}: with its aliases written out, the file is over the limit of {} values", file_,
                      mark.line + 1, kMaxValues);
   }

@@ -38,11 +38,7 @@ void use(const fs::path& path) {
   trace::listing::write(trace, path.parent_path() / "converted.txt");
 }
 
-std::vector<Sample> typed() {
-  std::vector<Sample> samples;
-  for (const fs::path& file : kTyped) samples.push_back({{"trace", contents(file)}});
-  return samples;
-}
+std::vector<Sample> typed() { return {{{"trace", contents(kTyped[0])}}, {{"trace", contents(kTyped[1])}}}; }
 
 std::vector<Sample> listings() {
   const TemporaryDirectory folder;

@@ -1,7 +1,7 @@
 warpsim_library(cli USES explore lessons LINKS CLI11::CLI11)
 # Nothing here is hot, and CLI11 takes long to optimise.
 target_compile_options(warpsim_cli_objects PRIVATE -O0)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WARPSIM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(warpsim_cli_objects PRIVATE WARPSIM_VERSION="${PROJECT_VERSION}")
 add_dependencies(warpsim_cli warpsim_preloads)
 
 add_executable(warpsim)
