@@ -15,7 +15,7 @@ namespace {
 std::uint64_t parse_size_limit(const std::string& text) {
   constexpr double kLeast = 1 << 10, kMost = 0x1p50;
   const double bytes = config::parse_quantity(text, config::Unit::Size);
-  if (!(bytes >= kLeast && bytes <= kMost))
+  if (bytes < kLeast || bytes > kMost)
     throw InputError("--max-size {} is not between 1KiB and 1024TiB", text);
   return static_cast<std::uint64_t>(bytes);
 }
