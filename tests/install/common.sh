@@ -32,7 +32,7 @@ without_checkout() {
 # check_command PREFIX
 check_command() {
   cp "$checkout/tests/manual/gemm.cu" .
-  prints "H100" without_checkout "$1/bin/warpsim" lesson 1
+  prints "Hiding latency" without_checkout "$1/bin/warpsim" lesson 1
   prints "Launch 1: saxpy" without_checkout "$1/bin/warpsim" run "$1/share/warpsim/traces/saxpy.wst"
   cp -r "$checkout/tests/fixtures/capture-v1" .
   prints "checked against the GPU" without_checkout "$1/bin/warpsim" run capture-v1
