@@ -211,7 +211,8 @@ TEST_CASE("L2 keeps writes until a set has too many") {
   CHECK(written(stream(2048, kStore), {"l2.dirty_ways=4"}) == 0);
   CHECK(written(stream(2048, kStore), {"l2.dirty_ways=3", "dram.channel_width=128", "dram.latency=2ns"}) ==
         512 * 128);
-  const auto partial = run("STG.E [R2.64], R0 ; mask=1\nNOP ; stall=255", {"l2.partial_ways=0"});
+  const auto partial =
+      run("STG.E [R2.64], R0 ; mask=1\n" + repeat(2, "NOP ; stall=255"), {"l2.partial_ways=0"});
   CHECK(partial.metrics.at("dram__bytes_read.sum") == 32);
   CHECK(partial.metrics.at("dram__bytes_write.sum") == 32);
 }

@@ -31,8 +31,8 @@ std::string kernel_table(const Validation& validation) {
                                  "measured", "simulated", "error");
   for (const auto& [program, kernel] : kernels) {
     text += fmt::format("{:{}}  {:{}} {:10} {:10} {:+7.1f}%{}\n", program->program.name, first,
-                        kernel->shown_name(), second, kernel->measured.cycles,
-                        kernel->simulated.cycles, 100 * kernel->error(), remark(*kernel));
+                        kernel->shown_name(), second, kernel->measured.cycles, kernel->simulated.cycles,
+                        100 * kernel->error(), remark(*kernel));
     for (const std::string& count : kernel->wrong_counts)
       text += fmt::format("{:{}}    ! {}{}\n", "", first, count,
                           program->program.has_known_count_error ? " (a known error)" : "");

@@ -88,7 +88,8 @@ std::vector<std::vector<Ratios>> ratios_of(const std::vector<Program>& programs,
   const config::Config data_sheet = config::load(WARPSIM_WHAT_IF_DIR "/h200_data_sheet.yaml");
   const Card h100("h100", config::load("h100"), work), h200("h200", data_sheet, work);
   // Public notes on an H200 count 96 slices like the H100's, each with its link. No data sheet does.
-  const Card sliced("h200", config::changed(data_sheet, {"l2.slices=96", "crossbar.partition_width=768"}), work);
+  const Card sliced("h200", config::changed(data_sheet, {"l2.slices=96", "crossbar.partition_width=768"}),
+                    work);
   std::vector<std::vector<Ratios>> by_program(programs.size());
   Batch batch(programs);
   batch.run("simulating", usable_cores(), [&](std::size_t i) {
