@@ -15,10 +15,12 @@ Leeway leeway_of(const std::vector<std::string>& instructions) {
 }
 
 template <class T>
+std::string_view bytes(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+template <class T>
 MemoryCheck compare(const Leeway& leeway, const std::vector<T>& gpu, const std::vector<T>& emulated) {
-  const auto bytes = [](const std::vector<T>& values) {
-    return std::string_view(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-  };
   MemoryCheck check;
   check.add(leeway, 0x1000, bytes(std::vector<T>(gpu.size())), bytes(gpu), bytes(emulated));
   return check;
@@ -62,6 +64,13 @@ TEST_CASE("A result near zero is judged by its neighbours") {
   CHECK(compare(leeway, with(ramp(), 3, 1e-6F), with(ramp(), 3, -1e-6F)).wrong_bytes == 0);
   const std::vector<float> tiny(64, 1e-6F);
   CHECK(compare(leeway, tiny, with(tiny, 3, -1e-6F)).wrong_bytes != 0);
+}
+
+TEST_CASE("So it is where the launch writes over almost the same results") {
+  const auto before = with(ramp(), 3, 2e-6F), gpu = with(ramp(), 3, 1e-6F);
+  MemoryCheck check;
+  check.add(leeway_of({kInexact}), 0, bytes(before), bytes(gpu), bytes(with(gpu, 3, -1e-6F)));
+  CHECK(check.wrong_bytes == 0);
 }
 
 TEST_CASE("A narrow format counts only if the code has it") {

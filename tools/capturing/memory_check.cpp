@@ -37,6 +37,12 @@ std::uint64_t count_differences(std::string_view a, std::string_view b) {
   return count;
 }
 
+double median_of(std::vector<double>& values) {
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::ranges::nth_element(values, middle);
+  return values.empty() ? 0 : *middle;
+}
+
 struct Piece {
   std::string_view before, gpu, emulated;
 };
@@ -46,25 +52,25 @@ class Reading {
  public:
   Reading(const Piece& piece, emulator::FloatFormat format)
       : piece_(piece), format_(format), width_(format.bits() / 8), count_(piece.gpu.size() / width_) {
+    std::vector<double> all, changed;
     for (std::size_t i = 0; i < count_; ++i) {
       const double size = std::abs(value(piece.gpu, i));
-      if (bits(piece.gpu, i) != bits(piece.before, i) && size > 0 && std::isfinite(size))
-        written_.push_back(size);
+      if (size == 0 || !std::isfinite(size)) continue;
+      all.push_back(size);
+      if (bits(piece.gpu, i) != bits(piece.before, i)) changed.push_back(size);
     }
-    const auto middle = written_.begin() + static_cast<std::ptrdiff_t>(written_.size() / 2);
-    std::ranges::nth_element(written_, middle);
-    median_ = written_.empty() ? 0 : *middle;
+    constexpr double kSpread = 16, kShare = 0.8;
+    median_ = median_of(all);
+    const auto near = std::ranges::count_if(
+        all, [&](double size) { return size < kSpread * median_ && size * kSpread > median_; });
+    is_convincing_ = width_ > 1 && piece.gpu.size() == kPieceBytes &&
+                     static_cast<double>(near) >= kShare * static_cast<double>(count_);
+    // Otherwise the unchanged elements may be anything, rather than results that were there already.
+    if (!is_convincing_) median_ = median_of(changed);
   }
 
-  /// Whether most elements are of one size. In too narrow a format, every other one is a wider one's random
-  /// bits.
-  bool is_convincing() const {
-    constexpr double kSpread = 16, kShare = 0.8;
-    const auto near = std::ranges::count_if(
-        written_, [&](double size) { return size < kSpread * median_ && size * kSpread > median_; });
-    return width_ > 1 && count_ >= kPieceBytes / width_ &&
-           static_cast<double>(near) >= kShare * static_cast<double>(count_);
-  }
+  /// Whether most elements have one size. In too narrow a format, every other one is random bits.
+  bool is_convincing() const { return is_convincing_; }
 
   double largest_error() const {
     // Small integers read as denormals. Only the narrow formats have those among their everyday values.
@@ -97,8 +103,8 @@ class Reading {
   Piece piece_;
   emulator::FloatFormat format_;
   std::size_t width_, count_;
-  std::vector<double> written_;  // the sizes of the elements that the GPU changed
   double median_ = 0;
+  bool is_convincing_ = false;
 };
 
 /// In the format that suits the piece best. A wider one would hide the errors of every other element.
