@@ -160,7 +160,7 @@ TEST_CASE("Calibration finds the value that explains a measurement, and leaves a
   for (const CalibrationStep& step : calibration_steps({})) {
     INFO(step.key);
     const auto kernels =
-        read_measurement(measurement_path(select_programs({step.program}).at(0), "h100", "")).kernels;
+        read_measurement(measurement_path(select_programs({step.program}).at(0), "h200", "")).kernels;
     CHECK(std::ranges::count(kernels, step.kernel,
                              [](const MeasuredKernel& one) { return short_name(one.name); }) == 1);
     CHECK_NOTHROW(config::changed(gpu, {step.key + "=1x"}));
