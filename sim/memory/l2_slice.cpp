@@ -33,7 +33,8 @@ L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigne
   cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways,
                 replacement_named(config.l2.replacement));
   if (config.gpc.merged_reads > 1)
-    merger_.emplace(config.gpc.merged_reads, config.gpc.merge_window * topology.l2_period);
+    merger_ =
+        std::make_unique<ReadMerger>(config.gpc.merged_reads, config.gpc.merge_window * topology.l2_period);
 }
 
 Time L2Slice::run_until(Time end) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "sim/config/config.hpp"
@@ -67,7 +67,7 @@ class L2Slice : public engine::Unit {
   unsigned partition_;
   Time sector_time_, link_flit_time_;
   Cache cache_;
-  std::optional<ReadMerger> merger_;
+  std::unique_ptr<ReadMerger> merger_;  // if reads merge at all
   engine::Port port_, link_;
   std::uint64_t last_atomic_line_ = 0;
   std::uint32_t last_atomic_words_ = 0;

@@ -116,8 +116,8 @@ TEST_CASE("Lines whose tags share a bank take turns") {
   // 32 lines in four banks; no two lanes meet in a bank of data.
   CHECK(latency("132*lane") == kL1Hit + 7);
   // The digits of a multiple of 0x11 in base 4 add up to an even number, so these use two banks.
-  std::vector<memory::LineAccess> lines;
-  for (std::uint64_t i = 0; i < 16; ++i) lines.push_back({i * 0x11, 1});
+  std::array<memory::LineAccess, 16> lines;
+  for (std::uint64_t i = 0; i < lines.size(); ++i) lines[i] = {i * 0x11, 1};
   CHECK(memory::tag_passes(lines, 4) == 8);
 }
 

@@ -109,8 +109,9 @@ std::vector<std::vector<Ratios>> ratios_of(const std::vector<Program>& programs,
 int check(const std::filesystem::path& work_folder) {
   const WorkFolder work(work_folder, config::load("h100"));
   std::vector<Program> programs = select_programs({});
-  std::erase_if(programs,
-                [](const Program& program) { return !exists(measurement_path(program, "h200", {})); });
+  std::erase_if(programs, [](const Program& program) {
+    return !exists(measurement_path(program, "h100", {})) || !exists(measurement_path(program, "h200", {}));
+  });
   const auto by_program = ratios_of(programs, work);
 
   Errors predicted, with_slices, unchanged;
