@@ -1,20 +1,12 @@
 // Which requests merge or split on their way to L2, and how atomics on one word queue there.
 #include <cuda_pipeline.h>
 
+#include "interleaved.cuh"
 #include "microbench.cuh"
 
-/// Each thread writes its own `Parts` neighbouring values, one instruction for each.
 template <class T, int Parts>
 __global__ void interleaved_stores(T* data, int rounds) {
-  data += (blockIdx.x * rounds * blockDim.x + threadIdx.x) * Parts;
-#pragma unroll 1
-  for (int round = 0; round < rounds; ++round, data += blockDim.x * Parts) {
-#pragma unroll
-    for (int part = 0; part < Parts; ++part) {
-      data[part] = T{};
-      asm volatile("" ::: "memory");
-    }
-  }
+  store_interleaved<Parts>(data, rounds);
 }
 
 enum Layout { kAligned, kShifted, kSwapped, kScattered };

@@ -1,4 +1,5 @@
 // How stores queue for an SM's port, and what they hold up meanwhile.
+#include "interleaved.cuh"
 #include "microbench.cuh"
 
 enum Flood { kScattered, kWhole, kReductions };
@@ -22,18 +23,10 @@ __global__ void beside_flood(unsigned* data, int writes, float* sink) {
   }
 }
 
-/// Each thread writes `Parts` neighbouring values. The fewer the warps, the more of them are combined.
+/// The fewer the warps, the more of the stores are combined.
 template <class T, int Parts, int Threads, int Blocks>
 __global__ void parts(T* data, int rounds) {
-  data += (blockIdx.x * rounds * blockDim.x + threadIdx.x) * Parts;
-#pragma unroll 1
-  for (int round = 0; round < rounds; ++round, data += blockDim.x * Parts) {
-#pragma unroll
-    for (int part = 0; part < Parts; ++part) {
-      data[part] = T{};
-      asm volatile("" ::: "memory");
-    }
-  }
+  store_interleaved<Parts>(data, rounds);
 }
 
 template <Flood What>
