@@ -44,7 +44,7 @@ TEST_CASE("Launches are chosen by name, number, count and the profiler's calls")
   CHECK(captured_numbers(shell) == numbers);
 }
 
-TEST_CASE("Capturing ends where the program stops the profiler") {
+TEST_CASE("Capturing ends where the program stops the profiler", "[threads]") {
   const Shell shell;
   check_success(capture_command(shell, {"env", "MOCK_STOPS_PROFILER=1", kMockProgram, "chain"}));
   CHECK(captured_numbers(shell) == Numbers{1, 2, 3});
@@ -56,7 +56,7 @@ TEST_CASE("Kernels of one name get their own code, however their modules are loa
   check_replays_exactly(shell, 3);
 }
 
-TEST_CASE("Launches from several threads are captured one at a time") {
+TEST_CASE("Launches from several threads are captured one at a time", "[threads]") {
   const Shell shell;
   check_success(capture_case(shell, "threads"));
   CHECK(captured_numbers(shell).size() == 20);

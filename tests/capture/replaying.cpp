@@ -31,7 +31,7 @@ fs::path copy_with(const Shell& shell, const std::string& name, const std::strin
 
 }  // namespace
 
-TEST_CASE("A GPU's capture ends with that GPU's memory, and simulates as its trace does") {
+TEST_CASE("A GPU's capture ends with that GPU's memory, and simulates as its trace does", "[threads]") {
   const Shell shell;
   const ProcessResult traced = shell.warpsim({"trace", "-o", "out.wst", kFixture});
   check_error(traced, 0, {"launch 3, weigh, was not captured: it ran in a CUDA Graph"});

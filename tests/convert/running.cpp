@@ -29,7 +29,7 @@ TEST_CASE("Like launches share the threads, and one with no like gets them all")
   CHECK(small == 1);
 }
 
-TEST_CASE("Launches side by side give the results of one thread, and its errors") {
+TEST_CASE("Launches side by side give the results of one thread, and its errors", "[threads]") {
   std::string text;
   for (unsigned i = 1; i <= 9; ++i)
     text += "kernel k\nblocks 4\n" + repeat(40 * (10 - i), "LDG.E R0, [R2.64]\nFADD R1, R0, R0");

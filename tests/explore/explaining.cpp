@@ -22,7 +22,8 @@ TEST_CASE("Every relaxation works on every preset") {
   }
 }
 
-TEST_CASE_METHOD(Asking, "explain finds what limits each kernel, with speed-ups that run reproduces") {
+TEST_CASE_METHOD(Asking, "explain finds what limits each kernel, with speed-ups that run reproduces",
+                 "[threads]") {
   write("three.sass", read("stream.sass") + R"(kernel products
 warps 8
 repeat 50

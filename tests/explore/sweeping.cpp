@@ -28,7 +28,7 @@ TEST_CASE("Lists and ranges") {
   CHECK_THROWS_WITH(values("sm.count="), mentions("needs a value"));
 }
 
-TEST_CASE_METHOD(Asking, "Each point of a sweep is what run gives, and is in every file") {
+TEST_CASE_METHOD(Asking, "Each point of a sweep is what run gives, and is in every file", "[threads]") {
   const auto points =
       answer({"sweep", "stream.sass", "--set", "sm.count=1,3", "--set", "dram.channels=1x..3x:2x"})["points"];
   REQUIRE(points.size() == 4);
@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Asking, "Each point of a sweep is what run gives, and is in eve
   CHECK_THAT(read("warpsim-sweep/sweep.html"), mentions("Sweep of stream.sass"));
 }
 
-TEST_CASE_METHOD(Asking, "Points that fail do not cost the others") {
+TEST_CASE_METHOD(Asking, "Points that fail do not cost the others", "[threads]") {
   // Four warp slots hold no block, and three slices cannot be shared by two partitions.
   const ProcessResult result = ask({"sweep", "stream.sass", "--set", "sm.max_warps=4,64", "--set",
                                     "l2.partitions=2", "--set", "l2.slices=2,3"});

@@ -203,7 +203,7 @@ TEST_CASE("No unit exceeds its peak rate") {
   }));
 }
 
-TEST_CASE("Sleeping, windows and threads change no result") {
+TEST_CASE("Sleeping, windows and threads change no result", "[threads]") {
   CHECK(rc::check([] {
     const Program program = random_program();
     const Settings settings = random_settings();

@@ -101,7 +101,7 @@ TEST_CASE("Launches that overlap are recorded apart") {
   CHECK(result == run_all(text, {}, {.flush_caches = false}));
 }
 
-TEST_CASE("Recording changes no result, and agrees with the counters") {
+TEST_CASE("Recording changes no result, and agrees with the counters", "[threads]") {
   CHECK(rc::check([] {
     const std::string text = any_program();
     const metrics::Window all{.from = 0, .cycles = metrics::Window::kMostCycles};

@@ -77,7 +77,7 @@ TEST_CASE("Every lesson runs, and ranks its measured variants as the hardware do
   }
 }
 
-TEST_CASE("The lesson on policies agrees with pencil and paper") {
+TEST_CASE("The lesson on policies agrees with pencil and paper", "[threads]") {
   // Greedy: the 24 instructions issue in cycles 0 to 23. Round robin: the multiplies issue in cycles 8 to 11,
   // so nothing can in 12 to 15.
   const Lesson lesson = read_lesson(find_lesson("Scheduling"));

@@ -56,7 +56,7 @@ TEST_CASE("a source goes to a trace and a report, whatever its path holds") {
   check_prints(shell.warpsim({"run", trace}), "accumulate(int const*)");
 }
 
-TEST_CASE("run compiles with the user's flags, traces and reports") {
+TEST_CASE("run compiles with the user's flags, traces and reports", "[threads]") {
   const Shell shell;
   const ProcessResult result = shell.warpsim({"run", "--gpu", "rtx4090", "--nvcc-flags=-O0 -Dfactor=scale",
                                               "--json", "out.json", source("managed.cu")});

@@ -45,7 +45,7 @@ std::vector<Numbers> order_of(const Commands& commands) {
 
 }  // namespace
 
-TEST_CASE("calls succeed and fail as they do on a GPU") {
+TEST_CASE("calls succeed and fail as they do on a GPU", "[threads]") {
   const std::string cases =
       GENERATE("properties errors reset", "allocation copies pitched symbols host_memory pools",
                "attributes bad_launches launch_forms", "streams events callbacks callback_with_lock threads",

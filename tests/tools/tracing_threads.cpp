@@ -4,7 +4,7 @@
 using namespace warpsim;
 using namespace warpsim::test;
 
-TEST_CASE("results and traces are the same on any number of threads, even with data races") {
+TEST_CASE("results and traces are the same on any number of threads, even with data races", "[threads]") {
   const Words command{program("blocks.cu"), "in_place", "last_writer", "float_sums", "late_reader",
                       "own_writes",         "own_flag", "talker",      "timer"};
   const Shell shell;
@@ -17,7 +17,7 @@ TEST_CASE("results and traces are the same on any number of threads, even with d
   }
 }
 
-TEST_CASE("the first block to fault is named, on any number of threads") {
+TEST_CASE("the first block to fault is named, on any number of threads", "[threads]") {
   check_error(Shell().trace({program("blocks.cu"), "overrun"}, {"--threads", "7"}), kProgramFailed,
               {"block (1235,0,0), thread (0,0,0)", "out-of-bounds"});
 }
