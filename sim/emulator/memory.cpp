@@ -22,6 +22,12 @@ constexpr u64 kDevicePage = 2 << 20;
 
 u64 padded(u64 size) { return round_up(size + 1, DeviceMemory::kAlignment); }
 
+/// Linux allows a process some 65,000 mappings, and counts those that touch as one. So one that the program
+/// sees takes in the gap up to the next.
+u64 mapped_bytes(u64 size, bool host_visible) {
+  return host_visible ? round_up(size, kHostPage) + kHostPage : padded(size);
+}
+
 }  // namespace
 
 u64 AddressRanges::span(u64 size) const { return round_up(size, unit_) + unit_; }
@@ -71,13 +77,14 @@ Allocation DeviceMemory::add(u64 address, u64 size, AddressRanges* ranges) {
   constexpr int kLazy = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   const bool host_visible = ranges == &visible_ranges_;
   void* host = is_mapped(size, ranges)
-                   ? mmap(std::bit_cast<void*>(host_visible ? address : 0), padded(size),
+                   ? mmap(std::bit_cast<void*>(host_visible ? address : 0), mapped_bytes(size, host_visible),
                           PROT_READ | PROT_WRITE, kLazy | (host_visible ? MAP_FIXED_NOREPLACE : 0), -1, 0)
                    : std::calloc(padded(size), 1);
   if (host == nullptr || host == MAP_FAILED) return {};
   // Large pages speed scattered accesses up, but in a vast allocation a few of those would fill the host.
   constexpr u64 kMaxForLargePages = 256 << 20;
   if (size >= kDevicePage && size <= kMaxForLargePages) madvise(host, size, MADV_HUGEPAGE);
+  if (host_visible && size < kDevicePage) madvise(host, mapped_bytes(size, true), MADV_NOHUGEPAGE);
   return allocations_[address] = {{address, size, static_cast<std::byte*>(host)}, ranges};
 }
 
@@ -86,7 +93,7 @@ bool DeviceMemory::release(u64 address) {
   if (found == allocations_.end()) return false;
   const Entry& allocation = found->second;
   if (is_mapped(allocation.size, allocation.ranges)) {
-    munmap(allocation.host, padded(allocation.size));
+    munmap(allocation.host, mapped_bytes(allocation.size, allocation.ranges == &visible_ranges_));
   } else {
     std::free(allocation.host);
   }

@@ -73,12 +73,27 @@ TEST_CASE("Allocations are aligned, apart, bounded and the same on every run") {
   CHECK(addresses() == addresses());
 }
 
+TEST_CASE("A program may have more managed allocations than Linux allows mappings") {
+  constexpr unsigned kCount = 70'000;
+  emulator::Device device({});
+  unsigned made = 0;
+  while (made < kCount && device.allocate(16, true) != 0) ++made;
+  CHECK(made == kCount);
+}
+
 TEST_CASE("A file that is not a whole cubin is refused") {
   const TemporaryDirectory folder;
   const std::string whole = read_file(WARPSIM_BINARY_DIR "/tests/emulator/cubins/faults.90.cubin", 1 << 24);
   write_file(folder.path() / "cut", whole.substr(0, GENERATE(0, 40, 2000)));
   emulator::Device device({});
   CHECK_THROWS_WITH(device.load_module(folder.path() / "cut"), mentions("not a whole cubin"));
+}
+
+TEST_CASE("Hints to the caches change no value") {
+  TestGpu gpu(std::string("linking.") + GENERATE("80", "90"));
+  const auto cell = gpu.upload(std::vector{41});
+  gpu.run("hints", {.threads = 1}, {cell});
+  CHECK(gpu.download<int>(cell, 1) == std::vector{42});
 }
 
 TEST_CASE("Variables, virtual calls, recursion, malloc and printf work in every kind of build") {

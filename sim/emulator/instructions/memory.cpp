@@ -219,7 +219,7 @@ Handler decode_memory(Decoder& in) {
       return in.with(query_space, kSpaces[in.require({"G", "S", "L", "D"})]);
     }
     case CCTL:
-      in.ignore({"E", "D", "IV", "IVALL", "IVALLP", "WB", "WBALL", "PF1", "PF2", "RML2", "DML2"});
+      in.ignore({"E", "D", "IV", "IVALL", "IVALLP", "WB", "WBALL", "PF1", "PF2", "PML2", "RML2", "DML2"});
       if (in.peek() != nullptr) in.address(true);
       return do_nothing;
     case MEMBAR: in.ignore({"ALL", "SC", "CTA", "SM", "GPU", "SYS", "VC"}); return do_nothing;

@@ -28,3 +28,10 @@ extern "C" __global__ void calls(int* out) {
   free(cell);
   if (lane == 3) printf("%s %-3d|%5.2f %llx %c%%\n", "lane", lane, 2.5, 1ULL << 40, 'x');
 }
+
+// What libcu++ makes of cuda::apply_access_property.
+extern "C" __global__ void hints(int* cell) {
+  asm volatile("prefetch.global.L2::evict_last [%0];" : : "l"(cell));
+  ++*cell;
+  asm volatile("applypriority.global.L2::evict_normal [%0], 128;" : : "l"(cell));
+}
