@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/engine/time.hpp"
+#include "sim/metrics/stall_metrics.hpp"
 
 namespace warpsim::metrics {
 namespace {
@@ -47,8 +48,7 @@ class Derivation {
     ratio("smsp__average_warp_latency_per_inst_issued.ratio", resident, instructions);
     for (std::size_t i = 0; i < kStalls.size(); ++i) {
       result_.warp_cycles[std::string(kStalls[i].name)] = counters_.warp_cycles[i];
-      ratio(fmt::format("smsp__average_warps_issue_stalled_{}_per_issue_active.ratio", kStalls[i].name),
-            static_cast<double>(counters_.warp_cycles[i]), instructions);
+      ratio(stall_metric(kStalls[i].name), static_cast<double>(counters_.warp_cycles[i]), instructions);
     }
     use("the issue slots", instructions, cycles_ * sub_cores());
   }

@@ -6,12 +6,11 @@
 #include <optional>
 
 #include "sim/metrics/counters.hpp"
+#include "sim/metrics/stall_metrics.hpp"
 
 namespace warpsim::explore {
 namespace {
 
-constexpr std::string_view kStallPrefix = "smsp__average_warps_issue_stalled_";
-constexpr std::string_view kStallSuffix = "_per_issue_active.ratio";
 constexpr const char* kFixed = "launch";
 constexpr const char* kUnknown = "unknown";
 
@@ -26,10 +25,8 @@ std::map<std::string, double> nanoseconds_by_cause(std::span<const Launch> launc
     std::map<std::string, double> stalls;
     double all = 0;
     for (const auto& [name, value] : launch.metrics) {
-      if (!name.starts_with(kStallPrefix) || !name.ends_with(kStallSuffix)) continue;
-      all +=
-          stalls[name.substr(kStallPrefix.size(), name.size() - kStallPrefix.size() - kStallSuffix.size())] =
-              value;
+      if (const std::string reason = metrics::stall_reason(name); !reason.empty())
+        all += stalls[reason] = value;
     }
     if (all <= 0) stalls = {{kUnknown, all = 1}};
     const double time = launch.metrics.at(kTime), working = time * working_share(launch);

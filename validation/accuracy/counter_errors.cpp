@@ -4,18 +4,13 @@
 #include <cmath>
 #include <map>
 
+#include "sim/metrics/stall_metrics.hpp"
 #include "validation/accuracy/metric_names.hpp"
 
 namespace warpsim::validation {
 namespace {
 
-std::string stall_reason(std::string_view metric) {
-  constexpr std::string_view kStart = "smsp__average_warps_issue_stalled_", kEnd = "_per_issue_active.ratio";
-  if (!metric.starts_with(kStart) || !metric.ends_with(kEnd) ||
-      metric.find("not_issued") != std::string_view::npos)
-    return "";
-  return std::string(metric.substr(kStart.size(), metric.size() - kStart.size() - kEnd.size()));
-}
+using metrics::stall_reason;
 
 metrics::Metrics comparable(const metrics::Metrics& metrics) {
   double stalls = 0;
