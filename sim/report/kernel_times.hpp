@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "sim/metrics/result.hpp"
@@ -20,9 +18,5 @@ struct KernelTime {
 
 /// Where the time goes, the largest share first.
 std::vector<KernelTime> kernel_times(const metrics::RunResult& run);
-
-/// A kernel's name for a column of 70 characters. A longer one loses its parameters and namespaces first,
-/// since those are what a framework's kernels have in common.
-std::string brief_name(std::string_view kernel);
 
 }  // namespace warpsim::report

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/report/kernel_names.hpp"
 #include "sim/report/kernel_times.hpp"
 #include "sim/report/limiter.hpp"
 #include "sim/report/numbers.hpp"

@@ -4,11 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/config/parameters.hpp"
+#include "sim/report/kernel_names.hpp"
 #include "sim/report/kernel_times.hpp"
 #include "sim/report/limiter.hpp"
 #include "sim/report/page.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/format_version.hpp"
 #include "sim/views/launch_data.hpp"
 #include "sim/views/names.hpp"
 
@@ -166,13 +168,13 @@ std::string html(const Run& run, const std::string& baseline) {
 std::string read_baseline(const std::filesystem::path& page) {
   constexpr std::uintmax_t kMostBytes = 256 << 20;
   const Json data = report::page_data(read_file(page, kMostBytes));
+  if (data.contains("format_version"))
+    require_format_version("page", data["format_version"].dump(), kPageFormatVersion, page);
   const Json::json_pointer run("/runs/0");
   if (!data.is_object() || !data.contains(run / "launches" / 0) || !data.contains("format_version") ||
       data.contains("parts")) {
     throw InputError("{} is not a page from `warpsim run --html`", page.string());
   }
-  if (data["format_version"] != kPageFormatVersion)
-    throw InputError("{} is from a newer warpsim", page.string());
   return text_of(data[run]);
 }
 

@@ -9,9 +9,8 @@
 
 namespace warpsim::views {
 
-/// These lines of a source file and a few around them, by number. Empty if the file is neither at `path` nor
-/// in one of `folders`, or is too short for them. A trace may come from a stranger and name any file, so
-/// only those that are named like source code are read.
+/// These lines of a source file and a few around them, by number. Empty if `report::read_source` does not
+/// find the file, or it is too short for them.
 std::map<std::uint32_t, std::string> source_lines(const std::filesystem::path& path,
                                                   const std::set<std::uint32_t>& numbers,
                                                   std::span<const std::filesystem::path> folders);

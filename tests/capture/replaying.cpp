@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "sim/report/kernel_times.hpp"
+#include "sim/report/kernel_names.hpp"
 #include "sim/trace/reader.hpp"
 #include "tests/capture/captured.hpp"
 
@@ -73,7 +73,32 @@ TEST_CASE("A launch that ends with other memory than the GPU's fails the run") {
   const ProcessResult result = shell.warpsim({"run", "changed"});
   check_error(result, 1, {"launch 6, softplus, does not end with the GPU's memory"});
   CHECK_THAT(result.output, mentions("Note: Launch 6 does not end with the GPU's memory"));
-  check_error(shell.warpsim({"explain", "changed"}), kBadInput, {"does not end with the GPU's memory"});
+  check_error(shell.warpsim({"timeline", "changed"}), 1, {"does not end with the GPU's memory"});
+  check_error(shell.warpsim({"explain", "changed"}), kBadInput, {"launch 6, softplus, does not end"});
+}
+
+TEST_CASE("Every question about a capture emulates only the launches that --kernel picks") {
+  const Shell shell;
+  change_fixture(shell, [](capture::Launch& launch) {
+    if (launch.symbol == "softplus") launch.symbol = "absent";
+  });
+  check_error(shell.warpsim({"occupancy", "changed"}), kBadInput, {"launch 6", "no kernel absent"});
+  for (const char* question : {"occupancy", "explain", "timeline"})
+    check_success(shell.warpsim({question, "changed", "--kernel", "1"}));
+  const ProcessResult compared = shell.warpsim({"compare", "changed/", "--kernel", "1", "--kernel", "4"});
+  CHECK_THAT(compared.output, mentions("A: changed on h100 (--kernel 1), weigh") &&
+                                  mentions("B: changed on h100 (--kernel 4), swap_in_cluster"));
+}
+
+TEST_CASE("A sweep of a capture gives what run does, and keeps a trace for each --kernel") {
+  const Shell shell;
+  for (const char* kernel : {"1", "cluster"}) {
+    check_success(shell.warpsim({"sweep", kFixture, "--kernel", kernel, "-o", "swept"}));
+    const auto swept = nlohmann::json::parse(read_file(shell.file("swept/sweep.json"), kMostBytes));
+    CHECK(swept["points"][0]["kernels"] == kernels_of_run(shell, {"--kernel", kernel, kFixture}));
+  }
+  check_error(shell.warpsim({"sweep", kFixture, "--kernel", "cluster", "--gpu", "a100", "-o", "swept"}),
+              kBadInput, {"capture-v1 on a100: kernel swap_in_cluster cannot run on this GPU"});
 }
 
 TEST_CASE("A capture is never written over") {

@@ -36,6 +36,15 @@ TEST_CASE_METHOD(User, "A slip in the subcommand gets a hint") {
   check_error(warpsim({"stream.sass"}), kBadInput, {"`warpsim run stream.sass`"});
 }
 
+TEST_CASE_METHOD(User, "A slip in what to simulate gets a hint") {
+  for (const char* name : {"gemm.cu", "main.cpp", "model.py", "not-on-path"}) write(name, "");
+  check_error(warpsim({"run", "gemm.cu", "512"}), kBadInput, {"512", "arguments go after --"});
+  check_error(warpsim({"run", "main.cpp"}), kBadInput, {"main.cpp is neither a trace nor a .cu file"});
+  check_error(warpsim({"explain", "model.py"}), kBadInput, {"`warpsim capture`"});
+  check_error(warpsim({"run", "--", "not-on-path"}), kBadInput, {"write ./not-on-path"});
+  check_error(warpsim({"convert", "gemm.cu", "--to", "text", "-o", "out"}), kBadInput, {"`warpsim trace`"});
+}
+
 TEST_CASE_METHOD(User, "Colour is for terminals, unless NO_COLOR is set") {
   const std::string line = "\"$WARPSIM\" timeline stream.sass";
   CHECK_THAT(on_terminal("NO_COLOR= " + line), mentions("\x1b["));

@@ -2,6 +2,7 @@
 #include "sim/config/load.hpp"
 #include "tests/explore/asking.hpp"
 #include "tools/explore/relaxations.hpp"
+#include "tools/explore/wording.hpp"
 
 using namespace warpsim;
 using namespace warpsim::test;
@@ -79,6 +80,23 @@ end
   CHECK_THAT(lines[0]["why"], mentions("waiting for global") && mentions("uncoalesced: 8.0 times"));
   CHECK(lines[1]["line"] == 5);
   CHECK_THAT(lines[1]["why"], mentions("waiting for shared") && mentions("248 bank conflicts"));
+}
+
+TEST_CASE_METHOD(Asking, "explain quotes a source file that lies beside its trace") {
+  check_success(warpsim({"convert", "stream.sass", "--to", "warpsim", "-o", "stream.wst"}));
+  std::filesystem::create_directory(file("moved"));
+  for (const std::string name : {"stream.sass", "stream.wst"})
+    std::filesystem::rename(file(name), file("moved/" + name));
+  CHECK_THAT(answer({"explain", "moved/stream.wst"})["kernels"][0]["lines"][0]["source"].get<std::string>(),
+             mentions("address=16*thread"));
+}
+
+TEST_CASE("A label keeps what tells a framework's kernels apart") {
+  CHECK(explore::kernel_label("void (anonymous namespace)::scan<4>(int*)") == "scan<4>");
+  CHECK(explore::kernel_label(
+            "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float> "
+            ">(int, at::native::FillFunctor<float>)") ==
+        "vectorized_elementwise_kernel<4, FillFunctor<float> >");
 }
 
 TEST_CASE_METHOD(Asking, "compare accounts for the whole gap between two configs") {

@@ -31,6 +31,8 @@ TEST_CASE("A trace cannot put any file into a page") {
   CHECK(views::source_lines("/moved/kernel.cu", {1}, {&folder.path(), 1}) == around);
   CHECK(views::source_lines(folder.path() / "kernel.cu", {7}, {}).empty());
   CHECK(views::source_lines(folder.path() / "id_rsa", {1}, {}).empty());
+  std::filesystem::create_symlink("id_rsa", folder.path() / "link.cu");
+  CHECK(views::source_lines(folder.path() / "link.cu", {1}, {}).empty());
 }
 
 TEST_CASE("Two runs of many busy launches stay under 10 MB") {

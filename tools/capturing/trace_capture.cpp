@@ -29,6 +29,7 @@ class Emulation {
   /// Decodes every kernel first, so that one which cannot be emulated is refused at once.
   Emulation(const fs::path& path, const TraceOptions& options)
       : capture_(path),
+        refuses_differences_(options.refuses_differences),
         device_({.sm_count = card().sm_count,
                  .nvdisasm = tracing::find_tool("nvdisasm"),
                  .print = [](std::string_view) {},
@@ -63,6 +64,10 @@ class Emulation {
       for (const capture::Region& region : launch.memory) compare_and_release(region, leeway, checked.memory);
     });
     if (const std::string complaint = checked.complaint(); !complaint.empty()) {
+      if (refuses_differences_) {
+        throw InputError("{}: launch {}, {}, {}; `warpsim trace` keeps its trace all the same",
+                         capture_.folder.string(), launch.number, checked.name, complaint);
+      }
       writer.add_note(kernel_number, fmt::format("Launch {} {}.", launch.number, complaint));
       warn(fmt::format("launch {}, {}, {}", launch.number, checked.name, complaint));
     }
@@ -146,6 +151,7 @@ class Emulation {
   }
 
   const capture::Capture capture_;
+  bool refuses_differences_;
   emulator::Device device_;
   TracedCapture result_;
   std::map<std::pair<capture::ChunkId, emulator::VariablePlaces>, emulator::ModuleId> modules_;
@@ -186,14 +192,6 @@ TracedCapture trace_capture(const fs::path& capture, const fs::path& trace, cons
   }
   writer.finish();
   return emulation.result();
-}
-
-void trace_capture_or_refuse(const fs::path& capture, const fs::path& trace) {
-  if (!trace_capture(capture, trace).is_wrong()) return;
-  fs::remove(trace);
-  throw InputError(
-      "{}: a launch does not end with the GPU's memory; `warpsim trace` keeps its trace all the same",
-      capture.string());
 }
 
 TracedCapture trace_captured_launches(const fs::path& capture, const fs::path& folder,

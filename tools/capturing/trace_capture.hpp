@@ -33,6 +33,8 @@ struct TracedCapture {
 struct TraceOptions {
   trace::LaunchFilter wanted;
   unsigned threads = 1;
+  /// For callers that would not pass a difference on: it is then an InputError.
+  bool refuses_differences = false;
 };
 
 /// Warns of what the capture lacks, and of each launch that differs, whose kernel also gets a note.
@@ -40,9 +42,6 @@ struct TraceOptions {
 /// was.
 TracedCapture trace_capture(const std::filesystem::path& capture, const std::filesystem::path& trace,
                             const TraceOptions& options = {});
-
-/// Likewise, for callers that would not pass a difference on: it is an InputError, and leaves no trace.
-void trace_capture_or_refuse(const std::filesystem::path& capture, const std::filesystem::path& trace);
 
 /// Likewise, but hands over each launch as it ends, with its file in `folder`.
 TracedCapture trace_captured_launches(const std::filesystem::path& capture,

@@ -10,9 +10,10 @@
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/lone_launch.hpp"
+#include "tools/cli/answer_options.hpp"
 #include "tools/cli/outputs.hpp"
-#include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -25,6 +26,12 @@ bool is_saved_run(const std::string& file) { return to_lower(file).ends_with(".j
 template <class List>
 auto& of_side(List& given, std::size_t side) {
   return given[std::min(side, given.size() - 1)];
+}
+
+trace::LaunchFilter either(const trace::LaunchFilter& a, const trace::LaunchFilter& b) {
+  if (!a || !b) return {};
+  return
+      [a, b](unsigned number, const trace::Kernel& kernel) { return a(number, kernel) || b(number, kernel); };
 }
 
 struct CompareCommand {
@@ -48,7 +55,9 @@ struct CompareCommand {
     const std::array options{options_of(0), options_of(1)};
 
     catch_interrupts();
-    std::deque<explore::TraceSource> sources(simulated.begin(), simulated.end());
+    std::deque<explore::TraceSource> sources;
+    for (const explore::Subject& subject : simulated)
+      sources.emplace_back(subject, either(options[0].wanted, options[1].wanted));
     std::array<Side, 2> sides;
     // Files first, since a bad one is found at once.
     for (const std::size_t side : {0, 1}) {
@@ -122,7 +131,8 @@ void add_compare(CLI::App& app, Context& context) {
   const auto compare = std::make_shared<CompareCommand>(CompareCommand{{context}});
   CLI::App* command = app.add_subcommand(
       "compare", "Set two configs, kernels or results side by side, and account for the gap");
-  compare->subjects.add_to(*command, "One or two traces, .cu files, or JSON files from `run` or `measure`");
+  compare->subjects.add_to(*command,
+                           "One or two traces, captures, .cu files, or JSON files from `run` or `measure`");
   const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
                             const char* help) {
     return command->add_option(name, list, help)->type_name(type)->allow_extra_args(false);

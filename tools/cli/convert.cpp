@@ -1,7 +1,6 @@
 #include <memory>
 #include <optional>
 
-#include "sim/capture/capture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/interrupt.hpp"
@@ -21,14 +20,15 @@ struct ConvertCommand {
   KernelOption kernel;
 
   void run() const {
-    if (capture::recognises(input))
-      throw InputError("{} is a capture; `warpsim trace` makes a trace of it", input);
+    const explore::Subject subject({input}, {}, {});
+    if (subject.kind != explore::Subject::Kind::Trace)
+      throw InputError("{} is {}; `warpsim trace` makes a trace of it", input,
+                       subject.is_program() ? "CUDA source" : "a capture");
     const trace::LaunchFilter wanted = kernel.filter();
     // An export's folder is made later, if it is new.
     const fs::path written =
         format == "accel-sim" ? folder() / trace::accel_sim::kListName : fs::path(output);
-    if (format != "accel-sim" || fs::exists(written))
-      check_outputs({written}, {explore::Subject({input}, {}, {})});
+    if (format != "accel-sim" || fs::exists(written)) check_outputs({written}, {subject});
     catch_interrupts();
     const trace::TraceReader trace(input, wanted);
     if (format == "warpsim") return trace.save(output, wanted);

@@ -4,9 +4,10 @@
 
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
+#include "tools/cli/answer_options.hpp"
 #include "tools/cli/outputs.hpp"
-#include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -29,7 +30,7 @@ struct ExplainCommand {
       gpu::check_policies(config::changed(config, changes.back().settings));
     }
     catch_interrupts();
-    explore::TraceSource source(subject.one());
+    explore::TraceSource source(subject.one(), options.wanted);
     check_outputs({outputs.json, outputs.html}, {source.subject()}, {gpu.gpu});
     outputs.deliver(explore::explain(source, config, options, changes, lines));
   }
@@ -41,8 +42,7 @@ void add_explain(CLI::App& app, Context& context) {
   const auto explain = std::make_shared<ExplainCommand>(ExplainCommand{{context}});
   CLI::App* command = app.add_subcommand(
       "explain", "Rank the hardware changes that would help, and name the costliest source lines");
-  explain->subject.add_to(
-      *command, "A trace or CUDA sources; after --, their arguments, or a program and its arguments");
+  explain->subject.add_to(*command);
   explain->gpu.add_to(*command);
   explain->replay.add_to(*command);
   explain->outputs.add_to(*command);

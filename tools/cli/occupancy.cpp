@@ -8,9 +8,10 @@
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
+#include "tools/cli/answer_options.hpp"
 #include "tools/cli/outputs.hpp"
-#include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
 #include "tools/explore/trace_source.hpp"
 
 namespace warpsim::cli {
@@ -57,7 +58,7 @@ struct OccupancyCommand {
     } else {
       const trace::LaunchFilter wanted = kernel.filter();
       catch_interrupts();
-      explore::TraceSource source(subject.one());
+      explore::TraceSource source(subject.one(), wanted);
       check_outputs({outputs.json, outputs.html}, {source.subject()}, {gpu.gpu});
       questions = explore::occupancy_questions(trace::TraceReader(source.trace_for(config)), wanted);
       for (explore::OccupancyQuestion& question : questions) put_numbers_in(question);
@@ -82,7 +83,8 @@ void add_occupancy(CLI::App& app, Context& context) {
   const auto occupancy = std::make_shared<OccupancyCommand>(OccupancyCommand{{context}});
   CLI::App* command =
       app.add_subcommand("occupancy", "Blocks in each SM, what limits them, waves and the tail");
-  occupancy->subject.add_to(*command, "A trace or CUDA sources, whose own numbers the options below replace");
+  occupancy->subject.add_to(
+      *command, "A trace, a capture or CUDA sources, whose own numbers the options below replace");
   occupancy->gpu.add_to(*command);
   occupancy->kernel.add_to(*command);
   occupancy->outputs.add_to(*command);

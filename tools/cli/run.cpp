@@ -12,8 +12,9 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
+#include "tools/cli/subject_tracing.hpp"
 #include "tools/cli/view_options.hpp"
-#include "tools/cli/workload.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -29,7 +30,7 @@ class Stopwatch {
 };
 
 struct RunCommand {
-  Workload workload;
+  SubjectOptions given;
   GpuOptions gpu;
   ReplayOptions replay;
   ViewOptions views;
@@ -37,15 +38,16 @@ struct RunCommand {
   capturing::TracedCapture checks;
 
   ExitStatus run() {
-    const explore::Subject subject = workload.subject();
+    const explore::Subject subject = given.one();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
     check_outputs({json_path, csv_path, views.html_path, views.perfetto_path}, {subject}, {gpu.gpu});
     views.prepare(config);
 
     catch_interrupts();
-    report::HostCost host{.threads = options.threads, .is_import = !workload.given_trace().empty()};
-    const metrics::RunResult result = simulate(config, options, host);
+    report::HostCost host{.threads = options.threads,
+                          .is_import = subject.kind == explore::Subject::Kind::Trace};
+    const metrics::RunResult result = simulate(subject, config, options, host);
     if (result.kernels.empty()) {
       fmt::print(stderr, "warpsim: interrupted before any kernel had finished\n");
       throw Interrupted();
@@ -60,11 +62,12 @@ struct RunCommand {
     throw Interrupted();
   }
 
-  metrics::RunResult simulate(const config::Config& config, gpu::Options options, report::HostCost& host) {
+  metrics::RunResult simulate(const explore::Subject& subject, const config::Config& config,
+                              gpu::Options options, report::HostCost& host) {
     const TemporaryDirectory folder;
-    std::filesystem::path path = workload.given_trace();
+    const capturing::TraceOptions tracing{options.wanted, options.threads};
     StatusLine line;
-    std::atomic<bool> program_may_print = path.empty() && !workload.is_capture();
+    std::atomic<bool> program_may_print = subject.is_program();
     if (StatusLine::is_visible()) {
       options.progress = [&](unsigned launch, const trace::Kernel& running, double share) {
         if (program_may_print || !line.is_due()) return;
@@ -75,35 +78,34 @@ struct RunCommand {
     const Stopwatch watch;
     std::optional<double> replay_start;
     const auto end_tracing = [&] {
-      if (workload.has_lone_launches()) host.trace_seconds = watch.seconds();
+      if (has_lone_launches(subject)) host.trace_seconds = watch.seconds();
       program_may_print = false;
     };
 
     metrics::RunResult result;
-    if (options.flush_caches && workload.has_lone_launches() && !views.wanted()) {
+    if (options.flush_caches && has_lone_launches(subject) && !views.wanted()) {
       const auto make = [&](const trace::LaunchSink& sink) {
-        checks = workload.make_launches(
-            config, folder.path(), options.wanted,
+        checks = make_launches(
+            subject, config, folder.path(),
             [&](const trace::LoneLaunch& launch) {
               if (!replay_start) replay_start = watch.seconds();
               sink(launch);
             },
-            options.threads);
+            tracing);
         end_tracing();
       };
       result = gpu::simulate_as_made(make, config, options);
       host.replay_seconds = watch.seconds() - replay_start.value_or(0);
     } else {
-      if (path.empty())
-        checks =
-            workload.trace(config, path = folder.path() / "program.wst", options.wanted, options.threads);
-      const trace::TraceReader trace(path, options.wanted);
+      const WholeTrace whole = whole_trace(subject, config, folder.path(), tracing);
+      checks = whole.checks;
+      const trace::TraceReader trace(whole.path, options.wanted);
       end_tracing();
       options.window = views.window;
       if (views.wanted()) options.recorded = views::launches_to_record(trace, options);
       result = gpu::simulate(trace, config, options);
       host.replay_seconds = watch.seconds() - host.trace_seconds;
-      if (!result.kernels.empty()) views.write(workload.first_input(), config, trace, result);
+      if (!result.kernels.empty()) views.write(subject.origin(), config, trace, result);
     }
     return result;
   }
@@ -112,12 +114,10 @@ struct RunCommand {
 }  // namespace
 
 void add_run(CLI::App& app, Context& context) {
-  const auto run = std::make_shared<RunCommand>(RunCommand{Workload(context)});
+  const auto run = std::make_shared<RunCommand>(RunCommand{{context}});
   CLI::App* command =
       app.add_subcommand("run", "Simulate a trace, a capture, CUDA sources or a CUDA program");
-  run->workload.add_to(
-      *command,
-      "A trace, a capture or CUDA sources; after --, their arguments, or a program and its arguments");
+  run->given.add_to(*command);
   run->gpu.add_to(*command);
   run->replay.add_to(*command);
   command->add_option("--json", run->json_path, "Also write the results as JSON")->type_name("FILE");

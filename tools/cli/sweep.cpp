@@ -5,8 +5,8 @@
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/outputs.hpp"
-#include "tools/cli/question_options.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
 #include "tools/explore/sweep/results.hpp"
 #include "tools/explore/sweep/runner.hpp"
 
@@ -115,9 +115,9 @@ void add_sweep(CLI::App& app, Context& context) {
   const auto sweep = std::make_shared<SweepCommand>(SweepCommand{{context}});
   CLI::App* command = app.add_subcommand(
       "sweep", "Simulate every combination of traces, GPUs and values, and plot the results");
-  sweep->subjects.add_to(
-      *command,
-      "Traces, .cu files (a program each) or a sweep's YAML file; after --, arguments or a program");
+  sweep->subjects.add_to(*command,
+                         "Traces, captures, .cu files (a program each) or a sweep's YAML file; after --, "
+                         "arguments or a program");
   command->add_option("--gpu", sweep->gpus, "Presets or YAML configs, h100 by default")
       ->type_name("NAME|FILE,...")
       ->delimiter(',')

@@ -7,21 +7,22 @@
 #include "sim/views/names.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/replay_options.hpp"
+#include "tools/cli/subject_options.hpp"
+#include "tools/cli/subject_tracing.hpp"
 #include "tools/cli/view_options.hpp"
-#include "tools/cli/workload.hpp"
 
 namespace warpsim::cli {
 namespace {
 
 struct TimelineCommand {
-  Workload workload;
+  SubjectOptions given;
   GpuOptions gpu;
   ReplayOptions replay;
   metrics::Window window{.cycles = 78};  // fills the default width
   views::TerminalOptions terminal = terminal_options();
 
-  void run() const {
-    std::filesystem::path path = workload.given_trace();
+  ExitStatus run() const {
+    const explore::Subject subject = given.one();
     const config::Config config = gpu.load();
     const metrics::Recording possible(window, config.sm.count);
     if (const unsigned scheduler = terminal.scheduler.value_or(0); scheduler >= config.sm.scheduler.count)
@@ -30,10 +31,9 @@ struct TimelineCommand {
     gpu::Options options = replay.get();
     catch_interrupts();
     const TemporaryDirectory folder;
-    if (path.empty())
-      workload.trace(config, path = folder.path() / "program.wst",
-                     options.flush_caches ? options.wanted : nullptr);
-    const trace::TraceReader trace(path, options.wanted);
+    const WholeTrace whole = whole_trace(subject, config, folder.path(),
+                                         {options.flush_caches ? options.wanted : nullptr, options.threads});
+    const trace::TraceReader trace(whole.path, options.wanted);
 
     const std::set<unsigned> matches = views::launches_to_record(trace, options);
     const unsigned number = matches.empty() ? 0 : *matches.begin();
@@ -52,6 +52,7 @@ struct TimelineCommand {
     if (matches.size() > 1) fmt::print("It is the first of several; --kernel picks another.\n");
     if (kernel.timeline)
       print(*kernel.timeline, views::Run{{}, config, trace, result}.launched(kernel).kernel);
+    return whole.checks.is_wrong() ? kOutsideTolerance : kSuccess;
   }
 
   void print(const metrics::Timeline& timeline, const trace::Kernel& kernel) const {
@@ -67,10 +68,9 @@ struct TimelineCommand {
 }  // namespace
 
 void add_timeline(CLI::App& app, Context& context) {
-  const auto timeline = std::make_shared<TimelineCommand>(TimelineCommand{Workload(context)});
+  const auto timeline = std::make_shared<TimelineCommand>(TimelineCommand{{context}});
   CLI::App* command = app.add_subcommand("timeline", "Print what each warp of one SM does, cycle by cycle");
-  timeline->workload.add_to(
-      *command, "A trace or CUDA sources; after --, their arguments, or a program and its arguments");
+  timeline->given.add_to(*command);
   timeline->gpu.add_to(*command);
   timeline->replay.add_to(*command);
   add_window_options(*command, timeline->window);
@@ -86,11 +86,11 @@ void add_timeline(CLI::App& app, Context& context) {
   command->footer(
       "Examples:\n  warpsim timeline traces/latency_hiding.sass\n"
       "  warpsim timeline traces/sgemm_tiled.wst --sm 3 --scheduler 0 --from 8000 --cycles 150");
-  command->callback([timeline, command] {
+  command->callback([timeline, command, &context] {
     if (command->count("--cycles") == 0)
       timeline->window.cycles =
           std::min(timeline->window.cycles * timeline->terminal.scale, metrics::Window::kMostCycles);
-    timeline->run();
+    context.status = timeline->run();
   });
 }
 

@@ -1,13 +1,14 @@
 #include <memory>
 
-#include "sim/report/kernel_times.hpp"
+#include "sim/report/kernel_names.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/outputs.hpp"
 #include "tools/cli/replay_options.hpp"
-#include "tools/cli/workload.hpp"
+#include "tools/cli/subject_options.hpp"
+#include "tools/cli/subject_tracing.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -24,23 +25,25 @@ void print(const capturing::TracedCapture& checks) {
 }
 
 struct TraceCommand {
-  Workload workload;
+  SubjectOptions given;
   GpuOptions gpu;
   KernelOption kernel;
   std::string output;
   unsigned threads = usable_cores();
 
   ExitStatus run() const {
-    if (const auto given = workload.given_trace(); !given.empty()) {
+    const explore::Subject subject = given.one();
+    if (subject.kind == explore::Subject::Kind::Trace) {
       throw InputError("{} is not a .cu file or a capture; to trace a program, put -- before it",
-                       given.string());
+                       subject.origin().string());
     }
-    if (!kernel.text.empty() && !workload.is_capture())
+    if (!kernel.text.empty() && subject.is_program())
       throw InputError(
           "a program is traced whole; `warpsim convert --kernel` then keeps some of its launches");
-    check_outputs({output}, {workload.subject()}, {gpu.gpu});
+    check_outputs({output}, {subject}, {gpu.gpu});
     catch_interrupts();
-    const capturing::TracedCapture checks = workload.trace(gpu.load(), output, kernel.filter(), threads);
+    const capturing::TracedCapture checks =
+        trace_subject(subject, gpu.load(), output, {kernel.filter(), threads});
     print(checks);
     return checks.is_wrong() ? kOutsideTolerance : kSuccess;
   }
@@ -49,11 +52,11 @@ struct TraceCommand {
 }  // namespace
 
 void add_trace(CLI::App& app, Context& context) {
-  const auto trace = std::make_shared<TraceCommand>(TraceCommand{Workload(context)});
+  const auto trace = std::make_shared<TraceCommand>(TraceCommand{{context}});
   CLI::App* command =
       app.add_subcommand("trace", "Run a CUDA program or a capture without a GPU, and keep its trace");
-  trace->workload.add_to(
-      *command, "A capture or CUDA sources; after --, their arguments, or a program and its arguments");
+  trace->given.add_to(*command,
+                      "A capture or CUDA sources; after --, their arguments, or a program and its arguments");
   trace->gpu.add_to(*command);
   command->add_option("-o,--output", trace->output, "The trace to write")->type_name("TRACE")->required();
   trace->kernel.add_to(*command);

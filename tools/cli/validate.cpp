@@ -7,8 +7,9 @@
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/outputs.hpp"
+#include "tools/cli/subject_options.hpp"
+#include "tools/cli/subject_tracing.hpp"
 #include "tools/cli/validation_options.hpp"
-#include "tools/cli/workload.hpp"
 #include "validation/accuracy/baseline.hpp"
 #include "validation/accuracy/batch.hpp"
 #include "validation/accuracy/kernel_identity.hpp"
@@ -103,18 +104,16 @@ struct ValidateCommand {
 
   void compare_with_export(const config::Config& model, Validation& result) const {
     const NcuExport measured(ncu, model);
-    const Workload workload(context, options.programs, nvcc_flags);
-    fs::path path = workload.given_trace();
-    check_outputs({json, html}, {workload.subject()});
+    const explore::Subject subject = SubjectOptions{context, options.programs, nvcc_flags}.one();
+    check_outputs({json, html}, {subject});
     const TemporaryDirectory folder;
-    if (path.empty()) workload.trace(config::load(gpu.gpu), path = folder.path() / "program.wst");
-
-    const trace::TraceReader trace(path);
+    const trace::TraceReader trace(
+        whole_trace(subject, config::load(gpu.gpu), folder.path(), {.threads = options.jobs}).path);
     const std::vector<unsigned> numbers = measured.match(trace);
     const auto wanted = [&](unsigned launch, const trace::Kernel&) {
       return std::ranges::binary_search(numbers, launch);
     };
-    const fs::path first = options.programs.empty() ? context.after_dashes[0] : options.programs[0];
+    const fs::path first = subject.origin();
     const Program program = first.extension() == ".cu"
                                 ? read_program(first)
                                 : Program{first.stem(), first, Suite::Applications, "other"};

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 
+#include "sim/report/source_files.hpp"
 #include "sim/support/files.hpp"
 #include "sim/views/html.hpp"
 #include "sim/views/perfetto.hpp"
@@ -54,9 +56,7 @@ void ViewOptions::prepare(const config::Config& config) {
 void ViewOptions::write(const std::filesystem::path& input, const config::Config& config,
                         const trace::TraceReader& trace, const metrics::RunResult& result) const {
   views::Run run{input.filename(), config, trace, result, {source_folders.begin(), source_folders.end()}};
-  const std::filesystem::path folder = std::filesystem::absolute(input).parent_path();
-  // The second is where the bundled traces come from.
-  run.source_folders.insert(run.source_folders.end(), {folder, folder / "../validation/kernels"});
+  std::ranges::copy(report::source_folders_near(input), std::back_inserter(run.source_folders));
   if (!html_path.empty()) write_file(html_path, views::html(run, baseline));
   if (!perfetto_path.empty()) write_file(perfetto_path, views::perfetto(run));
 }

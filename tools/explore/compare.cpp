@@ -36,11 +36,11 @@ class Comparison {
       const Launch& longest = *std::ranges::max_element(
           launches, {}, [](const Launch& launch) { return launch.metrics.at(kTime); });
       const std::string what =
-          launches.size() == 1 ? brief_name(longest.name) : fmt::format("{} launches", launches.size());
+          launches.size() == 1 ? kernel_label(longest.name) : fmt::format("{} launches", launches.size());
       const std::string limiter =
           launches.size() == 1 || longest.limiter.empty()
               ? longest.limiter
-              : fmt::format("The longest, {}: {}", brief_name(longest.name), longest.limiter);
+              : fmt::format("The longest, {}: {}", kernel_label(longest.name), longest.limiter);
       const char* letter = side == &a_ ? "A" : "B";
       text_ += printable(fmt::format("{}: {}, {}", letter, side->label, what)) + "\n";
       if (!limiter.empty()) text_ += fmt::format("   {}\n", printable(limiter));
@@ -147,9 +147,10 @@ class Comparison {
                              [](const auto& kernel) { return std::abs(kernel.second.b - kernel.second.a); });
     std::vector<Row> rows{{"Kernel", "A", "B", "Speed-up"}};
     for (const auto& [name, time] : kernels) {
-      data_["kernels"].push_back({{"name", name}, {"label", brief_name(name)}, {"a", time.a}, {"b", time.b}});
+      data_["kernels"].push_back(
+          {{"name", name}, {"label", kernel_label(name)}, {"a", time.a}, {"b", time.b}});
       if (rows.size() > kMostInText) continue;
-      rows.push_back({brief_name(name), time.a > 0 ? duration(time.a) : "-",
+      rows.push_back({kernel_label(name), time.a > 0 ? duration(time.a) : "-",
                       time.b > 0 ? duration(time.b) : "-",
                       time.a > 0 && time.b > 0 ? times(time.a / time.b) : ""});
     }

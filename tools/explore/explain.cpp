@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "sim/report/source_files.hpp"
 #include "sim/support/text.hpp"
 #include "tools/explore/hot_lines.hpp"
 #include "tools/explore/run.hpp"
@@ -61,7 +62,7 @@ Advice advise(const std::string& name, const std::vector<Launch>& launches,
 }
 
 std::vector<HotLine> lines_of(const Launch& launch, const trace::TraceReader& trace,
-                              const metrics::RunResult& profiled, std::size_t most) {
+                              const metrics::RunResult& profiled, std::size_t most, const Subject& subject) {
   std::vector<const metrics::KernelResult*> launches;
   for (const metrics::KernelResult& result : profiled.kernels) {
     if (result.name == launch.name && result.sass_hash == launch.sass_hash) launches.push_back(&result);
@@ -69,12 +70,12 @@ std::vector<HotLine> lines_of(const Launch& launch, const trace::TraceReader& tr
   const auto kernel = std::ranges::find_if(trace.kernels(), [&](const trace::Kernel& candidate) {
     return candidate.name == launch.name && trace::sass_hash(candidate) == launch.sass_hash;
   });
-  return hot_lines(*kernel, launches, most);
+  return hot_lines(*kernel, launches, most, report::source_folders_near(subject.origin()));
 }
 
 std::string heading(const Advice& advice) {
   return fmt::format("{}: {}, {} cycles in {}; {:.0f}% is the fixed cost of launching.",
-                     advice.name.empty() ? "All kernels" : brief_name(advice.name),
+                     advice.name.empty() ? "All kernels" : kernel_label(advice.name),
                      shown(advice.nanoseconds, Format::Nanoseconds), shown(advice.cycles, Format::Count),
                      counted(static_cast<double>(advice.launches), "launch", "launches"),
                      100 * advice.fixed_cycles / advice.cycles);
@@ -171,7 +172,7 @@ Answer explain(TraceSource& source, const config::Config& gpu, const gpu::Option
                               {"all", advice_json(whole)}};
   for (std::size_t i = 0; i < kernels.size(); ++i) {
     Advice advice = advise(kernels[i][0].name, kernels[i], trials);
-    advice.lines = lines_of(kernels[i][0], trace, profiled, most_lines);
+    advice.lines = lines_of(kernels[i][0], trace, profiled, most_lines, source.subject());
     data["kernels"].push_back(advice_json(advice));
     if (i < kMostKernelsInText) text += "\n" + advice_text(advice, kernels.size() == 1);
   }

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <numeric>
-#include <set>
 
 #include "sim/isa/usage.hpp"
+#include "sim/report/source_files.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/encoding.hpp"
 
@@ -106,17 +104,12 @@ class Blame {
   std::vector<Loss>& losses_;
 };
 
-// From the start of its statement, since the last line of an `asm` says little. A trace from elsewhere may
-// name any file, so only sources are quoted.
-std::string source_line(const std::filesystem::path& file, unsigned number) {
+// From the start of its statement, since the last line of an `asm` says little.
+std::string statement_at(const std::vector<std::string>& source, unsigned number) {
   constexpr std::size_t kLongest = 100;
-  const std::set<std::string> sources{".cu", ".cuh", ".h", ".hpp", ".inl", ".cpp", ".sass"};
-  std::error_code ignored;
-  if (!sources.contains(file.extension()) || !std::filesystem::is_regular_file(file, ignored)) return "";
-  std::ifstream input(file);
-  std::string text, line;
-  for (unsigned i = 0; i < number; ++i) {
-    if (!std::getline(input, line)) return "";
+  if (number > source.size()) return "";
+  std::string text;
+  for (const std::string& line : std::span(source).first(number)) {
     const std::string_view words = trim(line);
     const bool continues =
         words.starts_with(':') || words.starts_with('"') || text.ends_with(',') || text.ends_with('(');
@@ -157,7 +150,8 @@ std::string reasons_for(const Loss& loss, const std::string& costliest) {
 }  // namespace
 
 std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
-                               std::span<const metrics::KernelResult* const> launches, std::size_t most) {
+                               std::span<const metrics::KernelResult* const> launches, std::size_t most,
+                               std::span<const std::filesystem::path> source_folders) {
   std::vector<Loss> losses(kernel.code.size());
   double all_cycles = 0;
   for (const metrics::KernelResult* launch : launches) {
@@ -198,14 +192,15 @@ std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
   for (const auto& [loss, pc] : lines) {
     const trace::CodeLine& code = kernel.code[pc];
     const std::string file = code.line == 0 ? "" : kernel.files.at(code.file);
-    HotLine& hot = result.emplace_back(HotLine{.file = file,
-                                               .line = code.line,
-                                               .source = source_line(file, code.line),
-                                               .sass = code.sass,
-                                               .pc = static_cast<unsigned>(pc),
-                                               .cycles = loss.total(),
-                                               .share = loss.total() / all_cycles,
-                                               .why = reasons_for(loss, code.sass)});
+    HotLine& hot = result.emplace_back(
+        HotLine{.file = file,
+                .line = code.line,
+                .source = statement_at(report::read_source(file, source_folders), code.line),
+                .sass = code.sass,
+                .pc = static_cast<unsigned>(pc),
+                .cycles = loss.total(),
+                .share = loss.total() / all_cycles,
+                .why = reasons_for(loss, code.sass)});
     for (std::size_t i = 0; i < kStalls.size(); ++i) {
       if (loss.cycles[i] >= 0.5) hot.cycles_by_reason[std::string(kStalls[i].name)] = loss.cycles[i];
     }

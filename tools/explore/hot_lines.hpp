@@ -1,6 +1,7 @@
 // Which source lines cost a kernel the most cycles, and why.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -27,6 +28,7 @@ struct HotLine {
 /// `launches` ran `kernel` with gpu::Options::profile_code. A wait for a load or at a barrier counts for the
 /// load or barrier, not for the instruction that was kept waiting. The costliest line is first.
 std::vector<HotLine> hot_lines(const trace::Kernel& kernel,
-                               std::span<const metrics::KernelResult* const> launches, std::size_t most);
+                               std::span<const metrics::KernelResult* const> launches, std::size_t most,
+                               std::span<const std::filesystem::path> source_folders);
 
 }  // namespace warpsim::explore

@@ -120,17 +120,4 @@ std::vector<std::vector<Launch>> by_kernel(const Run& run) {
 
 std::span<const KeyMetric> key_metrics() { return kKeyMetrics; }
 
-std::string brief_name(std::string_view kernel) {
-  constexpr std::size_t kLongest = 60;
-  constexpr std::string_view kUnnamed = "(anonymous namespace)::";
-  if (kernel.starts_with("void ")) kernel.remove_prefix(5);
-  if (kernel.starts_with(kUnnamed)) kernel.remove_prefix(kUnnamed.size());
-  int depth = 0;
-  for (std::size_t i = 1; i < kernel.size(); ++i) {
-    depth += (kernel[i] == '<' ? 1 : 0) - (kernel[i] == '>' ? 1 : 0);
-    if (kernel[i] == '(' && depth == 0) kernel = kernel.substr(0, i);
-  }
-  return kernel.size() > kLongest ? fmt::format("{:.{}}...", kernel, kLongest - 3) : std::string(kernel);
-}
-
 }  // namespace warpsim::explore

@@ -52,7 +52,4 @@ struct KeyMetric {
 /// What is worth a look when two results differ. Time is the first.
 std::span<const KeyMetric> key_metrics();
 
-/// Without its return type and parameters, and cut to fit a line.
-std::string brief_name(std::string_view kernel);
-
 }  // namespace warpsim::explore

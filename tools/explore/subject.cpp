@@ -33,6 +33,48 @@ fs::path find_program(const std::string& name) {
   return name;
 }
 
+Subject::Kind kind_of(const std::vector<fs::path>& files) {
+  if (files.empty()) return Subject::Kind::Program;
+  if (std::ranges::any_of(files, is_cuda_source)) return Subject::Kind::Sources;
+  return capture::recognises(files[0]) ? Subject::Kind::Capture : Subject::Kind::Trace;
+}
+
+bool is_compiled(const fs::path& file) {
+  constexpr std::string_view kEndings[] = {".cu", ".c", ".cc", ".cpp", ".cxx"};
+  return std::ranges::count(kEndings, file.extension().string()) != 0;
+}
+
+/// These would be read as typed traces, and refused for an unknown instruction.
+void refuse_other_code(const fs::path& file) {
+  constexpr std::string_view kEndings[] = {".h", ".hpp", ".cuh", ".ptx", ".cubin"};
+  if (file.extension() == ".py")
+    throw InputError("{} is a script; `warpsim capture` records its kernels on a GPU", file.string());
+  if (is_compiled(file) || std::ranges::count(kEndings, file.extension().string()) != 0)
+    throw InputError("{} is neither a trace nor a .cu file; give the whole program", file.string());
+}
+
+void check_parts(const Subject& subject) {
+  using enum Subject::Kind;
+  if (subject.files.empty() && subject.command.empty())
+    throw InputError("give a trace, FILE.cu or -- PROGRAM; see --help");
+  for (const fs::path& file : subject.files) {
+    if (fs::exists(file)) continue;
+    throw InputError("{}: there is no such file{}", file.string(),
+                     file == subject.files[0] ? "" : "; a program's arguments go after --");
+  }
+  if (subject.kind != Sources && !subject.nvcc_flags.empty())
+    throw InputError("--nvcc-flags needs a .cu file");
+  if (!subject.is_program() && (subject.files.size() > 1 || !subject.command.empty())) {
+    throw InputError("{} is not a .cu file, and a trace takes no other files or arguments",
+                     subject.files[0].string());
+  }
+  if (subject.kind == Trace) refuse_other_code(subject.files[0]);
+  if (subject.kind != Program) return;
+  if (const fs::path program = find_program(subject.command[0]);
+      !program.has_parent_path() && is_file(program))
+    throw InputError("{0} is not on PATH; for the one in this folder, write ./{0}", program.string());
+}
+
 template <class Rename>
 void rename_namesakes(std::vector<Subject>& subjects, Rename rename) {
   std::map<std::string, unsigned> uses;
@@ -49,27 +91,25 @@ bool is_cuda_source(const fs::path& file) { return file.extension() == ".cu"; }
 Subject::Subject(std::vector<fs::path> given_files, std::vector<std::string> given_command,
                  std::vector<std::string> flags)
     : files(std::move(given_files)), command(std::move(given_command)), nvcc_flags(std::move(flags)) {
-  if (files.empty() && command.empty()) throw InputError("give a trace, FILE.cu or -- PROGRAM; see --help");
-  for (const fs::path& file : files) {
-    if (!fs::exists(file)) throw InputError("{}: there is no such file", file.string());
+  // A shell completes a folder's name with a slash.
+  for (fs::path& file : files) {
+    if (!file.has_filename()) file = file.parent_path();
   }
-  const auto source = std::ranges::find_if(files, is_cuda_source);
-  if (source == files.end() && !nvcc_flags.empty()) throw InputError("--nvcc-flags needs a .cu file");
-  if (is_trace() && (files.size() > 1 || !command.empty())) {
-    throw InputError("{} is not a .cu file, and a trace takes no other files or arguments",
-                     files[0].string());
-  }
-  std::vector<std::string> words = command;
-  if (!files.empty()) words.insert(words.begin(), source == files.end() ? files[0] : *source);
-  if (fs::path(words[0]).has_filename()) words[0] = fs::path(words[0]).filename();
-  name = fmt::format("{}", fmt::join(words, " "));
+  kind = kind_of(files);
+  check_parts(*this);
+  name = origin().filename();
+  for (std::size_t i = kind == Kind::Program ? 1 : 0; i < command.size(); ++i) name += ' ' + command[i];
 }
 
-bool Subject::is_trace() const { return !files.empty() && std::ranges::none_of(files, is_cuda_source); }
+fs::path Subject::origin() const {
+  if (kind == Kind::Program) return command[0];
+  return kind == Kind::Sources ? *std::ranges::find_if(files, is_cuda_source) : files[0];
+}
 
 std::vector<fs::path> Subject::inputs() const {
-  if (is_trace() && capture::recognises(files[0])) return capture::files_of(files[0]);
-  if (is_trace() && trace::accel_sim::recognises(files[0])) return trace::accel_sim::files_of(files[0]);
+  if (kind == Kind::Capture) return capture::files_of(files[0]);
+  if (kind == Kind::Trace && trace::accel_sim::recognises(files[0]))
+    return trace::accel_sim::files_of(files[0]);
   std::vector<fs::path> all = files;
   if (files.empty()) all.push_back(find_program(command[0]));
   all.insert(all.end(), command.begin(), command.end());
@@ -86,11 +126,23 @@ std::uint64_t Subject::fingerprint(unsigned architecture) const {
   preprocess.emplace_back("-E");
   const TemporaryDirectory folder;
   for (const fs::path& file : files) {
-    if (!is_cuda_source(file) && file.extension() != ".cpp") continue;
+    if (kind != Kind::Sources || !is_compiled(file)) continue;
     tracing::compile({file}, architecture, preprocess, folder.path() / "text");
     sum = file_checksum(folder.path() / "text", sum);
   }
   return sum;
+}
+
+void Subject::compile(unsigned architecture, const fs::path& folder) const {
+  if (kind != Kind::Sources) return;
+  fs::create_directories(folder);
+  tracing::compile(files, architecture, nvcc_flags, command_in(folder)[0]);
+}
+
+std::vector<std::string> Subject::command_in(const fs::path& folder) const {
+  std::vector<std::string> words = command;
+  if (kind == Kind::Sources) words.insert(words.begin(), folder / origin().stem());
+  return words;
 }
 
 void tell_apart(std::vector<Subject>& subjects) {

@@ -7,18 +7,29 @@
 
 namespace warpsim::explore {
 
-/// What a question is asked about: a trace, CUDA sources with their arguments, or a program.
+/// What is simulated: a trace, a capture, CUDA sources with their arguments, or a program.
 struct Subject {
+  enum class Kind : std::uint8_t { Trace, Capture, Sources, Program };
+
   /// Throws InputError for a file that does not exist, or for parts that do not go together.
   Subject(std::vector<std::filesystem::path> files, std::vector<std::string> command,
           std::vector<std::string> nvcc_flags);
 
-  bool is_trace() const;
+  /// Whether tracing it runs its host code.
+  bool is_program() const { return kind == Kind::Sources || kind == Kind::Program; }
+  /// The trace, the capture, the first .cu file or the program.
+  std::filesystem::path origin() const;
   /// The files that it is read from, with any that its arguments name.
   std::vector<std::filesystem::path> inputs() const;
   /// Changes if any of those does, or a header, a flag or an argument.
   std::uint64_t fingerprint(unsigned architecture) const;
 
+  /// Builds sources into `folder`, which it makes. A program needs nothing.
+  void compile(unsigned architecture, const std::filesystem::path& folder) const;
+  /// What runs it once that is done.
+  std::vector<std::string> command_in(const std::filesystem::path& folder) const;
+
+  Kind kind = Kind::Program;
   std::string name;
   std::vector<std::filesystem::path> files;  // none if `command` starts with the program
   std::vector<std::string> command, nvcc_flags;

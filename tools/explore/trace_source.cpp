@@ -1,15 +1,12 @@
 #include "tools/explore/trace_source.hpp"
 
-#include <algorithm>
-
-#include "sim/capture/capture.hpp"
 #include "sim/config/parameters.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
-#include "sim/support/text.hpp"
 #include "sim/trace/chunk_file.hpp"
 #include "tools/capturing/trace_capture.hpp"
+#include "tools/tracing/last_words.hpp"
 #include "tools/tracing/tracer.hpp"
 
 namespace warpsim::explore {
@@ -35,13 +32,15 @@ std::uint64_t config_checksum(config::Config config) {
   return sum;
 }
 
-TraceSource::TraceSource(Subject subject, const fs::path& folder, bool trace_every_config)
+TraceSource::TraceSource(Subject subject, trace::LaunchFilter wanted, const fs::path& folder,
+                         bool trace_every_config)
     : subject_(std::move(subject)),
+      wanted_(std::move(wanted)),
       folder_(folder.empty() ? scratch_.path() : folder),
       trace_every_config_(trace_every_config) {}
 
 fs::path TraceSource::trace_for(const config::Config& gpu) {
-  if (!subject_.is_trace()) {
+  if (subject_.is_program()) {
     const std::uint64_t key = trace_every_config_ ? config_checksum(gpu) : launch_checksum(gpu);
     return make_once(folder_ / fmt::format("{:016x}.wst", key),
                      [&](const fs::path& file) { trace(gpu, file); });
@@ -49,8 +48,8 @@ fs::path TraceSource::trace_for(const config::Config& gpu) {
   const fs::path& given = subject_.files[0];
   if (trace::ChunkFile::recognises(given)) return given;
   return make_once(folder_ / "imported.wst", [&](const fs::path& file) {
-    if (!capture::recognises(given)) return trace::TraceReader(given).save(file, {});
-    capturing::trace_capture_or_refuse(given, file);
+    if (subject_.kind == Subject::Kind::Trace) return trace::TraceReader(given).save(file, {});
+    capturing::trace_capture(given, file, {.wanted = wanted_, .refuses_differences = true});
   });
 }
 
@@ -75,23 +74,15 @@ fs::path TraceSource::make_once(const fs::path& file, const Maker& make) {
 }
 
 void TraceSource::trace(const config::Config& gpu, const fs::path& file) {
-  constexpr std::size_t kMostShown = 800;
-  std::vector<std::string> command = subject_.command;
-  if (!subject_.files.empty()) {
-    const fs::path name = std::ranges::find_if(subject_.files, is_cuda_source)->stem();
-    const auto compile = [&](const fs::path& program) {
-      tracing::compile(subject_.files, gpu.architecture, subject_.nvcc_flags, program);
-    };
-    command.insert(command.begin(),
-                   make_once(scratch_.path() / std::to_string(gpu.architecture) / name, compile));
-  }
+  constexpr std::uintmax_t kMaxOutputBytes = 1 << 30;
+  const fs::path built =
+      make_once(scratch_.path() / fmt::format("sm_{}", gpu.architecture),
+                [&](const fs::path& folder) { subject_.compile(gpu.architecture, folder); });
   const fs::path log = scratch_.path() / file.stem();
   try {
-    tracing::trace_program(command, gpu, file, {.output = log});
+    tracing::trace_program(subject_.command_in(built), gpu, file, {.output = log});
   } catch (const ProgramError& error) {
-    const std::string output = read_file(log, 1 << 30);
-    const std::string end(trim(output.substr(output.size() - std::min(output.size(), kMostShown))));
-    throw ProgramError("{}{}{}", error.what(), end.empty() ? "" : ", after printing:\n", end);
+    throw ProgramError("{}{}", error.what(), tracing::last_words(read_file(log, kMaxOutputBytes)));
   }
 }
 

@@ -18,9 +18,10 @@ namespace warpsim::explore {
 /// grids. Threads may ask at once.
 class TraceSource {
  public:
-  /// Traces are kept in `folder`, which must serve this subject alone; in a temporary one if it is empty.
-  explicit TraceSource(Subject subject, const std::filesystem::path& folder = {},
-                       bool trace_every_config = false);
+  /// Of a capture, only the `wanted` launches are traced. Traces are kept in `folder`, which must serve this
+  /// subject and those launches alone; in a temporary one if it is empty.
+  explicit TraceSource(Subject subject, trace::LaunchFilter wanted = {},
+                       const std::filesystem::path& folder = {}, bool trace_every_config = false);
 
   const Subject& subject() const { return subject_; }
   /// Throws InputError or ProgramError, and the same again to whoever asks next.
@@ -35,6 +36,7 @@ class TraceSource {
   void trace(const config::Config& gpu, const std::filesystem::path& file);
 
   Subject subject_;
+  trace::LaunchFilter wanted_;
   TemporaryDirectory scratch_;
   std::filesystem::path folder_;
   bool trace_every_config_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "sim/report/kernel_names.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/support/text.hpp"
 
@@ -45,6 +46,11 @@ std::string bar(double share) {
 std::string counted(double count, std::string_view one, std::string_view several) {
   if (count == 1) return fmt::format("1 {}", one);
   return fmt::format("{} {}", report::grouped(count), several.empty() ? fmt::format("{}s", one) : several);
+}
+
+std::string kernel_label(std::string_view kernel) {
+  constexpr std::size_t kWidth = 60;
+  return report::function_name(report::brief_name(kernel), kWidth);
 }
 
 std::string table(std::string_view alignment, const std::vector<Row>& rows) {

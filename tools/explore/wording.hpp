@@ -1,4 +1,4 @@
-// Numbers and tables for a terminal.
+// Numbers, names and tables for a terminal.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +18,9 @@ std::string_view format_name(Format format);
 std::string bar(double share);
 /// "1 block", "2 blocks".
 std::string counted(double count, std::string_view one, std::string_view several = "");
+
+/// Without its return type, namespaces and parameters, and cut to fit a line.
+std::string kernel_label(std::string_view kernel);
 
 using Row = std::vector<std::string>;
 /// Indented, with a letter of `alignment` for each column: 'l' or 'r'.

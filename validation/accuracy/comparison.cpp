@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "sim/report/kernel_times.hpp"
+#include "sim/report/kernel_names.hpp"
 #include "validation/accuracy/metric_names.hpp"
 #include "validation/accuracy/report.hpp"
 

@@ -9,8 +9,8 @@
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/process.hpp"
+#include "tools/tracing/last_words.hpp"
 #include "tools/tracing/toolkit.hpp"
-#include "validation/accuracy/work_folder.hpp"
 
 namespace warpsim::validation {
 namespace fs = std::filesystem;
@@ -20,7 +20,8 @@ void identify_kernels(const fs::path& executable, std::vector<MeasuredKernel>& k
   const ProcessResult result =
       run_process({tracing::find_tool("cuobjdump"), "-xelf", "all", fs::absolute(executable)},
                   {.directory = cubins.path(), .capture_output = true, .capture_errors = true});
-  if (!result.succeeded()) throw InputError("cuobjdump {}{}", result.ending(), last_words(result.errors));
+  if (!result.succeeded())
+    throw InputError("cuobjdump {}{}", result.ending(), tracing::last_words(result.errors));
 
   emulator::Device device({.nvdisasm = tracing::find_tool("nvdisasm"), .host_sees_variables = false});
   std::vector<emulator::ModuleId> modules;

@@ -12,6 +12,7 @@
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
 #include "tools/capturing/capture_program.hpp"
+#include "tools/tracing/last_words.hpp"
 #include "tools/tracing/toolkit.hpp"
 #include "validation/accuracy/kernel_identity.hpp"
 #include "validation/accuracy/metric_names.hpp"
@@ -46,7 +47,7 @@ std::string driver_version() {
       {"nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"}, {.capture_output = true});
   const auto lines = split(result.output, "\n");
   if (!result.succeeded() || lines.empty())
-    throw InputError("nvidia-smi finds no GPU{}", last_words(result.output));
+    throw InputError("nvidia-smi finds no GPU{}", tracing::last_words(result.output));
   return std::string(lines.front());
 }
 
@@ -88,7 +89,7 @@ Conditions Profiler::conditions(const fs::path& empty_executable) const {
 
 std::vector<MeasuredKernel> Profiler::measure(const fs::path& executable) const {
   if (const ProcessResult plain = run_process({executable}, process_); !plain.succeeded()) {
-    throw ProgramError("it {}{}", plain.ending(), last_words(plain.output + plain.errors));
+    throw ProgramError("it {}{}", plain.ending(), tracing::last_words(plain.output + plain.errors));
   }
   std::vector<MeasuredKernel> kernels = time_and_count({executable});
   identify_kernels(executable, kernels);
@@ -104,7 +105,7 @@ std::vector<MeasuredKernel> Profiler::measure_script(const fs::path& script, con
       capturing::capture_program({kPython, script}, {.folder = fresh.path(), .from_start = false}, process_);
   if (!result.program.succeeded())
     throw ProgramError("it {}{}", result.program.ending(),
-                       last_words(result.program.output + result.program.errors));
+                       tracing::last_words(result.program.output + result.program.errors));
   if (!result.journal.misses.empty())
     throw InputError("{}", capture::describe(result.journal.misses.front()));
   result.require_success(script.filename());
@@ -139,10 +140,11 @@ Profile Profiler::profile(const Target& target, const std::vector<std::string>& 
   const std::string text = fs::exists(log) ? read_file(log, kMaxCsvBytes) : "";
   if (!result.succeeded()) {
     const std::string messages = text.substr(0, text.find("\"ID\""));
-    throw InputError("ncu {}{}", result.ending(), last_words(result.output + result.errors + messages));
+    throw InputError("ncu {}{}", result.ending(),
+                     tracing::last_words(result.output + result.errors + messages));
   }
   Profile launches = parse_ncu_csv(text);
-  if (launches.empty()) throw InputError("ncu saw no kernel{}", last_words(text));
+  if (launches.empty()) throw InputError("ncu saw no kernel{}", tracing::last_words(text));
   return launches;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/report/kernel_names.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/counter_errors.hpp"
 #include "validation/accuracy/goals.hpp"
@@ -92,24 +93,7 @@ std::string goal_table(const std::vector<Goal>& goals) {
 
 }  // namespace
 
-std::string short_name(std::string_view kernel) {
-  std::string name;
-  int depth = 0;
-  for (std::size_t i = 0; i < kernel.size(); ++i) {
-    constexpr std::string_view kAnonymous = "(anonymous namespace)";
-    if (kernel.substr(i).starts_with(kAnonymous)) {
-      i += kAnonymous.size() - 1;
-      continue;
-    }
-    const char letter = kernel[i];
-    if (depth == 0 && letter == '(') break;
-    depth += (letter == '<') - (letter == '>');
-    name += letter;
-    if (depth == 0 && (letter == ' ' || letter == ':')) name.clear();
-  }
-  if (name.size() > kLongestName) name = name.substr(0, kLongestName - 3) + "...";
-  return name;
-}
+std::string short_name(std::string_view kernel) { return report::function_name(kernel, kLongestName); }
 
 std::string to_text(const Validation& validation) {
   std::string text = fmt::format("Cycles on the {}\n\n", validation.gpu);

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <set>
 
 #include "sim/capture/capture.hpp"
@@ -13,6 +12,7 @@
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 #include "tools/capturing/trace_capture.hpp"
+#include "tools/tracing/last_words.hpp"
 #include "tools/tracing/toolkit.hpp"
 #include "tools/tracing/tracer.hpp"
 
@@ -71,7 +71,7 @@ fs::path WorkFolder::trace(const Program& program, const std::vector<std::string
       tracing::trace_program(command, gpu_, file, {.output = output});
       write_file(file.parent_path() / (kind + ".txt"), read_file(output, kMaxBytesRead));
     } catch (const ProgramError& error) {
-      throw ProgramError("{}{}", error.what(), last_words(read_file(output, kMaxBytesRead)));
+      throw ProgramError("{}{}", error.what(), tracing::last_words(read_file(output, kMaxBytesRead)));
     }
   });
 }
@@ -83,8 +83,9 @@ fs::path WorkFolder::trace_of_capture(const Program& program, const fs::path& ca
         capture.string());
   }
   const std::uint64_t key = checksum_if_present(capture::journal_path(capture), emulator_checksum(0));
-  return find_or_make(program, gpu_.name + "-trace", key,
-                      [&](const fs::path& file) { capturing::trace_capture_or_refuse(capture, file); });
+  return find_or_make(program, gpu_.name + "-trace", key, [&](const fs::path& file) {
+    capturing::trace_capture(capture, file, {.refuses_differences = true});
+  });
 }
 
 std::uint64_t WorkFolder::build_key(const Program& program) const {
@@ -122,12 +123,6 @@ std::string tool_version(const fs::path& tool, std::string_view marker) {
   if (found == std::string::npos) throw InputError("{} --version names no version", tool.string());
   const std::size_t start = found + marker.size();
   return output.substr(start, output.find_first_of(" \n", start) - start);
-}
-
-std::string last_words(std::string_view output) {
-  constexpr std::size_t kMostBytes = 800;
-  output = trim(output.substr(output.size() - std::min(output.size(), kMostBytes)));
-  return output.empty() ? "" : fmt::format(", after printing:\n{}", output);
 }
 
 }  // namespace warpsim::validation

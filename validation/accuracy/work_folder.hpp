@@ -49,7 +49,4 @@ std::uint64_t source_checksum(const std::filesystem::path& source);
 /// The word that follows `marker` in what `tool --version` prints.
 std::string tool_version(const std::filesystem::path& tool, std::string_view marker);
 
-/// The end of a program's output, where it says why it failed.
-std::string last_words(std::string_view output);
-
 }  // namespace warpsim::validation

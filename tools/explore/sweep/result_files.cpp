@@ -128,7 +128,7 @@ std::string Results::page() const {
     Json point{{"status", outcome.status()}, {"error", outcome.error()}, {"all", outcome.all}};
     for (const auto& [name, values] : outcome.by_kernel) {
       const auto [entry, is_new] = kernel_numbers.try_emplace(name, std::to_string(kernel_numbers.size()));
-      if (is_new) data["kernels"].push_back(brief_name(name));
+      if (is_new) data["kernels"].push_back(kernel_label(name));
       point[entry->second] = values;
     }
     data["points"].push_back(std::move(point));

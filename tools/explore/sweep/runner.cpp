@@ -12,7 +12,8 @@ Runner::Runner(const Plan& plan, const Store& store, unsigned threads, bool star
   for (const Subject& subject : plan.sweep().subjects) {
     const auto folder = store.folder() / "traces" / fmt::format("{:016x}", plan.fingerprint(sources_.size()));
     if (start_afresh) std::filesystem::remove_all(folder);
-    sources_.emplace_back(subject, folder, plan.sweep().trace_every_point);
+    sources_.emplace_back(subject, trace::launch_filter(plan.sweep().kernel), folder,
+                          plan.sweep().trace_every_point);
   }
 }
 

@@ -9,6 +9,20 @@
 
 namespace warpsim::explore {
 namespace fs = std::filesystem;
+namespace {
+
+std::string error_of(const ProcessResult& run, const std::string& key) {
+  constexpr std::string_view kMark = "error: ";
+  const std::size_t mark = run.errors.find(kMark);
+  if (mark == std::string::npos) return "the simulation " + run.ending();
+  std::string error(trim(run.errors.substr(mark + kMark.size())));
+  // A config is named after its file, and that after the key.
+  if (const std::size_t name = error.find(' ' + key); name != std::string::npos)
+    error.replace(name + 1, key.size(), "this GPU");
+  return error;
+}
+
+}  // namespace
 
 Store::Store(const fs::path& folder) : folder_(fs::weakly_canonical(fs::absolute(folder))) {
   std::error_code error;
@@ -58,11 +72,7 @@ void Store::run(const Job& job, unsigned threads) const {
   if (!job.kernel.empty()) command.push_back("--kernel=" + job.kernel);
   const ProcessResult result = run_process(command, {.redirect = "/dev/null", .capture_errors = true});
   if (result.succeeded()) return;
-  constexpr std::string_view kMark = "error: ";
-  const std::size_t mark = result.errors.find(kMark);
-  fail(job.key, {result.status, mark == std::string::npos
-                                    ? "the simulation " + result.ending()
-                                    : std::string(trim(result.errors.substr(mark + kMark.size())))});
+  fail(job.key, {result.status, error_of(result, job.key)});
 }
 
 void Store::fail(const std::string& key, const Failure& failure) const {

@@ -1,15 +1,17 @@
-#include "tools/cli/question_options.hpp"
+#include "tools/cli/subject_options.hpp"
 
 #include <algorithm>
 
 #include "sim/support/error.hpp"
-#include "sim/support/files.hpp"
 
 namespace warpsim::cli {
 
 void SubjectOptions::add_to(CLI::App& command, const std::string& description) {
   command.add_option("files", files, description)->type_name("FILE");
-  command.add_option("--nvcc-flags", nvcc_flags, "More flags for nvcc")->type_name("FLAGS");
+  command
+      .add_option("--nvcc-flags", nvcc_flags,
+                  "More flags for nvcc, as in --nvcc-flags='-DN=512 -use_fast_math'")
+      ->type_name("FLAGS");
 }
 
 explore::Subject SubjectOptions::one() const {
@@ -29,17 +31,6 @@ std::vector<explore::Subject> SubjectOptions::each(const std::vector<std::string
   }
   if (!has_sources && !context.after_dashes.empty()) subjects.push_back({{}, context.after_dashes, {}});
   return subjects;
-}
-
-void AnswerOptions::add_to(CLI::App& command) {
-  command.add_option("--html", html, "Also write a page with charts")->type_name("FILE");
-  command.add_option("--json", json, "Also write the answer as JSON")->type_name("FILE");
-}
-
-void AnswerOptions::deliver(const explore::Answer& answer) const {
-  if (!json.empty()) write_file(json, answer.json);
-  if (!html.empty()) write_file(html, answer.html);
-  fmt::print("{}", answer.text);
 }
 
 }  // namespace warpsim::cli

@@ -1,0 +1,49 @@
+#include "tools/cli/subject_tracing.hpp"
+
+#include "sim/support/files.hpp"
+#include "sim/trace/accel_sim/import.hpp"
+#include "tools/tracing/tracer.hpp"
+
+namespace warpsim::cli {
+namespace fs = std::filesystem;
+using capturing::TracedCapture;
+using capturing::TraceOptions;
+using explore::Subject;
+
+TracedCapture trace_subject(const Subject& subject, const config::Config& gpu, const fs::path& trace,
+                            const TraceOptions& options) {
+  if (subject.kind == Subject::Kind::Capture)
+    return capturing::trace_capture(subject.origin(), trace, options);
+  const TemporaryDirectory built;
+  subject.compile(gpu.architecture, built.path());
+  tracing::trace_program(subject.command_in(built.path()), gpu, trace, {.threads = options.threads});
+  return {};
+}
+
+WholeTrace whole_trace(const Subject& subject, const config::Config& gpu, const fs::path& folder,
+                       const TraceOptions& options) {
+  if (subject.kind == Subject::Kind::Trace) return {subject.origin()};
+  const fs::path path = folder / "program.wst";
+  return {path, trace_subject(subject, gpu, path, options)};
+}
+
+bool has_lone_launches(const Subject& subject) {
+  return subject.kind != Subject::Kind::Trace || trace::accel_sim::recognises(subject.origin());
+}
+
+TracedCapture make_launches(const Subject& subject, const config::Config& gpu, const fs::path& folder,
+                            const trace::LaunchSink& sink, const TraceOptions& options) {
+  if (subject.kind == Subject::Kind::Capture)
+    return capturing::trace_captured_launches(subject.origin(), folder, sink, options);
+  if (subject.is_program()) {
+    const TemporaryDirectory built;
+    subject.compile(gpu.architecture, built.path());
+    tracing::trace_launches(subject.command_in(built.path()), gpu, folder, sink,
+                            {.threads = options.threads});
+  } else {
+    trace::accel_sim::import_each(subject.origin(), folder, options.wanted, sink);
+  }
+  return {};
+}
+
+}  // namespace warpsim::cli
