@@ -1,5 +1,8 @@
 // The files of tests/fixtures/ named *-v1 were written by a release, and are never made again.
 // tests/trace/ and tests/config/ look further into the trace and the config.
+#include <fmt/core.h>
+
+#include "sim/support/checksum.hpp"
 #include "tests/command/user.hpp"
 
 using namespace warpsim;
@@ -59,4 +62,16 @@ TEST_CASE_METHOD(Stored, "A newer version is refused by name") {
   refuses({"config", "--gpu", newer("config-v1.yaml", "format_version: ")}, "config");
   refuses({"compare", "stream.sass", newer("result-v1.json", "\"format_version\": ")}, "result");
   refuses({"compare", "stream.sass", newer("measurement-v1.json", "\"format_version\": ")}, "measurement");
+
+  // These also hold what version 1 would refuse for another reason.
+  const std::string heading = R"({"record":"warpsim capture","format_version":2})";
+  std::filesystem::create_directory(file("layer"));
+  write("layer/launches", fmt::format("{:016x} {}\nanother kind of line\n", checksum(heading), heading));
+  refuses({"run", "layer"}, "capture");
+  write("study.yaml", "novelty: 1\nformat_version: 2\n");
+  refuses({"sweep", "study.yaml"}, "sweep");
+  write("lesson.yaml", read("study.yaml"));
+  refuses({"lesson", "lesson.yaml"}, "lesson");
+  write("old.html", R"(<script type="application/json" id="data">{"format_version":2}</script>)");
+  refuses({"run", "stream.sass", "--html", "new.html", "--baseline", "old.html"}, "page");
 }

@@ -53,9 +53,9 @@ class Reader {
   explicit Reader(fs::path folder) : folder_(std::move(folder)) {}
 
   Lesson lesson(const YAML::Node& node) const {
+    if (const YAML::Node version = node["format_version"])
+      require_format_version("lesson", version.Scalar(), kLessonFormatVersion, folder_ / kFileName);
     check_keys(node, {"format_version", "title", "question", "parts"}, {"next"});
-    require_format_version("lesson", node["format_version"].Scalar(), kLessonFormatVersion,
-                           folder_ / kFileName);
     Lesson lesson{folder_, node["title"].as<std::string>(), node["question"].as<std::string>()};
     for (const YAML::Node& entry : list(node["parts"], kMostParts)) lesson.parts.push_back(part(entry));
     read_optional(node, "next", lesson.next);

@@ -25,6 +25,12 @@ class SweepReader {
   int line() const { return line_; }
 
   Sweep read(const YAML::Node& root) {
+    // First, since a newer file may have keys that would be refused.
+    for (const auto& entry : root) {
+      line_ = entry.first.Mark().line + 1;
+      if (to_lower(entry.first.Scalar()) == "format_version")
+        require_format_version("sweep", word(entry.second), kFormatVersion);
+    }
     const auto read_entry = [&](const std::string& key, const YAML::Node& value) {
       if (key == "traces") read_subjects(value);
       if (key == "gpu") read_gpus(value);
@@ -32,7 +38,6 @@ class SweepReader {
       if (key == "kernel") sweep_.kernel = word(value);
       if (key == "cache_control") sweep_.cache_control = one_of(value, {"all", "none"});
       if (key == "trace_every_point") sweep_.trace_every_point = one_of(value, {"true", "false"}) == "true";
-      if (key == "format_version") require_format_version("sweep", word(value), kFormatVersion);
     };
     read_map(root, {"traces", "gpu", "set", "kernel", "cache_control", "trace_every_point", "format_version"},
              read_entry);
