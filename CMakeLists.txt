@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(warpsim VERSION 0.2.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPUs" LANGUAGES C CXX)
+project(warpsim VERSION 0.3.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPUs" LANGUAGES C CXX)
 
 option(WARPSIM_TESTS "Build the tests and benchmarks" OFF)
 set(WARPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -23,7 +23,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 # GCC 12 sees overlaps in std::string that are not there (GCC bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(WARPSIM_SANITIZE)
-  add_compile_options(-fsanitize=${WARPSIM_SANITIZE} -fno-sanitize-recover=all -g1)
+  # Optimising the checks any further takes longer than it saves.
+  add_compile_options(-fsanitize=${WARPSIM_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   # The sanitizers miss an index that is past a container's size but inside its memory.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${WARPSIM_SANITIZE})
@@ -44,5 +45,7 @@ include(cmake/Package.cmake)
 if(WARPSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  add_subdirectory(benchmarks)
+  if(NOT WARPSIM_SANITIZE)
+    add_subdirectory(benchmarks)
+  endif()
 endif()

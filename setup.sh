@@ -5,9 +5,9 @@ cd "$(dirname "$0")"
 
 tools/setup/packages.sh
 tools_fetched=true
-tools/setup/cuda_tools.sh || tools_fetched=false
+tools/setup/cuda_tools.sh .tools || tools_fetched=false
 
-tools/setup/build.sh build
+tools/setup/build.sh build all
 build/bin/warpsim run traces/saxpy.wst
 
 echo

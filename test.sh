@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # ./test.sh          installs what is missing, builds with warnings as errors, tests and lints.
-# ./test.sh --full   also validates in full, tests under the sanitizers and runs the benchmarks.
+# ./test.sh --full   also validates in full, tests packaging, Slurm and the benchmarks, and tests and fuzzes under the sanitizers.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -16,11 +16,11 @@ run_tests() { ctest --test-dir "$@" --output-on-failure --no-tests=error --paral
 
 step "Installing"
 tools/setup/packages.sh "${1---tests}"
-tools/setup/cuda_tools.sh
+tools/setup/cuda_tools.sh .tools
 tools/setup/perfetto_schema.sh
 
 step "Building"
-tools/setup/build.sh build -DWARPSIM_TESTS=ON -DCMAKE_CXX_FLAGS=-Werror
+tools/setup/build.sh build all -DWARPSIM_TESTS=ON -DCMAKE_CXX_FLAGS=-Werror
 
 step "Testing"
 run_tests build --label-exclude full
@@ -29,25 +29,24 @@ step "Linting"
 tools/setup/lint.sh build
 
 if (($#)); then
-  step "Testing every program on every architecture and preset"
-  run_tests build --label-regex full
-
+  # These come first and in turn, since the tests below use the executables and traces that they keep.
   for gpu in h100 h200; do
     step "Validating against the $gpu"
-    build/bin/warpsim validate --gpu "$gpu"
+    build/bin/warpsim validate --gpu "$gpu" --work build/validation-work
   done
 
-  for sanitizers in address,undefined thread; do
-    step "Testing under the sanitizers: $sanitizers"
-    folder=build-${sanitizers%%,*}
-    tools/setup/build.sh "$folder" -DWARPSIM_TESTS=ON -DWARPSIM_SANITIZE="$sanitizers"
-    run_tests "$folder" --label-exclude full
-  done
+  step "Testing every program on the other presets, the packages, Slurm and the benchmarks"
+  run_tests build --label-regex full
 
-  for benchmark in build/bin/benchmark_*; do
-    step "Running ${benchmark##*/}"
-    "$benchmark"
-  done
+  step "Building with AddressSanitizer and UndefinedBehaviorSanitizer"
+  tools/setup/build.sh build-address all -DWARPSIM_TESTS=ON -DWARPSIM_SANITIZE=address,undefined
+  step "Testing and fuzzing under them"
+  run_tests build-address --label-exclude full
+
+  step "Building with ThreadSanitizer"
+  tools/setup/build.sh build-thread threaded_tests -DWARPSIM_TESTS=ON -DWARPSIM_SANITIZE=thread
+  step "Testing what starts threads under it"
+  run_tests build-thread --label-regex threads
 fi
 
 step "All passed"

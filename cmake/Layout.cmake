@@ -12,14 +12,21 @@ install(FILES README.md CHANGELOG.md DESTINATION share/doc/warpsim)
 install(DIRECTORY docs DESTINATION share/doc/warpsim)
 
 file(CREATE_LINK ${WARPSIM_TOOLS_DIR} ${PROJECT_BINARY_DIR}/lib/warpsim/tools SYMBOLIC)
-option(WARPSIM_INSTALL_TOOLS "Also install the tools of NVIDIA's that set-up fetched" ON)
-if(WARPSIM_INSTALL_TOOLS)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/setup/cuda_tools.sh ${PROJECT_BINARY_DIR}/lib/warpsim/cuda_tools.sh SYMBOLIC)
+install(PROGRAMS tools/setup/cuda_tools.sh DESTINATION lib/warpsim)
+
+# NVIDIA's licence lets their user copy these, but not give them to others.
+option(WARPSIM_INSTALL_TOOLS "Have `cmake --install` copy the tools of NVIDIA's that set-up fetched" ON)
+if(WARPSIM_INSTALL_TOOLS AND EXISTS ${WARPSIM_TOOLS_DIR}/nvidia)
   # The dist-info folders hold their licences.
   file(GLOB fetched RELATIVE ${WARPSIM_TOOLS_DIR} ${WARPSIM_TOOLS_DIR}/nvidia*)
   foreach(folder ${fetched} cutlass_library/source/include cutlass_library/source/tools/util/include)
     install(DIRECTORY ${WARPSIM_TOOLS_DIR}/${folder}/ DESTINATION lib/warpsim/tools/${folder}
-            USE_SOURCE_PERMISSIONS OPTIONAL)
+            USE_SOURCE_PERMISSIONS OPTIONAL MESSAGE_NEVER COMPONENT nvidia_tools)
   endforeach()
+  install(CODE [[message(NOTICE "Copied NVIDIA's tools into lib/warpsim/tools. They are for your own use: to pass "
+                                "warpsim on, use cpack, or configure with -DWARPSIM_INSTALL_TOOLS=OFF.")]]
+          COMPONENT nvidia_tools)
 endif()
 
 # The libraries that are loaded into a user's program. There are none without a CUDA toolkit.

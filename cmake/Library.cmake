@@ -1,3 +1,17 @@
+# warpsim_sanitize_by_folder(TARGET file...): with a sanitizer, each folder of these files is compiled as one unit.
+# Instrumenting the libraries' templates anew in each file takes several times as long. Lint checks that they can be.
+function(warpsim_sanitize_by_folder target)
+  if(NOT WARPSIM_SANITIZE)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endfunction()
+
 # warpsim_library(NAME [USES folder...] [LINKS target...]) builds the current folder as warpsim_NAME.
 # A file may include headers only from the folders that its own uses, directly or through them.
 function(warpsim_library name)
@@ -11,6 +25,9 @@ function(warpsim_library name)
                                                              $<INSTALL_INTERFACE:include/warpsim>)
   target_compile_features(warpsim_${name}_objects PUBLIC cxx_std_20)
   target_link_libraries(warpsim_${name}_objects PUBLIC ${arg_LINKS})
+  if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL ${PROJECT_SOURCE_DIR}/sim/${name})
+    warpsim_sanitize_by_folder(warpsim_${name}_objects ${files})
+  endif()
 
   set(reachable ${name})
   foreach(used IN LISTS arg_USES)
@@ -21,7 +38,7 @@ function(warpsim_library name)
   list(REMOVE_DUPLICATES reachable)
   set_target_properties(warpsim_${name} PROPERTIES WARPSIM_REACHABLE "${reachable}")
   foreach(folder IN LISTS reachable)
-    target_sources(warpsim_${name} INTERFACE $<TARGET_OBJECTS:$<TARGET_NAME:warpsim_${folder}_objects>>)
+    target_sources(warpsim_${name} INTERFACE $<BUILD_INTERFACE:$<TARGET_OBJECTS:warpsim_${folder}_objects>>)
   endforeach()
   target_link_libraries(warpsim_${name} INTERFACE warpsim_${name}_objects)
 

@@ -11,9 +11,9 @@ work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 PATH=$(dirname "$warpsim"):$PATH
 
-# Of these lines only the options are checked: a synopsis, what needs a GPU or Slurm, and what takes minutes.
-# tests/validation/ and tests/explore/slurm.sh run their like.
-not_run='\[|TRACE|warpsim (measure|capture|validate|calibrate) |--slurm'
+# Of these lines only the options are checked: a synopsis, what needs a GPU, Slurm or the network, and what takes minutes.
+# tests/validation/, tests/install/ and tests/explore/slurm.sh run their like.
+not_run='\[|TRACE|warpsim (measure|capture|validate|calibrate|setup) |--slurm'
 
 failures=0
 fail() {

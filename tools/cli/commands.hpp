@@ -41,5 +41,6 @@ void add_config(CLI::App& app, Context& context);
 void add_measure(CLI::App& app, Context& context);
 void add_calibrate(CLI::App& app, Context& context);
 void add_validate(CLI::App& app, Context& context);
+void add_setup(CLI::App& app, Context& context);
 
 }  // namespace warpsim::cli

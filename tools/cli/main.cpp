@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include "sim/support/error.hpp"
-#include "sim/support/installation.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/commands.hpp"
+#include "tools/cli/help.hpp"
 
 namespace warpsim::cli {
 namespace {
@@ -37,8 +37,10 @@ int run(int argc, char** argv) {
   CLI::App app("A cycle-level simulator of NVIDIA GPUs", "warpsim");
   app.set_version_flag("--version", "warpsim " WARPSIM_VERSION);
   app.require_subcommand(1);
-  app.footer("Examples:\n  warpsim lesson\n  warpsim run gemm.cu\n  warpsim run " +
-             installation::data("traces/saxpy.wst").string() + "\n  warpsim run --help");
+  app.formatter(help_formatter());
+  app.footer(
+      "Examples:\n  warpsim lesson\n  warpsim run gemm.cu\n  warpsim run traces/saxpy.wst\n  warpsim run "
+      "--help");
   add_run(app, context);
   add_trace(app, context);
   add_capture(app, context);
@@ -53,6 +55,7 @@ int run(int argc, char** argv) {
   add_measure(app, context);
   add_calibrate(app, context);
   add_validate(app, context);
+  add_setup(app, context);
   if (argc == 1) {
     std::fputs(app.help().c_str(), stderr);
     return kBadInput;

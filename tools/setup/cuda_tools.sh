@@ -1,18 +1,25 @@
 #!/usr/bin/env bash
-# Puts the NVIDIA tools that tracing needs into .tools/, from NVIDIA's own packages on PyPI.
+# Fetches the NVIDIA tools that tracing needs, from NVIDIA's own packages on PyPI: cuda_tools.sh FOLDER
+# It is installed too, and `warpsim setup` runs it.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
 
-toolkit=.tools/nvidia/cu13
+# In a build folder, FOLDER is a link whose target may not exist yet.
+folder=$(realpath -m "$1")
+toolkit=$folder/nvidia/cu13
+cd / # `python3 -m` would import from the caller's folder
 
 # Several packages share a folder, which pip will not add to: unpack apart, then merge.
 fetch() {
-  echo "Fetching $*"
-  local unpacked=.tools/unpacked
+  local unpacked=$folder/unpacked
+  if ! mkdir -p "$folder" 2>/dev/null || [[ ! -w $folder ]]; then
+    echo "Cannot write into $folder; run this as that folder's owner, for instance with sudo." >&2
+    exit 1
+  fi
+  echo "Fetching from PyPI, under NVIDIA's licences: $*"
   rm -rf "$unpacked"
   PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check --no-deps --no-compile --only-binary=:all: \
     --target "$unpacked" "$@"
-  cp -alf "$unpacked"/. .tools/
+  cp -alf "$unpacked"/. "$folder"
   rm -rf "$unpacked"
 }
 
@@ -37,6 +44,6 @@ if [[ ! -f $toolkit/include/cupti.h && ! -f $own/include/cupti.h && ! -f $own/ex
   fetch nvidia-cuda-cupti==13.0.85
 fi
 
-if [[ ! -d .tools/cutlass_library/source/include ]]; then
+if [[ ! -d $folder/cutlass_library/source/include ]]; then
   fetch nvidia-cutlass==4.2.0.0
 fi

@@ -19,7 +19,7 @@ fi
 
 sources() { find sim tools tests validation benchmarks studies lessons -type f -regextype posix-extended -regex ".*\.($1)" -print0; }
 
-shellcheck --external-sources ./*.sh tools/setup/*.sh lessons/make.sh tests/*/*.sh studies/*/*.sh .ci/run
+shellcheck --external-sources ./*.sh tools/setup/*.sh lessons/make.sh tests/*/*.sh studies/*/*.sh cmake/debian/* .ci/run
 sources 'cpp|hpp|cu|cuh' | xargs -0 "$format" --dry-run --Werror
 
 if [[ ! -x .tools/python/bin/mypy ]]; then

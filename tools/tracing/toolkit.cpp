@@ -30,7 +30,8 @@ fs::path find_tool(std::string_view name) {
     if (access((folder / name).c_str(), X_OK) == 0) return fs::canonical(folder / name);
   }
   throw InputError(
-      "tracing needs NVIDIA's {}, which is not on PATH or in /usr/local/cuda; ./setup.sh installs it", name);
+      "tracing needs NVIDIA's {}, which is not on PATH or in /usr/local/cuda; `warpsim setup` fetches it",
+      name);
 }
 
 fs::path find_cupti() {
