@@ -1,4 +1,5 @@
 // How long `warpsim sweep` takes on two cores for 100 configs of a kernel of five million warp instructions.
+// Usage: benchmark_sweep [TRACE]
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
@@ -9,7 +10,8 @@ using namespace warpsim;
 
 int main(int argc, char** argv) {
   const std::filesystem::path warpsim = std::filesystem::path(argv[0]).replace_filename("warpsim");
-  const std::string trace = WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst";
+  benchmark::Initialize(&argc, argv);
+  const std::string trace = argc > 1 ? argv[1] : WARPSIM_SOURCE_DIR "/traces/sgemm_tiled.wst";
   bool succeeded = true;
   const auto sweep = [&](benchmark::State& state) {
     const TemporaryDirectory folder;
@@ -25,7 +27,6 @@ int main(int argc, char** argv) {
     state.counters["cpu_seconds"] = static_cast<double>(children.ru_utime.tv_sec + children.ru_stime.tv_sec);
   };
   benchmark::RegisterBenchmark("100_configs", sweep)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
-  benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
   return succeeded ? 0 : 1;
 }

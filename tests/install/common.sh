@@ -9,6 +9,9 @@ work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 cd "$work"
 
+# What the build was configured with: configured VARIABLE
+configured() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+
 # prints TEXT COMMAND...
 prints() {
   local output

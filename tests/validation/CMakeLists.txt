@@ -34,6 +34,10 @@ endforeach()
 program_test(validate_sample quick ${validate} --gpu h100 --tolerance 30 tridiagonal spmv bytecode flash_attention
              int8_linear grid_sync spin_lock cub_scan)
 
+if(WARPSIM_SANITIZE STREQUAL "thread")
+  program_test(validate_threads threads ${validate} --jobs 2 --tolerance 30 tridiagonal spin_lock)
+endif()
+
 # No such cards were measured, so on these a program only has to give the right answer and replay.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/validation/kernels/*.cu)
 foreach(source IN LISTS sources)

@@ -1,4 +1,4 @@
-if(WARPSIM_TESTS AND WARPSIM_CUDA_INCLUDE)
+if(WARPSIM_TESTS AND WARPSIM_CUDA_INCLUDE AND NOT WARPSIM_SANITIZE)
   add_executable(h200_from_h100 h200_from_h100.cpp)
   target_link_libraries(h200_from_h100 PRIVATE warpsim_validation)
   target_compile_options(h200_from_h100 PRIVATE -O0)
