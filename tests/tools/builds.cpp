@@ -75,3 +75,12 @@ TEST_CASE("a launch after main, and a forked child's exit, leave the trace whole
   check_success(shell.trace({program("faults.cu"), "launch", "fork", "launch_at_exit"}));
   CHECK(trace::TraceReader(shell.trace_file()).commands().size() == 4);
 }
+
+TEST_CASE("host sources are built with the .cu files, and the report starts on a line of its own") {
+  const Shell shell;
+  write_file(shell.file("main.cpp"), R"(#include <cstdio>
+void launch();
+int main() { launch(), std::printf("done"); })");
+  write_file(shell.file("kernel.cu"), "__global__ void idle() {}\nvoid launch() { idle<<<1, 1>>>(); }\n");
+  check_prints(shell.warpsim({"run", "main.cpp", "kernel.cu"}), "done\nLaunch 1: idle()");
+}

@@ -54,6 +54,7 @@ struct RunCommand {
     }
     if (!json_path.empty()) write_file(json_path, report::json(result, config, host));
     if (!csv_path.empty()) write_file(csv_path, report::csv(result));
+    if (subject.is_program()) std::putchar('\n');  // its own output may have ended within a line
     std::fputs(report::text(result, config, host).c_str(), stdout);
     std::fputs(checks.summary().c_str(), stdout);
     if (!result.interrupted) return checks.is_wrong() ? kOutsideTolerance : kSuccess;
