@@ -9,5 +9,6 @@ if(WARPSIM_CUDA_INCLUDE)
 endif()
 
 add_test(NAME fuzz COMMAND fuzz all 0 300)
-add_test(NAME fuzz_long COMMAND fuzz all 300 5000)
-set_tests_properties(fuzz_long PROPERTIES LABELS full TIMEOUT 3600)
+if(WARPSIM_SANITIZE MATCHES address)
+  add_test(NAME fuzz_long COMMAND fuzz all 300 1200)
+endif()

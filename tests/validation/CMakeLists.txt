@@ -11,7 +11,7 @@ function(program_test name depth)
   set_tests_properties(${name} PROPERTIES LABELS ${depth} SKIP_REGULAR_EXPRESSION "no measurement belongs to the SASS")
 endfunction()
 
-# Sanitizers make simulation many times slower, so there only the sample stays quick.
+# Sanitizers make simulation many times slower, so there only the samples and the tests of Hopper's instructions stay quick.
 set(basic_depth quick)
 if(WARPSIM_SANITIZE)
   set(basic_depth full)
@@ -64,5 +64,5 @@ program_test(validate_hopper_microbench full ${validate_hopper} --tolerance 5 cl
 
 # Each checks its own answers, and must replay.
 foreach(program clusters tma wgmma)
-  program_test(hopper_${program} ${basic_depth} run ${PROJECT_SOURCE_DIR}/validation/differential/hopper/${program}.cu)
+  program_test(hopper_${program} quick run ${PROJECT_SOURCE_DIR}/validation/differential/hopper/${program}.cu)
 endforeach()
