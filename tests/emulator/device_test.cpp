@@ -180,6 +180,11 @@ TEST_CASE("Waits are recorded once, however long the emulator spun") {
     CHECK(locked.waits.back() < locked.signals);
   }
 
+  // Lanes that fail wait for nothing, so each lock's second holder alone waits: for a taking and a release.
+  CHECK(record(gpu, "two_locks", {.threads = 4}, {gpu.zeros(2)}).waits == std::vector<std::uint32_t>{2, 2});
+  CHECK(record(gpu, "two_locks", {.blocks = 2, .threads = 4}, {gpu.zeros(2)}).waits ==
+        std::vector<std::uint32_t>{2, 2, 4, 4, 6, 6});
+
   // Loops that end by themselves are not waits.
   const Recorded few = record(gpu, "bounded_reads", {}, {data, 10}),
                  many = record(gpu, "bounded_reads", {}, {data, 110});

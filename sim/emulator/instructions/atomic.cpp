@@ -132,7 +132,9 @@ void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
   for (const trace::Access& access : std::span(warp.grid->accesses.data(), warp.grid->access_count)) {
     if (op.sync.waits) {
       for (const unsigned lane : SetBits(access.lanes)) watch(warp, hosts[lane], atomic.bytes);
-      record_waits(warp, access.space, access.lanes, access.addresses);
+      // Where some lanes take a lock, the others will try again, and need nothing yet.
+      record_waits(warp, access.space, changed != 0 ? access.lanes & changed : access.lanes,
+                   access.addresses);
     }
     record_signals(warp, op, access.space, access.lanes & changed, access.addresses);
   }

@@ -132,9 +132,9 @@ void end_collective(Warp& warp, const Operation&, LaneMask lanes) {
   warp.flow.synchronise(lanes, warp.collective.masks, false);
 }
 
-/// A turn of a polling loop runs to its end, where it gives way if it must wait.
+/// A turn of a polling loop runs to its end, where it gives way if it must wait, unless it has taken a lock.
 void yield(Warp& warp, const Operation&, LaneMask) {
-  if (warp.polling.loop == 0) warp.flow.yield();
+  if (warp.polling.loop == 0 || warp.effects != warp.polling.effects) warp.flow.yield();
 }
 
 void sleep_lanes(Warp& warp, const Operation& op, LaneMask lanes) {

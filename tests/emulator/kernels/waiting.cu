@@ -32,6 +32,15 @@ __global__ void lock(int* data) {
   atomicExch(data, 0);
 }
 
+/// Lanes 0 and 1 of each block want one lock, and lanes 2 and 3 another.
+__global__ void two_locks(int* data) {
+  int* lock = data + threadIdx.x / 2;
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
 __global__ void takes_a_semaphore(int* data) {
   semaphore.acquire();
   ++data[1];
