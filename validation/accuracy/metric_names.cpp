@@ -7,6 +7,7 @@ namespace warpsim::validation {
 std::vector<std::string> timing_metrics() {
   return {kCycles,
           kWarpInstructions,
+          "lts__t_sectors.sum",
           "gpu__time_duration.sum",
           "gpc__cycles_elapsed.avg.per_second",
           "lts__cycles_elapsed.avg.per_second",
@@ -44,7 +45,7 @@ std::vector<std::string> counter_metrics() {
   add("l1tex__data_pipe_lsu_wavefronts", {"", "_mem_shared_op_ld", "_mem_shared_op_st"}, ".sum");
   add("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_", {"ld", "st"}, ".sum");
   add("", {"l1tex", "lts"}, "__t_sector_hit_rate.pct");
-  add("lts__t_", {"requests", "sectors", "sectors_aperture_sysmem"}, ".sum");
+  add("lts__t_", {"requests", "sectors_aperture_sysmem"}, ".sum");
   add("lts__t_sectors_srcunit_", {"tex_op_read", "tex_op_read_lookup_hit", "tex_op_write", "ltcfabric"},
       ".sum");
   add("dram__bytes_", {"read", "write"}, ".sum");
