@@ -37,6 +37,7 @@ l1:
   size: {value: 185 KiB, from: "publication: Wang et al."}
   latency: {value: 32, from: "publication: RRZE gpu-benches, 33 cycles for 8 bytes"}
 gpc:
+  request_links: {value: 1, from: "assumption"}
   max_cluster: {value: 1, from: "specification"}
   count: {value: 7, from: "specification"}
   latency: {value: 33, from: "assumption: half of the way to L2"}
@@ -49,8 +50,10 @@ crossbar:
   partition_width: {value: 1280 B, from: "assumption"}
   partition_latency: {value: 60, from: "publication: Luo et al., 150 cycles more for a far hit"}
 l2:
+  latency: {value: 22, from: "assumption"}
   size: {value: 40 MiB, from: "specification"}
 dram:
+  refresh_groups: {value: 16, from: "assumption"}
   channels: {value: 40, from: "specification: 5120 bits, in channels of 128"}
   channel_width: {value: 32 B, from: "specification"}
   latency: {value: 169 ns, from: "publication: RRZE gpu-benches, 552 cycles for a miss"}

@@ -13,7 +13,8 @@ sm:
   max_blocks: {value: 32, from: "specification"}
   max_barriers: {value: 64, from: "specification: cuda_occupancy.h"}
   barrier_latency: {value: 14, from: "microbenchmark: control, barriers"}
-  divergence_latency: {value: 4, from: "microbenchmark: divergence_costs"}
+  divergence_latency: {value: 3, from: "microbenchmark: divergence_costs"}
+  convergence_latency: {value: 6, from: "microbenchmark: functions, chain"}
   indirect_branch_latency: {value: 30, from: "microbenchmark: divergence_costs, indirect_calls"}
   warp_launch_interval: {value: 2, from: "microbenchmark: launch, empty"}
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
@@ -136,16 +137,20 @@ l1:
   tag_banks: {value: 4, from: "microbenchmark: caches, l1_rate"}
   latency: {value: 32, from: "microbenchmark: caches, chase"}
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
+  idle_fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
   release_latency: {value: 210, from: "microbenchmark: handshakes, fence"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 512, from: "microbenchmark: stores, beside_flood"}
+  max_write_sectors: {value: 512, from: "microbenchmark: stores, beside_flood"}
   combined_lines: {value: 24, from: "microbenchmark: requests, interleaved_stores"}
   combining_time: {value: 256, from: "microbenchmark: requests, interleaved_stores; stores, parts"}
   port_queue: {value: 32, from: "microbenchmark: stores, beside_flood"}
 gpc:
   count: {value: 8, from: "specification"}
-  latency: {value: 46, from: "assumption: half of the way to L2"}
-  request_width: {value: 512 B, from: "microbenchmark: scattered, gather, which the slices limit first"}
+  latency: {value: 42, from: "assumption: half of the way to L2"}
+  latency_spread: {value: 25, from: "measured: the mean latency of atomics from each SM of an H200"}
+  request_width: {value: 384 B, from: "microbenchmark: atomics, spread; caches, l2_write"}
+  request_links: {value: 3, from: "microbenchmark: atomics, nearby"}
   reply_width: {value: 750 B, from: "microbenchmark: deliveries, deliver to one GPC"}
   merged_reads: {value: 4, from: "microbenchmark: caches, l2_read_same"}
   merge_window: {value: 90, from: "microbenchmark: caches, l2_read_same"}
@@ -158,10 +163,10 @@ tlb:
   region: {value: 32 MiB, from: "microbenchmark: loads, first_touch"}
   miss_latency: {value: 450 ns, from: "microbenchmark: loads, first_touch"}
 crossbar:
-  latency: {value: 46, from: "microbenchmark: caches, chase"}
+  latency: {value: 43, from: "microbenchmark: caches, chase"}
   request_width: {value: 32 B, from: "microbenchmark: caches, l2_write"}
   reply_width: {value: 128 B, from: "microbenchmark: caches, l2_read"}
-  partition_latency: {value: 68, from: "microbenchmark: caches, atomic_latency"}
+  partition_latency: {value: 61, from: "microbenchmark: caches, atomic_latency"}
   partition_width: {value: 640 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
 l2:
   size: {value: 50 MiB, from: "specification"}
@@ -171,7 +176,8 @@ l2:
   ways: {value: 16, from: "publication: Wang et al."}
   replacement: {value: lru, from: "assumption"}
   dirty_ways: {value: 7, from: "microbenchmark: dram, stream"}
-  latency: {value: 22, from: "assumption"}
+  latency: {value: 36, from: "assumption"}
+  latency_spread: {value: 36, from: "microbenchmark: distances, gather_chase"}
   partial_ways: {value: 2, from: "microbenchmark: dram, scatter; caches, l2_write"}
   fill_size: {value: 64 B, from: "microbenchmark: dram, scatter"}
   max_misses: {value: 256, from: "assumption"}
@@ -198,7 +204,7 @@ dram:
   write_to_read: {value: 10 ns, from: "assumption"}
   refresh_interval: {value: 2600 ns, from: "microbenchmark: dram, cold_chase; loads, where a tenth of the accesses meet a refresh"}
   refresh: {value: 260 ns, from: "microbenchmark: dram, cold_chase, whose accesses wait up to this long"}
-  refresh_groups: {value: 16, from: "assumption"}
+  refresh_groups: {value: 4, from: "microbenchmark: loads, dependent_loads"}
 launch:
   overhead: {value: 3720, from: "microbenchmark: launch, empty"}
   placement: {value: most_room, from: "publication: Gilman et al."}

@@ -4,6 +4,9 @@ extends: h100
 product: {value: NVIDIA H200, from: "specification"}
 clocks:
   dram: {value: 3201 MHz, from: "specification"}
+l1:
+  fence_latency: {value: 430, from: "microbenchmark: caches, fence_latency"}
+  idle_fence_latency: {value: 205, from: "microbenchmark: caches, fence_latency"}
 crossbar:
   partition_width: {value: 768 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
 l2:

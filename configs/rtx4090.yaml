@@ -41,6 +41,7 @@ l1:
   size: {value: 121 KiB, from: "publication: Wang et al."}
   latency: {value: 33, from: "publication: RRZE gpu-benches, on L40: 34 cycles for 8 bytes"}
 gpc:
+  request_links: {value: 1, from: "assumption"}
   max_cluster: {value: 1, from: "specification"}
   count: {value: 11, from: "specification"}
   latency: {value: 49, from: "assumption: half of the way to L2"}
@@ -51,6 +52,7 @@ crossbar:
   reply_width: {value: 64 B, from: "assumption"}
   latency: {value: 49, from: "publication: Luo et al., 285 cycles for a hit"}
 l2:
+  latency: {value: 22, from: "assumption"}
   size: {value: 72 MiB, from: "specification"}
   partitions: {value: 1, from: "publication: Wang et al."}
   slices: {value: 36, from: "publication: Wang et al."}

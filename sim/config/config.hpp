@@ -104,7 +104,7 @@ struct Wgmma {
 
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
-  Cycles divergence_latency = 0, indirect_branch_latency = 0;
+  Cycles divergence_latency = 0, convergence_latency = 0, indirect_branch_latency = 0;
   Cycles barrier_latency = 0, warp_launch_interval = 0, exit_latency = 0;
   Scheduler scheduler;
   RegisterFile registers;
@@ -119,14 +119,16 @@ struct Sm {
 
 struct L1 {
   Bytes size = 0;
-  Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, combined_lines = 0;
-  Cycles latency = 0, fence_latency = 0, release_latency = 0, combining_time = 0, port_queue = 0;
+  Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, max_write_sectors = 0, combined_lines = 0;
+  Cycles latency = 0, combining_time = 0, port_queue = 0;
+  Cycles fence_latency = 0, idle_fence_latency = 0, release_latency = 0;
   std::string replacement;
 };
 
 struct Gpc {
-  Count count = 0, merged_reads = 0, max_cluster = 0;
-  Cycles latency = 0, merge_window = 0, peer_latency = 0, far_peer_latency = 0, barrier_latency = 0;
+  Count count = 0, request_links = 0, merged_reads = 0, max_cluster = 0;
+  Cycles latency = 0, latency_spread = 0, merge_window = 0;
+  Cycles peer_latency = 0, far_peer_latency = 0, barrier_latency = 0;
   Bytes request_width = 0, reply_width = 0, peer_width = 0;
 };
 
@@ -144,7 +146,7 @@ struct L2 {
   Bytes size = 0, slice_width = 0, fill_size = 0;
   Count partitions = 0, slices = 0, ways = 0, dirty_ways = 0, partial_ways = 0, max_misses = 0,
         max_writes = 0;
-  Cycles latency = 0;
+  Cycles latency = 0, latency_spread = 0;
   double atomic_interval = 0, float_atomic_interval = 0;
   std::string replacement;
 };

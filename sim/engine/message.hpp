@@ -49,8 +49,11 @@ struct Message {
   std::uint8_t sectors = 0;       // a mask
   std::uint8_t kernel = 0;        // among those that run at once
   bool is_multicast : 1 = false;  // of a Read, which then merges with no other
-  bool is_float : 1 = false;      // of an Atomic or Reduce
-  bool is_merged : 1 = false;     // a Read, or its Reply, that shares another's data
+  bool is_float : 1 = false;      // of an Atomic or Reduce, in any precision
+  bool is_double : 1 = false;
+  bool has_one_operand : 1 = false;
+  bool is_polled : 1 = false;  // of a Watch: by loads, so that a change is seen only at the next one
+  bool is_merged : 1 = false;  // a Read, or its Reply, that shares another's data
 };
 
 }  // namespace warpsim::engine

@@ -26,8 +26,7 @@ Gpu::Gpu(const config::Config& config, const trace::TraceReader& trace, Batch ba
     engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, has_cold_tlb, totals_), gpc);
   }
   for (unsigned slice = 0; slice < config.l2.slices; ++slice) {
-    engine_.add(slices_.emplace_back(config, topology_, slice / topology_.slices_per_partition, totals_),
-                slice);
+    engine_.add(slices_.emplace_back(config, topology_, slice, totals_), slice);
   }
   for (unsigned channel = 0; channel < topology_.channels; ++channel) {
     engine_.add(channels_.emplace_back(config, topology_, channel, totals_), channel);

@@ -116,7 +116,8 @@ BankPasses bank_passes(const WarpAccess& access, BankUse use, unsigned banks) {
   for (unsigned first = 0; first < kLanes; first += group) {
     const auto lanes = static_cast<std::uint32_t>(access.lanes & (bit(group) - 1) << first);
     if (lanes == 0) continue;
-    passes.actual += deepest_bank(access, lanes, use != BankUse::Serialise, banks);
+    passes.actual +=
+        use == BankUse::TrySwap ? 2 : deepest_bank(access, lanes, use != BankUse::Serialise, banks);
     ++passes.least;
   }
   return passes;

@@ -41,6 +41,7 @@ enum class BankUse : std::uint8_t {
   Load,       // lanes share a word, and neighbours that all do so share a pass
   Store,      // lanes share a word
   Serialise,  // each lane takes its own turn at a word
+  TrySwap,    // one lane in each bank is read and then written; the others fail, and their loop tries again
 };
 
 struct BankPasses {

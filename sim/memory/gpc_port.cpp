@@ -8,6 +8,7 @@ GpcPort::GpcPort(const config::Config& config, const Topology& topology, unsigne
                  metrics::Totals& totals)
     : topology_(topology),
       partition_(topology.partition_of_gpc(number)),
+      links_(std::min(config.gpc.request_links, topology.slices_per_partition)),
       request_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.request_width, topology.l2_period)),
       reply_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.reply_width, topology.l2_period)),
       tlb_(config.tlb, has_cold_tlb),
@@ -32,9 +33,12 @@ void GpcPort::forward_request(Message request) {
   const Time duration = is_sync ? 0 : request_flits(request) * request_flit_time_;
   ledger_[request.kernel][Counter::GpcRequestTime] += duration;
   const std::uint64_t line = is_sync ? request.address / kLineBytes : request.address;
-  request.at = tlb_.translate(line, requests_.reserve(request.at, duration)) + topology_.gpc_to_slice;
+  const unsigned slice = topology_.cache_place(line).slice;
+  engine::Port& link = links_[slice * links_.size() / topology_.slices_per_partition];
+  request.at =
+      tlb_.translate(line, link.reserve(request.at, duration * links_.size())) + topology_.gpc_to_slice;
   request.reply_to = id();
-  send(topology_.slice(partition_, topology_.cache_place(line).slice), request);
+  send(topology_.slice(partition_, slice), request);
 }
 
 void GpcPort::forward_reply(Message reply) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/config/config.hpp"
 #include "sim/engine/engine.hpp"
 #include "sim/memory/tlb.hpp"
@@ -21,9 +23,10 @@ class GpcPort : public engine::Unit {
 
   const Topology& topology_;
   unsigned partition_;
+  std::vector<engine::Port> links_;  // for requests
   Time request_flit_time_, reply_flit_time_;
   Tlb tlb_;
-  engine::Port requests_, replies_;
+  engine::Port replies_;
   metrics::Ledger ledger_;
 };
 

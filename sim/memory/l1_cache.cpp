@@ -1,5 +1,7 @@
 #include "sim/memory/l1_cache.hpp"
 
+#include <bit>
+
 namespace warpsim::memory {
 
 L1Cache::L1Cache(const config::Config& config, const Topology& topology, engine::Unit& sm,
@@ -20,7 +22,8 @@ L1Cache::Lookup L1Cache::read(const LineAccess& access, const Client& client) {
     read_through(MessageKind::Read, access, client);
     return {0, true};
   }
-  const std::uint8_t absent = sectors & ~line->valid;
+  // Words that the SM wrote are there, even if the rest of their sector is not.
+  const std::uint8_t absent = touched_sectors(access.words & ~line->written_words) & ~line->valid;
   const std::uint8_t missing = absent & ~line->pending;
   if (missing != 0) {
     line->pending |= missing;
@@ -79,7 +82,8 @@ void L1Cache::send_buffered(Time until, Time now) {
   while (!buffer_.empty() && buffer_.deadline() <= until) transmit(buffer_.take_oldest(), now);
 }
 
-void L1Cache::send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client) {
+void L1Cache::send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client,
+                        bool is_polled) {
   send_buffered(kNever, client.now);
   sm_.send(topology_.gpc(topology_.gpc_of_sm(sm_.id())),
            {.at = std::max(client.now, request_port_.free_at()) + topology_.sm_to_gpc,
@@ -88,7 +92,8 @@ void L1Cache::send_sync(MessageKind kind, std::uint64_t address, std::uint32_t c
             .value = count,
             .sm = sm_.id(),
             .kind = kind,
-            .kernel = client.kernel});
+            .kernel = client.kernel,
+            .is_polled = is_polled});
 }
 
 L1Cache::Cache::Line* L1Cache::find_or_allocate(std::uint64_t address) {
@@ -106,11 +111,16 @@ L1Cache::Cache::Line* L1Cache::find_or_allocate(std::uint64_t address) {
 void L1Cache::send(Message request, const Client& client) {
   request.kernel = client.kernel;
   request.is_float = client.is_float;
+  request.is_double = client.is_double;
+  request.has_one_operand = is_atomic(request) && std::popcount(request.value) * kWordBytes <=
+                                                      std::max<unsigned>(client.bytes, kWordBytes);
   request.is_multicast = client.is_multicast;
   transmit(request, client.now);
 }
 
 void L1Cache::transmit(Message request, Time now) {
+  if (request.kind == MessageKind::Write || request.kind == MessageKind::Reduce)
+    write_sectors_ += sector_count(request.sectors);
   const Time duration = request_flits(request) * flit_time_;
   ledger_[request.kernel][metrics::Counter::SmRequestTime] += duration;
   request.at = request_port_.reserve(now, duration) + topology_.sm_to_gpc;

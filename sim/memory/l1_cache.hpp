@@ -22,7 +22,8 @@ class L1Cache {
     Time now;
     std::uint32_t number;
     std::uint8_t kernel;
-    bool is_float, is_multicast;
+    std::uint8_t bytes;  // of each lane
+    bool is_float, is_double, is_multicast;
   };
 
   /// What the SM does with a write besides sending it on. Each includes the one before.
@@ -41,7 +42,9 @@ class L1Cache {
 
   bool is_at_rest() const { return reads_ == 0 && writes_ == 0; }
   bool can_read() const { return reads_ < config_.l1.max_misses; }
-  bool can_write() const { return writes_ < config_.l1.max_writes; }
+  bool can_write() const {
+    return writes_ < config_.l1.max_writes && write_sectors_ < config_.l1.max_write_sectors;
+  }
   unsigned writes_in_flight() const { return writes_; }
   bool has_writes_in_flight(unsigned kernel) const { return writes_by_kernel_[kernel] != 0; }
   Time port_free_at() const { return request_port_.free_at(); }
@@ -58,11 +61,13 @@ class L1Cache {
   /// Sends the waiting writes whose deadlines are no later than `until`.
   void send_buffered(Time until, Time now);
   /// A Signal or Watch, which follows the requests before it.
-  void send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client);
+  void send_sync(MessageKind kind, std::uint64_t address, std::uint32_t count, const Client& client,
+                 bool is_polled = false);
 
-  void acknowledge(unsigned kernel) {
+  void acknowledge(const Message& write) {
     --writes_;
-    --writes_by_kernel_[kernel];
+    --writes_by_kernel_[write.kernel];
+    write_sectors_ -= sector_count(write.sectors);
   }
 
   void prefetch_set(const LineAccess& access) { cache_.prefetch_set(cache_.set_of(access.line)); }
@@ -106,6 +111,7 @@ class L1Cache {
   engine::Port request_port_;
   Time flit_time_ = 0, combining_time_ = 0;
   unsigned reads_ = 0, writes_ = 0;
+  unsigned write_sectors_ = 0;  // of those that have left
   std::uint32_t writes_sent_ = 0;
   std::array<std::uint32_t, metrics::kMaxConcurrentKernels> writes_by_kernel_{};
 };

@@ -1,5 +1,8 @@
 #include "sim/memory/l2_slice.hpp"
 
+#include <cmath>
+#include <utility>
+
 namespace warpsim::memory {
 namespace {
 
@@ -9,10 +12,6 @@ using metrics::Counter;
 constexpr std::uint32_t kUncached = 1U << 31;
 constexpr std::uint32_t kBeforeWriteBack = ~0U;  // `value` is then the sectors to write
 
-bool is_atomic(const Message& request) {
-  return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce;
-}
-
 std::uint8_t widen(std::uint8_t sectors, std::uint64_t fill_size) {
   if (fill_size == kSectorBytes || sectors == 0) return sectors;
   if (fill_size == kLineBytes) return 0xf;
@@ -21,15 +20,23 @@ std::uint8_t widen(std::uint8_t sectors, std::uint64_t fill_size) {
 
 }  // namespace
 
-L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigned partition,
+L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigned number,
                  metrics::Totals& totals)
     : config_(config.l2),
       topology_(topology),
-      partition_(partition),
+      partition_(number / topology.slices_per_partition),
       sector_time_(engine::transfer_time(kSectorBytes, config.l2.slice_width, topology.l2_period)),
       link_flit_time_(engine::transfer_time(std::uint64_t{kSectorBytes} * topology.slices_per_partition,
                                             config.crossbar.partition_width, topology.l2_period)),
+      atomics_(config.l2, topology.l2_period),
+      poll_period_(2 * (topology.sm_to_gpc + topology.gpc_to_slice) + topology.through_slice +
+                   config.l1.latency * topology.sm_period),
       ledger_(totals) {
+  const Time spread = std::min(config.l2.latency_spread, config.l2.latency) * topology.l2_period;
+  for (unsigned gpc = 0; gpc < topology.gpcs; ++gpc) {
+    const double distance = evenly_spread(gpc * topology.slices_per_partition + number);
+    to_gpc_.push_back(topology.gpc_to_slice + std::llround(static_cast<double>(spread) * distance));
+  }
   cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways,
                 replacement_named(config.l2.replacement));
   if (config.gpc.merged_reads > 1)
@@ -101,17 +108,20 @@ void L2Slice::serve_sync(const Message& request, Time now) {
     send(topology_.slice(place.home, place.slice), forwarded);
     return;
   }
-  const auto end_watch = [&](Message watch) {
+  const auto end_watch = [&](Message watch, Time seen_at) {
     watch.kind = MessageKind::WatchEnded;
-    watch.at = now + topology_.through_slice + topology_.gpc_to_slice +
+    watch.at = seen_at + topology_.through_slice + topology_.gpc_to_slice +
                (is_from_own_gpc(watch) ? 0 : topology_.between_partitions);
     send(watch.reply_to, watch);
   };
   if (request.kernel >= sync_.size()) sync_.resize(request.kernel + 1);
   if (request.kind == MessageKind::Signal) {
-    sync_[request.kernel].signal(request.address, end_watch);
+    sync_[request.kernel].signal(request.address, [&](const Message& watch) {
+      const Time since_poll = (now - watch.at) % poll_period_;
+      end_watch(watch, watch.is_polled ? now + poll_period_ - since_poll : now);
+    });
   } else if (sync_[request.kernel].reached(request.address, request.value, request)) {
-    end_watch(request);
+    end_watch(request, now);
   }
 }
 
@@ -182,7 +192,8 @@ void L2Slice::write(const Message& request, const Place& place, Time now) {
 void L2Slice::answer(const Message& request, Line* line, Time now) {
   const bool writes = request.kind == MessageKind::Write || is_atomic(request);
   if (is_atomic(request)) {
-    now = modify(request, now);
+    now = occupy(atomics_.has_room_at(request, now), atomics_.duration(request), request.kernel);
+    now = atomics_.start(request, now);
     if (line != nullptr) mark_written(*line, request.value, request, now);
   } else if (request.is_merged) {
     now = std::max(now, port_.free_at());
@@ -202,25 +213,13 @@ void L2Slice::reply_to(const Message& request, Time now) {
   if (request.kind == MessageKind::Prefetch) reply.sectors = 0;
   reply.at = now + topology_.through_slice;
   if (!is_from_own_gpc(request)) {
-    const Time duration = has_data ? sector_count(reply.sectors) * link_flit_time_ : 0;
+    const Time duration = has_data ? link_time(reply) : 0;
     reply.at = link_.reserve(now, duration) + topology_.through_slice + topology_.between_partitions;
     // What goes straight to a far GPC still passes through the slice on its side.
     if (to_gpc) reply.at += topology_.through_slice;
   }
-  if (to_gpc) reply.at += topology_.gpc_to_slice;
+  if (to_gpc) reply.at += to_gpc_[request.reply_to - topology_.gpc(0)];
   send(request.reply_to, reply);
-}
-
-Time L2Slice::modify(const Message& atomic, Time now) {
-  const auto time_of = [&](double cycles) {
-    return static_cast<Time>(cycles * static_cast<double>(topology_.l2_period));
-  };
-  if (atomic.is_float && atomic.address == last_atomic_line_ && (atomic.value & last_atomic_words_) != 0)
-    now = std::max(now, last_atomic_time_ + time_of(config_.float_atomic_interval));
-  const Time duration = time_of(config_.atomic_interval + sector_count(atomic.sectors) - 1);
-  last_atomic_line_ = atomic.address;
-  last_atomic_words_ = atomic.value;
-  return last_atomic_time_ = occupy(now, duration, atomic.kernel);
 }
 
 void L2Slice::fill(const Message& reply) {
@@ -240,8 +239,8 @@ void L2Slice::fill(const Message& reply) {
 
 void L2Slice::forward_home(Message request, const Place& place, Time now) {
   // Requests without data have wires of their own.
-  const bool has_data = request.kind == MessageKind::Write || is_atomic(request);
-  if (has_data) now = link_.reserve(now, request_flits(request) * link_flit_time_);
+  if (request.kind == MessageKind::Write) now = link_.reserve(now, request_flits(request) * link_flit_time_);
+  if (is_atomic(request)) now = link_.reserve(now, link_time(request));
   request.at = now + topology_.between_partitions;
   send(topology_.slice(place.home, place.slice), request);
 }
@@ -304,6 +303,13 @@ void L2Slice::send_to_dram(Message request, Time now) {
   request.at = now + topology_.slice_to_channel;
   request.reply_to = id();
   send(topology_.channel(topology_.dram_place(request.address).channel), request);
+}
+
+// Lone operands of one line follow each other twice as fast (validation/microbench/requests.cu).
+Time L2Slice::link_time(const Message& message) {
+  const bool follows = std::exchange(last_link_line_, message.address) == message.address;
+  return follows && message.has_one_operand ? link_flit_time_ / 2
+                                            : sector_count(message.sectors) * link_flit_time_;
 }
 
 Time L2Slice::occupy(Time now, Time duration, std::uint8_t kernel) {

@@ -6,6 +6,7 @@
 #include "sim/config/config.hpp"
 #include "sim/engine/containers.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/memory/atomic_unit.hpp"
 #include "sim/memory/read_merger.hpp"
 #include "sim/memory/sectored_cache.hpp"
 #include "sim/memory/sync_locations.hpp"
@@ -18,8 +19,7 @@ namespace warpsim::memory {
 /// in the other partitions. It takes no request while it has run out of room for misses or write-backs.
 class L2Slice : public engine::Unit {
  public:
-  L2Slice(const config::Config& config, const Topology& topology, unsigned partition,
-          metrics::Totals& totals);
+  L2Slice(const config::Config& config, const Topology& topology, unsigned number, metrics::Totals& totals);
 
   bool is_at_rest() const { return dram_reads_ == 0 && dram_writes_ == 0 && backlog_.empty(); }
 
@@ -46,7 +46,6 @@ class L2Slice : public engine::Unit {
   void write(const Message& request, const Place& place, Time now);
   void answer(const Message& request, Line* line, Time now);
   void reply_to(const Message& request, Time now);
-  Time modify(const Message& atomic, Time now);
   void fill(const Message& reply);
   void forward_home(Message request, const Place& place, Time now);
 
@@ -59,6 +58,8 @@ class L2Slice : public engine::Unit {
   Time data_time(std::uint8_t sectors) const {
     return std::max(topology_.l2_period, sector_count(sectors) * sector_time_);
   }
+  /// Of its data, between partitions.
+  Time link_time(const Message& message);
   bool is_from_own_gpc(const Message& request) const;
   void count(const Message& request, unsigned hits);
 
@@ -69,9 +70,10 @@ class L2Slice : public engine::Unit {
   Cache cache_;
   std::unique_ptr<ReadMerger> merger_;  // if reads merge at all
   engine::Port port_, link_;
-  std::uint64_t last_atomic_line_ = 0;
-  std::uint32_t last_atomic_words_ = 0;
-  Time last_atomic_time_ = 0;
+  std::uint64_t last_link_line_ = 0;
+  AtomicUnit atomics_;
+  std::vector<Time> to_gpc_;  // by GPC, for a reply
+  Time poll_period_;
   unsigned dram_reads_ = 0, dram_writes_ = 0;
   engine::Fifo<Message> backlog_;
   engine::Pool<Message> uncached_;            // requests whose set had no line to spare

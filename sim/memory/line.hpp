@@ -1,7 +1,9 @@
 // Requests name a 128-byte line by its number, and its four 32-byte sectors by a mask.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "sim/engine/message.hpp"
 
@@ -34,13 +36,23 @@ constexpr std::uint8_t touched_sectors(std::uint32_t words) {
 
 constexpr std::uint8_t whole_sectors(std::uint32_t words) { return touched_sectors(~words) ^ 0xf; }
 
+constexpr bool is_atomic(const Message& request) {
+  return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce;
+}
+
 /// The 32-byte flits of a request on its way to L2.
 constexpr unsigned request_flits(const Message& request) {
   const unsigned sectors = sector_count(request.sectors);
   // Parts of sectors need a flit for their mask of bytes.
   if (request.kind == MessageKind::Write)
     return sectors + (sectors == 1 || whole_sectors(request.value) != request.sectors ? 1 : 0);
-  return request.kind == MessageKind::Atomic || request.kind == MessageKind::Reduce ? sectors : 1;
+  // An atomic's header has room for one operand.
+  return is_atomic(request) && !request.has_one_operand ? sectors + 1 : 1;
+}
+
+/// Between -1 and 1. Consecutive numbers cover that range evenly, and 0 is in its middle.
+inline double evenly_spread(unsigned number) {
+  return 2 * std::fmod(number * std::numbers::phi + 0.5, 1) - 1;
 }
 
 constexpr std::uint32_t scramble(std::uint64_t value) {

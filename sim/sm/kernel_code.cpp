@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -111,6 +112,24 @@ bool stays_in_sm(Opcode opcode, Action action) {
   return action == Action::Shuffle || std::ranges::count(kShared, opcode) != 0;
 }
 
+unsigned count_registers(const auto& ids) {
+  return std::ranges::count_if(ids, [](isa::RegisterId id) { return id < isa::kRZ; });
+}
+
+/// The value, or the most that `Field` holds.
+template <class Field>
+Field saturated(unsigned value) {
+  return static_cast<Field>(std::min<unsigned>(value, std::numeric_limits<Field>::max()));
+}
+
+memory::BankUse bank_use_of(const isa::Instruction& instruction, const DecodedInstruction& decoded) {
+  using enum memory::BankUse;
+  if (decoded.action != Action::Atomic && decoded.action != Action::Reduce)
+    return decoded.action == Action::Load && !decoded.moves_matrices ? Load : Store;
+  if (instruction.has("CAST")) return TrySwap;
+  return instruction.has("POPC") || decoded.is_mbarrier ? Store : Serialise;
+}
+
 void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
                    DecodedInstruction& decoded) {
   const bool in_sm = stays_in_sm(instruction.opcode, decoded.action);
@@ -118,15 +137,15 @@ void decode_memory(const isa::Instruction& instruction, const isa::Usage& usage,
   decoded.throttle = in_sm ? Stall::MioThrottle : Stall::LgThrottle;
   decoded.access_bytes = static_cast<std::uint8_t>(usage.access_bytes);
   decoded.moves_matrices = instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM;
-  const auto results = std::ranges::count_if(usage.writes, [](isa::RegisterId id) { return id < isa::kRZ; });
-  decoded.register_count = static_cast<std::uint8_t>(std::max<long>({1, results, usage.slots[1].count}));
+  decoded.register_count = std::max<unsigned>({1, count_registers(usage.writes), usage.slots[1].count});
   decoded.reads_at_home = instruction.has("STRONG") && instruction.has("SYS");
   decoded.skips_l1 = decoded.reads_at_home || (instruction.has("STRONG") && instruction.has("GPU")) ||
                      instruction.has("BYPASS");
   decoded.is_mbarrier = instruction.opcode == Opcode::SYNCS;
   decoded.uses_banks =
       usage.access != isa::AccessKind::None && !decoded.is_mbarrier && !is_bulk(decoded.action);
-  decoded.merges_lanes = instruction.has("POPC") || decoded.is_mbarrier;
+  decoded.bank_use = bank_use_of(instruction, decoded);
+  decoded.is_double = instruction.has("F64");
   decoded.is_float = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
     return modifier == "F32" || modifier == "F64" || modifier.find("F16") != std::string::npos;
   });
@@ -157,7 +176,7 @@ void decode_operands(const isa::Instruction& instruction, DecodedInstruction& de
 // What an instruction takes from others besides its own pipe.
 void decode_sharing(const isa::Usage& usage, const isa::PipeSpeeds& speeds, const config::Sm& sm,
                     DecodedInstruction& decoded) {
-  const auto narrow = [](unsigned cycles) { return static_cast<std::uint8_t>(std::min(cycles, 0xffU)); };
+  const auto narrow = saturated<std::uint8_t>;
   if (usage.pipe == Pipe::Multiply) {
     // It runs on FP32 lanes, and on all of them where the two pipes are as wide.
     decoded.fp32_cycles =
@@ -170,11 +189,8 @@ void decode_sharing(const isa::Usage& usage, const isa::PipeSpeeds& speeds, cons
   } else if (usage.pipe == Pipe::Special) {
     decoded.dispatch_time = std::lround(sm.pipes.special_dispatch_time * kPartsOfCycle);
   } else if (usage.pipe == Pipe::LoadStore) {
-    const auto is_register = [](isa::RegisterId id) { return id < isa::kRZ; };
-    const auto moved =
-        std::ranges::count_if(usage.reads, is_register) + std::ranges::count_if(usage.writes, is_register);
-    decoded.dispatch_time =
-        std::lround(static_cast<double>(moved) * sm.registers.transfer_time * kPartsOfCycle);
+    const unsigned moved = count_registers(usage.reads) + count_registers(usage.writes);
+    decoded.dispatch_time = std::lround(moved * sm.registers.transfer_time * kPartsOfCycle);
   }
 }
 
@@ -183,7 +199,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
                               const config::Sm& sm) {
   const PipeModel model = model_of(usage.pipe, sm);
   const isa::Pace pace = speeds.pace(usage);
-  const auto narrow = [](unsigned cycles) { return static_cast<std::uint16_t>(std::min(cycles, 0xffffU)); };
+  const auto narrow = saturated<std::uint16_t>;
   DecodedInstruction decoded{.action = action_of(instruction, usage, control),
                              .gate = gate_of(usage.pipe),
                              .group = model.group,
@@ -199,6 +215,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
   if (model.group == PipeGroup::Xu || model.group == PipeGroup::Adu) decoded.throttle = Stall::MioThrottle;
   constexpr Opcode kStayPut[] = {Opcode::BSSY, Opcode::BREAK, Opcode::BMOV, Opcode::YIELD, Opcode::NANOSLEEP};
   decoded.may_jump = usage.pipe == Pipe::Branch && std::ranges::count(kStayPut, instruction.opcode) == 0;
+  decoded.converges = instruction.opcode == Opcode::BSYNC;
   const auto is_register = [](const isa::Operand& operand) {
     return operand.kind == isa::OperandKind::Register;
   };

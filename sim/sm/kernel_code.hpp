@@ -7,6 +7,7 @@
 
 #include "sim/config/config.hpp"
 #include "sim/isa/usage.hpp"
+#include "sim/memory/coalescer.hpp"
 #include "sim/metrics/counters.hpp"
 #include "sim/trace/encoding.hpp"
 #include "sim/trace/program.hpp"
@@ -87,8 +88,9 @@ struct alignas(64) DecodedInstruction {
   bool may_jump = false;
   bool skips_l1 = false;
   bool reads_at_home = false;
-  bool merges_lanes = false;  // a shared atomic whose lanes at one address count as one
-  bool is_float = false;
+  bool converges = false;
+  memory::BankUse bank_use = memory::BankUse::Store;
+  bool is_float = false, is_double = false;
   bool moves_matrices = false;
   bool uses_banks = false;  // of shared memory and the L1
   bool is_mbarrier = false;
@@ -101,6 +103,8 @@ struct alignas(64) DecodedInstruction {
   std::uint32_t argument = 0;  // unless the trace gives one
   std::array<SourceRead, isa::kSourceSlots> sources;
 };
+
+static_assert(sizeof(DecodedInstruction) == 64, "one line of the host's cache");
 
 struct KernelCode {
   std::vector<DecodedInstruction> instructions;

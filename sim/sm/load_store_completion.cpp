@@ -12,12 +12,13 @@ bool signals_at_end(const MemoryOperation& operation) {
 }  // namespace
 
 void LoadStoreUnit::begin_waits(std::uint32_t number, Cycle now) {
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   for (const trace::SyncEvent& event : operation.sync) {
     if (event.is_signal()) continue;
     if (event.space != trace::Space::Shared) {
       l1_.send_sync(engine::MessageKind::Watch, event.address, event.count,
-                    operation.client(number, clock_.time_of(now)));
+                    operation.client(number, clock_.time_of(now)),
+                    operation.instruction->action == Action::Load);
     } else if (trace::is_remote(event.address)) {
       peers_.send(*operation.warp->block, trace::remote_rank(event.address),
                   {.address = trace::shared_offset(event.address),
@@ -36,14 +37,14 @@ void LoadStoreUnit::begin_waits(std::uint32_t number, Cycle now) {
 }
 
 void LoadStoreUnit::end_wait(std::uint32_t number, Cycle now) {
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   if (--operation.waits == 0 && !signals_at_end(operation)) signal(number, now);
   const bool in_sm = operation.instruction->gate == kSharedQueueGate;
   finish_part(number, now + (in_sm ? config_.sm.shared.latency : config_.l1.latency), now);
 }
 
 void LoadStoreUnit::signal(std::uint32_t number, Cycle now) {
-  const Operation& operation = operations_[number];
+  const MemoryOperation& operation = operations_[number];
   for (const trace::SyncEvent& event : operation.sync) {
     if (!event.is_signal()) continue;
     if (event.space != trace::Space::Shared) {
@@ -69,7 +70,7 @@ void LoadStoreUnit::end_shared_wait(SharedWaiter waiter, Cycle now) {
 }
 
 void LoadStoreUnit::finish_part(std::uint32_t number, Cycle at, Cycle now) {
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   operation.done_at = std::max(operation.done_at, at);
   if (--operation.unfinished != 0) return;
   const Action action = operation.instruction->action;
@@ -83,7 +84,7 @@ void LoadStoreUnit::finish_part(std::uint32_t number, Cycle at, Cycle now) {
 void LoadStoreUnit::retire_copies(Warp& warp, Cycle now) {
   while (!warp.copies.empty() && operations_[warp.copies.front()].unfinished == 0) {
     const std::uint32_t number = warp.copies.pop();
-    Operation& operation = operations_[number];
+    MemoryOperation& operation = operations_[number];
     operation.done_at = warp.copies_done_at = std::max(warp.copies_done_at, operation.done_at);
     if (operation.instruction->action == Action::CommitCopies) signal(number, now);
     complete(number, now);
@@ -91,7 +92,7 @@ void LoadStoreUnit::retire_copies(Warp& warp, Cycle now) {
 }
 
 void LoadStoreUnit::complete(std::uint32_t number, Cycle now) {
-  const Operation& operation = operations_[number];
+  const MemoryOperation& operation = operations_[number];
   const Action action = operation.instruction->action;
   Warp& warp = *operation.warp;
   operations_.release(number);

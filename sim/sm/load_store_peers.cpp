@@ -19,7 +19,7 @@ unsigned request_bytes(std::uint8_t sectors, bool loads, bool is_atomic) {
 }  // namespace
 
 // Returns whether any lane stays in its own block.
-bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& access) {
+bool LoadStoreUnit::add_peers(MemoryOperation& operation, const trace::AccessView& access) {
   bool any_own = false;
   for (const unsigned lane : SetBits(access.shape->lanes)) {
     const std::uint64_t address = access.address(lane);
@@ -34,10 +34,10 @@ bool LoadStoreUnit::add_peers(Operation& operation, const trace::AccessView& acc
 }
 
 void LoadStoreUnit::send_to_peers(std::uint32_t number, Cycle now) {
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   const DecodedInstruction& instruction = *operation.instruction;
   const bool loads = instruction.action == Action::Load;
-  const bool is_atomic = !loads && instruction.action != Action::Store && !instruction.merges_lanes;
+  const bool is_atomic = instruction.bank_use >= memory::BankUse::Serialise;
   const bool returns = loads || (is_atomic && !operation.writes);
   for (const PeerAccess& peer : operation.peers) {
     const std::uint8_t sectors = memory::touched_sectors(peer.words);

@@ -14,18 +14,9 @@ using metrics::Counter;
 constexpr std::uint64_t kFirstLocalLine = std::uint64_t{1} << 52;
 constexpr std::uint64_t kLocalLinesPerWarp = (1 << 22) + 1056;
 
-BankUse bank_use(const DecodedInstruction& instruction, trace::Space space) {
-  if (instruction.action == Action::Atomic || instruction.action == Action::Reduce) {
-    return instruction.merges_lanes ? BankUse::Store : BankUse::Serialise;
-  }
-  const bool reads = instruction.action == Action::Load ||
-                     (instruction.action == Action::Copy && space != trace::Space::Shared);
-  return reads && !instruction.moves_matrices ? BankUse::Load : BankUse::Store;
-}
-
 }  // namespace
 
-void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& detail) {
+void LoadStoreUnit::describe(MemoryOperation& operation, const trace::StepDetail& detail) {
   const DecodedInstruction& instruction = *operation.instruction;
   operation.writes = instruction.action == Action::Store || instruction.action == Action::Reduce;
   if (is_bulk(instruction.action)) return TmaUnit::describe(operation, detail);
@@ -48,12 +39,11 @@ void LoadStoreUnit::describe(Operation& operation, const trace::StepDetail& deta
   }
 }
 
-void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& access) {
+void LoadStoreUnit::add_shared(MemoryOperation& operation, const trace::AccessView& access) {
   const DecodedInstruction& instruction = *operation.instruction;
-  const memory::BankPasses passes =
-      access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
-                  bank_use(instruction, access.space), config_)
-          .passes;
+  const memory::BankPasses passes = access_cost(*operation.warp->block->kernel, access,
+                                                instruction.access_bytes, instruction.bank_use, config_)
+                                        .passes;
   operation.is_shared = true;
   // A copy's data goes from the L1 to shared memory in one pass over the banks that they have in common.
   operation.passes = instruction.action == Action::Copy
@@ -67,10 +57,11 @@ void LoadStoreUnit::add_shared(Operation& operation, const trace::AccessView& ac
       passes.actual - passes.least;
 }
 
-void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& access) {
+void LoadStoreUnit::add_global(MemoryOperation& operation, const trace::AccessView& access) {
   const DecodedInstruction& instruction = *operation.instruction;
-  const AccessCost& cost = access_cost(*operation.warp->block->kernel, access, instruction.access_bytes,
-                                       bank_use(instruction, access.space), config_);
+  const BankUse use = instruction.action == Action::Copy ? BankUse::Load : instruction.bank_use;
+  const AccessCost& cost =
+      access_cost(*operation.warp->block->kernel, access, instruction.access_bytes, use, config_);
   for (const memory::LineAccess& line : cost.lines) {
     operation.lines.push_back({line.line + access.base / memory::kLineBytes, line.words});
   }
@@ -88,7 +79,7 @@ void LoadStoreUnit::add_global(Operation& operation, const trace::AccessView& ac
   }
 }
 
-void LoadStoreUnit::split_by_destination(Operation& operation, const trace::StepDetail& detail) {
+void LoadStoreUnit::split_by_destination(MemoryOperation& operation, const trace::StepDetail& detail) {
   const trace::AccessView& from = detail.access_slots[0];
   const trace::AccessView& to = detail.access_slots[1];
   const unsigned bytes = operation.instruction->access_bytes;

@@ -1,5 +1,6 @@
 #include "sim/sm/load_store_unit.hpp"
 
+#include <cmath>
 #include <ranges>
 
 namespace warpsim::sm {
@@ -7,6 +8,9 @@ namespace {
 
 using engine::MessageKind;
 using metrics::Counter;
+
+// Between the lines that one sub-core stores (validation/microbench/stores.cu, parts).
+constexpr unsigned kStoreLineInterval = 2;
 
 // An H100 does not combine stores of less than a word.
 memory::L1Cache::WriteUse write_use(const DecodedInstruction& instruction) {
@@ -34,13 +38,16 @@ void LoadStoreUnit::configure(std::uint64_t carveout) {
   l1_.configure(carveout, clock_.period());
   reply_sector_time_ =
       engine::transfer_time(memory::kSectorBytes, config_.crossbar.reply_width, clock_.period());
+  fill_latency_ =
+      config_.l1.latency + std::lround(std::min(config_.gpc.latency_spread, config_.l1.latency - 1) *
+                                       memory::evenly_spread(sm_.id() / 2));
   first_local_warp_ = std::uint64_t{sm_.id()} * config_.sm.max_warps;
 }
 
 void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle now) {
   const DecodedInstruction& instruction = *warp.next;
   const std::uint32_t number = operations_.acquire();
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   operation.warp = &warp;
   operation.instruction = &instruction;
   operation.passes = operation.tag_passes = operation.next_line = operation.waits = 0;
@@ -68,7 +75,7 @@ void LoadStoreUnit::accept(Warp& warp, const trace::StepDetail& detail, Cycle no
   if (queue.size() >= (is_global ? config_.sm.load_store.global_queue : config_.sm.load_store.queue)) {
     table_.sub_cores()[warp.sub_core].scheduler.close(instruction.gate, now, kNever);
   }
-  if (!is_global || stalled_ == kNone)
+  if (!is_global || stalled_ == kNoOperation)
     wake_ = std::min(wake_, std::max({now + 1, pipeline_free_at_, queues.free_at}));
 }
 
@@ -88,11 +95,11 @@ void LoadStoreUnit::prefetch_for(std::span<const engine::Message> messages) {
   const auto is_reply = [](const engine::Message& message) { return message.kind == MessageKind::Reply; };
   for (const engine::Message& reply : messages | std::views::filter(is_reply)) l1_.prefetch_line(reply);
   for (const std::uint32_t number : operations_.next_free(kSoon))
-    prefetch(&operations_[number], sizeof(Operation));
+    prefetch(&operations_[number], sizeof(MemoryOperation));
   for (SubCoreQueues& queues : queues_) {
     for (engine::Fifo<Queued>* queue : {&queues.shared, &queues.global}) {
       for (std::uint32_t i = 0; i < std::min(queue->size(), kSoon); ++i)
-        prefetch(&operations_[(*queue)[i].operation], sizeof(Operation));
+        prefetch(&operations_[(*queue)[i].operation], sizeof(MemoryOperation));
     }
   }
   for (const engine::Message& reply : messages | std::views::filter(is_reply)) l1_.prefetch_waiter(reply);
@@ -101,13 +108,12 @@ void LoadStoreUnit::prefetch_for(std::span<const engine::Message> messages) {
 }
 
 void LoadStoreUnit::acknowledge(const engine::Message& message, Cycle now) {
-  l1_.acknowledge(message.kernel);
-  if (stalled_ != kNone || !tma_.is_idle()) wake_ = now;
+  l1_.acknowledge(message);
+  if (stalled_ != kNoOperation || !tma_.is_idle()) wake_ = now;
   std::erase_if(fences_, [&](Fence& fence) {
     const bool is_earlier = static_cast<std::int32_t>(message.token - fence.first_later_write) < 0;
     if (!is_earlier || --fence.writes_left > 0) return false;
-    const bool releases = operations_[fence.operation].instruction->action == Action::ReleaseFence;
-    finish_part(fence.operation, now + (releases ? config_.l1.release_latency : 1), now);
+    finish_part(fence.operation, now + 1, now);
     return true;
   });
 }
@@ -117,20 +123,20 @@ void LoadStoreUnit::step(Cycle now) {
     l1_.fill(arrivals_.pop().reply, [&](std::uint32_t client) {
       const std::uint32_t number = client & ~TmaUnit::kMapRead;
       if (number != client) tma_.map_arrived(number);
-      finish_part(number, now + config_.l1.latency, now);
+      finish_part(number, now + fill_latency_, now);
     });
   }
   if (l1_.write_deadline() != kNever) l1_.send_buffered(clock_.time_of(now), clock_.time_of(now));
   if (!tma_.is_idle()) step_tma(now);
-  if (stalled_ != kNone && send_lines(stalled_, now)) stalled_ = kNone;
+  if (stalled_ != kNoOperation && send_lines(stalled_, now)) stalled_ = kNoOperation;
   if (queued_ != 0 && pipeline_free_at_ <= now && !is_stopped()) start_next(now);
   plan(now);
 }
 
 void LoadStoreUnit::step_tma(Cycle now) {
   const std::uint32_t number = tma_.step(now);
-  if (number == kNone) return;
-  const Operation& operation = operations_[number];
+  if (number == kNoOperation) return;
+  const MemoryOperation& operation = operations_[number];
   const DecodedInstruction& instruction = *operation.instruction;
   if (instruction.action == Action::CommitBulk) {
     // The copies before it have read their shared memory; its result is that their writes have landed.
@@ -147,7 +153,7 @@ void LoadStoreUnit::start_next(Cycle now) {
     SubCoreQueues& queues = queues_[turn];
     const Cycle shared = queues.shared.empty() ? kNever : queues.shared.front().issued_at;
     const Cycle global =
-        queues.global.empty() || stalled_ != kNone ? kNever : queues.global.front().issued_at;
+        queues.global.empty() || stalled_ != kNoOperation ? kNever : queues.global.front().issued_at;
     if (queues.free_at > now || std::min(shared, global) >= now) continue;
     last_served_ = turn;
     --queued_;
@@ -159,7 +165,7 @@ void LoadStoreUnit::plan(Cycle now) {
   Cycle free_at = kNever;
   for (std::size_t i = 0; queued_ != 0 && !is_stopped() && i < queues_.size(); ++i) {
     const SubCoreQueues& queues = queues_[i];
-    const bool has_work = !queues.shared.empty() || (stalled_ == kNone && !queues.global.empty());
+    const bool has_work = !queues.shared.empty() || (stalled_ == kNoOperation && !queues.global.empty());
     free_at = std::min(free_at, has_work ? queues.free_at : kNever);
   }
   wake_ = std::min(std::max(std::min(std::max(free_at, pipeline_free_at_), tma_.wake()), now + 1),
@@ -167,12 +173,16 @@ void LoadStoreUnit::plan(Cycle now) {
   if (l1_.write_deadline() != kNever) wake_ = std::min(wake_, clock_.cycle_at(l1_.write_deadline()));
 }
 
-unsigned LoadStoreUnit::latency_of(const Operation& operation) const {
+unsigned LoadStoreUnit::latency_of(const MemoryOperation& operation) const {
   const DecodedInstruction& instruction = *operation.instruction;
   if (instruction.action == Action::Shuffle) return config_.sm.load_store.shuffle_latency;
   if (instruction.is_mbarrier) return config_.sm.shared.mbarrier_latency;
-  if (instruction.action == Action::Fence && !operation.is_skipped) return config_.l1.fence_latency;
-  if (instruction.action == Action::ReleaseFence && !operation.is_skipped) return config_.l1.release_latency;
+  if (operation.fences_gpu()) {
+    const config::L1& l1 = config_.l1;
+    if (has_unfenced_writes_) return l1.fence_latency;
+    return instruction.action == Action::Fence ? std::min(l1.fence_latency, l1.idle_fence_latency)
+                                               : l1.release_latency;
+  }
   const bool leaves_sm =
       instruction.gate == kGlobalQueueGate && !(operation.is_shared && operation.lines.empty());
   return leaves_sm ? config_.l1.latency : config_.sm.shared.latency;
@@ -180,7 +190,7 @@ unsigned LoadStoreUnit::latency_of(const Operation& operation) const {
 
 void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   const config::LoadStore& unit = config_.sm.load_store;
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   const DecodedInstruction& instruction = *operation.instruction;
   Warp& warp = *operation.warp;
   table_.sub_cores()[warp.sub_core].scheduler.open(instruction.gate, now);
@@ -193,7 +203,9 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   (*warp.counters)[Counter::L1BusyCycles] += busy;
   const unsigned registers = operation.is_skipped ? 0 : instruction.register_count;
   const auto transfer = divide_up<unsigned>(registers * memory::kLineBytes, unit.return_width);
-  queues_[warp.sub_core].free_at = start + std::max(unit.address_interval, transfer);
+  const auto storing = static_cast<unsigned>(
+      instruction.action == Action::Store ? operation.lines.size() * kStoreLineInterval : 0);
+  queues_[warp.sub_core].free_at = start + std::max({unit.address_interval, transfer, storing});
 
   // Latencies count from issue, which was a cycle ago at the latest.
   const unsigned unpacking = instruction.moves_matrices ? 0 : instruction.register_count - 1;
@@ -210,9 +222,11 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
     table_.lower(warp, instruction.read_counter, reads_from + unit.source_latency + reading, now);
 
   if (instruction.action == Action::InvalidateL1 && !operation.is_skipped) l1_.invalidate();
-  if ((instruction.action == Action::Fence || instruction.action == Action::ReleaseFence) &&
-      !operation.is_skipped)
+  if (operation.fences_gpu()) {
     await_earlier_writes(number, now);
+    has_unfenced_writes_ = false;
+  }
+  has_unfenced_writes_ |= operation.is_global && (operation.writes || instruction.action == Action::Atomic);
   if (!operation.peers.empty()) send_to_peers(number, now);
   if (!send_lines(number, now)) stalled_ = number;
 }
@@ -226,7 +240,7 @@ void LoadStoreUnit::await_earlier_writes(std::uint32_t number, Cycle now) {
 
 // False if the L1 or the TMA unit ran out of room first.
 bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
-  Operation& operation = operations_[number];
+  MemoryOperation& operation = operations_[number];
   const DecodedInstruction& instruction = *operation.instruction;
   if (is_bulk(instruction.action)) {
     if (!tma_.has_room()) return false;
@@ -261,7 +275,7 @@ void LoadStoreUnit::all_sent(std::uint32_t number, Cycle now) {
   finish_part(number, now + 1, now);
 }
 
-void LoadStoreUnit::read_line(Operation& operation, const memory::LineAccess& line,
+void LoadStoreUnit::read_line(MemoryOperation& operation, const memory::LineAccess& line,
                               const memory::L1Cache::Client& client) {
   const DecodedInstruction& instruction = *operation.instruction;
   if (instruction.action == Action::Atomic || instruction.skips_l1) {

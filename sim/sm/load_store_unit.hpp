@@ -40,9 +40,6 @@ class LoadStoreUnit {
   bool has_writes_in_flight(unsigned kernel) const { return l1_.has_writes_in_flight(kernel); }
 
  private:
-  using Operation = MemoryOperation;
-  static constexpr std::uint32_t kNone = kNoOperation;
-
   struct Queued {
     Cycle issued_at;
     std::uint32_t operation;
@@ -63,21 +60,22 @@ class LoadStoreUnit {
   };
 
   // sim/sm/load_store_requests.cpp: what an instruction asks for.
-  void describe(Operation& operation, const trace::StepDetail& detail);
-  void add_shared(Operation& operation, const trace::AccessView& access);
-  void add_global(Operation& operation, const trace::AccessView& access);
-  void split_by_destination(Operation& operation, const trace::StepDetail& detail);
+  void describe(MemoryOperation& operation, const trace::StepDetail& detail);
+  void add_shared(MemoryOperation& operation, const trace::AccessView& access);
+  void add_global(MemoryOperation& operation, const trace::AccessView& access);
+  void split_by_destination(MemoryOperation& operation, const trace::StepDetail& detail);
 
   // sim/sm/load_store_peers.cpp: distributed shared memory.
-  static bool add_peers(Operation& operation, const trace::AccessView& access);
+  static bool add_peers(MemoryOperation& operation, const trace::AccessView& access);
   void send_to_peers(std::uint32_t number, Cycle now);
 
-  bool is_stopped() const { return stalled_ != kNone && operations_[stalled_].writes; }
-  unsigned latency_of(const Operation& operation) const;
+  bool is_stopped() const { return stalled_ != kNoOperation && operations_[stalled_].writes; }
+  unsigned latency_of(const MemoryOperation& operation) const;
   void start_next(Cycle now);
   void start(std::uint32_t number, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
-  void read_line(Operation& operation, const memory::LineAccess& line, const memory::L1Cache::Client& client);
+  void read_line(MemoryOperation& operation, const memory::LineAccess& line,
+                 const memory::L1Cache::Client& client);
   void await_earlier_writes(std::uint32_t number, Cycle now);
   void all_sent(std::uint32_t number, Cycle now);
   void step_tma(Cycle now);
@@ -100,12 +98,13 @@ class LoadStoreUnit {
   const engine::Clock& clock_;
   ClusterPort& peers_;
   memory::L1Cache l1_;
+  Cycle fill_latency_ = 0;  // from a reply to its result
   std::uint64_t first_local_warp_ = 0;
 
   Cycle wake_ = kNever;
   Cycle pipeline_free_at_ = 0;
   SharedBanks banks_;
-  std::uint32_t stalled_ = kNone;  // has lines left that the L1 cannot take yet
+  std::uint32_t stalled_ = kNoOperation;  // has lines left that the L1 cannot take yet
   unsigned queued_ = 0;
   std::vector<SubCoreQueues> queues_;
   std::size_t last_served_;
@@ -114,6 +113,7 @@ class LoadStoreUnit {
   Time reply_sector_time_ = 0;
   engine::Fifo<Arrival> arrivals_;
   std::vector<Fence> fences_;
+  bool has_unfenced_writes_ = false;
   TmaUnit tma_;
 };
 

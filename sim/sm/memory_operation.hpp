@@ -37,8 +37,19 @@ struct MemoryOperation {
   std::uint32_t fill_bytes = 0;    // of a loaded box, outside its tensor
   std::uint32_t shared_bytes = 0;  // that it copies from one shared memory to another
 
+  bool fences_gpu() const {
+    return (instruction->action == Action::Fence || instruction->action == Action::ReleaseFence) &&
+           !is_skipped;
+  }
+
   memory::L1Cache::Client client(std::uint32_t number, Time now) const {
-    return {now, number, warp->block->kernel->slot, instruction->is_float, instruction->multicasts};
+    return {now,
+            number,
+            warp->block->kernel->slot,
+            instruction->access_bytes,
+            instruction->is_float,
+            instruction->is_double,
+            instruction->multicasts};
   }
 };
 

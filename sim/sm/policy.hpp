@@ -31,6 +31,8 @@ struct WarpChoice {
   }
   /// Since its last instruction.
   Cycle cycles_stalled(unsigned slot) const { return now - std::min(now, warps[slot]->issued_at); }
+  /// For how long an eligible warp has been ready, but kept from issuing.
+  Cycle cycles_held_up(unsigned slot) const { return now - std::min(now, warps[slot]->booked_until); }
   /// Whether it waits for memory or other warps, or has finished.
   bool is_blocked(unsigned slot) const { return warps[slot]->state != WarpState::Scheduled; }
 

@@ -67,8 +67,9 @@ class WarpTable {
     const bool follows_on = warp.next == &last + 1;
     if (last.may_jump) {
       const Cycle regrouping = warp.cursor.active() != lanes_before ? config_.divergence_latency : 0;
+      const Cycle passing = last.converges ? config_.convergence_latency : 0;
       stall(warp, metrics::Stall::BranchResolving,
-            warp.booked_until + regrouping + (follows_on ? 0 : last.latency));
+            warp.booked_until + regrouping + (follows_on ? passing : last.latency));
     }
     const bool branched = last.may_jump && !follows_on;
     if (branched || pc / Fetch::kInstructionsPerLine != warp.fetched_line)

@@ -149,13 +149,15 @@ TEST_CASE("A read that hits is joined only within the window") {
 }
 
 TEST_CASE("Stores that wait for the SM's port hold up shared memory") {
-  // Each store is 32 requests of two flits. The load waits until all but the queue's worth have left.
+  // Each store is 32 requests of two flits, 128 cycles at this port, and the sub-core takes 64 for it. The
+  // load waits until all but the queue's worth have left.
   const std::string text = repeat(4, "STG.E.STRONG.GPU [R2.64], R1 ; stall=1 address=132*lane") +
                            "LDS R0, [R4] ; write=0 address=4*lane\nFADD R5, R0, R0 ; wait=0";
   const auto waited = [&](const std::string& queue) {
-    return run(text, {"l1.port_queue=" + queue}).warp_cycles.at("short_scoreboard");
+    return run(text, {"l1.port_queue=" + queue, "crossbar.request_width=16"})
+        .warp_cycles.at("short_scoreboard");
   };
-  CHECK(waited("32") - waited("1000") == 4 * 64 - 32 - 4 * 8);
+  CHECK(waited("32") - waited("1000") == 4 * 128 - 32 - 4 * 64);
 }
 
 TEST_CASE("A write of parts of sectors sends their mask too") {
@@ -229,6 +231,15 @@ TEST_CASE("Turning the bus around costs time") {
         Approx(2).margin(0.2));
 }
 
+TEST_CASE("The L1 serves the words that were written into it, and fetches the rest of their sector") {
+  const auto sectors_read = [](const std::string& address) {
+    return run("STG.E [R2.64], R1 ; address=8*lane\n" + load(address))
+        .metrics.at("lts__t_sectors_srcunit_tex_op_read.sum");
+  };
+  CHECK(sectors_read("8*lane") == 0);
+  CHECK(sectors_read("8*lane + 4") == 8);
+}
+
 TEST_CASE("Atomics on one word go one at a time") {
   const std::string warm = load("4*lane");
   const auto after = [&](const std::string& address) {
@@ -242,6 +253,62 @@ TEST_CASE("Floating-point atomics on one word wait for each other's result") {
     return busy(load("4*lane") + "RED.E.ADD.F32 [R2.64], R1 ; address=" + address);
   };
   CHECK(after("0") - after("4*lane") == 31 * 5);
+}
+
+TEST_CASE("An atomic of several operands has a header, and doubles go two at a time") {
+  const auto each = [](const std::string& form, const std::string& rest, const Settings& settings) {
+    const auto time = [&](unsigned count) {
+      return busy(load("4*lane") + repeat(count, form + " [R2.64], R4 ; " + rest), settings);
+    };
+    return (time(40) - time(20)) / 20;
+  };
+  const Settings narrow_port{"crossbar.request_width=4"};
+  CHECK(each("RED.E.ADD", "address=0 mask=1", narrow_port) == 8);
+  CHECK(each("RED.E.ADD", "address=4*lane mask=3", narrow_port) == 2 * 8);
+  CHECK(each("RED.E.ADD", "address=4*lane", narrow_port) == 5 * 8);
+  CHECK(each("RED.E.ADD.64", "address=8*lane mask=0xffff", {}) == 5);
+  CHECK(each("RED.E.ADD.F64", "address=8*lane mask=0xffff", {}) == 8);
+}
+
+TEST_CASE("Requests for one slice get one link's share of their GPC's port") {
+  const auto time = [](unsigned stores, const std::string& links) {
+    return busy(repeat(stores, "STG.E [R2.64], R1 ; address=4*lane"),
+                {"l2.slices=4", "gpc.request_width=16", "gpc.request_links=" + links});
+  };
+  CHECK(time(20, "1") - time(10, "1") == 10 * 8);
+  CHECK(time(20, "2") - time(10, "2") == 10 * 16);
+  CHECK(time(20, "9") - time(10, "9") == 10 * 32);
+}
+
+TEST_CASE("An SM has only so many sectors of writes on their way") {
+  const auto time = [](unsigned stores, const std::string& lanes) {
+    return busy(repeat(stores, "STG.E [R2.64], R1 ; address=4*lane mask=" + lanes),
+                {"l1.max_write_sectors=4"});
+  };
+  // Each is acknowledged 50 + 10 + 50 cycles after it leaves. Of half lines, two are on their way at once.
+  CHECK(time(20, "0xffffffff") - time(10, "0xffffffff") == 10 * 110);
+  CHECK(time(20, "0xffff") - time(10, "0xffff") == 5 * 110);
+}
+
+TEST_CASE("Slices and SMs lie at different distances, about the same mean") {
+  const auto latencies = [](const std::string& spread) {
+    std::set<std::uint64_t> seen;
+    for (unsigned line = 0; line < 64; ++line) {
+      const std::string read = load(std::to_string(line * 128), "LDG.E.STRONG.GPU");
+      const Settings settings{"l2.slices=8", "l2.latency_spread=" + spread};
+      seen.insert(busy(read + read, settings) - busy(read, settings));
+    }
+    return seen;
+  };
+  const std::uint64_t mean = *latencies("0").begin();
+  // Slices 4 and 7 are the furthest and the nearest of the first eight, by 0.94 and 0.76 of the spread.
+  CHECK(*latencies("10").rbegin() == mean + 10);
+  CHECK(*latencies("10").begin() == mean - 7);
+  CHECK(latencies("1000") == latencies("10"));
+
+  // The second pair of SMs is nearer than the first, and the third further by 0.47 of the spread.
+  const std::string text = "blocks 6\nshared 200000\n" + load("0");
+  CHECK(busy(text, {"sm.count=6", "gpc.latency_spread=20"}) - busy(text, {"sm.count=6"}) == 9);
 }
 
 TEST_CASE("Stores to parts of sectors combine while their lines wait in the buffer") {

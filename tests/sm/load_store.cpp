@@ -43,6 +43,8 @@ TEST_CASE("Shared atomics on one word take turns") {
   };
   CHECK(cycles("ATOMS.ADD") == 20 + 31 * 2 + 1);
   CHECK(cycles("ATOMS.POPC.INC.32") == 20 + 1);
+  // One lane gets its turn, in two passes, and the loop brings the others back.
+  CHECK(cycles("ATOMS.CAST.SPIN") == 20 + 2 + 1);
 }
 
 TEST_CASE("A full queue holds the warp back") {
@@ -98,8 +100,9 @@ TEST_CASE("Blocks wait for each other through L2") {
       "only block 1\n" +
       repeat(10, "NOP ; stall=100") + "STG.E [R2.64], R0 ; address=0 signal\nend";
   // Block 1 starts a cycle late and stores at 1001. The signal leaves after the store's two flits, and is at
-  // L2 50 cycles later; the answer takes 10 + 50 to the SM and 30 more to the warp.
-  CHECK(busy(text, {"sm.count=2"}) == 1002 + 2 + 50 + 60 + 30 + 1);
+  // L2 at 1054. Polls come there every 140 cycles from 52 on, so the one at 1172 sees it. The answer takes
+  // 10 + 50 to the SM and 30 more to the warp.
+  CHECK(busy(text, {"sm.count=2"}) == 1172 + 60 + 30 + 1);
   CHECK_THROWS_WITH(run(text), mentions("waits for signal 1 at global address 0x0") &&
                                    mentions("1 of 2 blocks cannot start"));
 }
@@ -108,4 +111,20 @@ TEST_CASE("A fence waits for earlier writes") {
   CHECK(run("MEMBAR.SC.GPU\nNOP").warp_cycles.at("membar") == 100 - 1);
   // The write is acknowledged 1 + 50 + 10 + 50 cycles after its issue.
   CHECK(run("STG.E [R2.64], R0\nMEMBAR.SC.GPU\nNOP").warp_cycles.at("membar") == 111 + 1 - 2);
+
+  const auto fences = [](const std::string& text) {
+    return run(text + "NOP", {"l1.fence_latency=300", "l1.idle_fence_latency=40"}).warp_cycles.at("membar");
+  };
+  CHECK(fences("MEMBAR.SC.GPU\n") == 40 - 1);
+  CHECK(fences("MEMBAR.ALL.GPU\n") == 70 - 1);
+  // The store keeps the first fence from the unit for one cycle.
+  CHECK(fences("STG.E [R2.64], R0\nMEMBAR.ALL.GPU\nMEMBAR.SC.GPU\n") == 300 + 40 - 1);
+}
+
+TEST_CASE("A sub-core stores a line in every other cycle") {
+  const auto time = [](unsigned stores) {
+    const std::string store = "STG.E [R2.64], R0 ; address=132*lane mask=0xff";
+    return busy(repeat(stores, store) + "MEMBAR.SC.GPU", {"l1.combined_lines=8", "l1.combining_time=1000"});
+  };
+  CHECK(time(20) - time(10) == 10 * 8 * 2);
 }

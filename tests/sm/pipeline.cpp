@@ -189,6 +189,9 @@ TEST_CASE("A branch resolves after its stall, and a jump refills the buffer") {
   CHECK(result.cycles == kStartAndEnd + 4 * (1 + 5) + 3 * 3 + 4 * 2);
   CHECK(run(repeat(4, "NOP\nBRX R2 0x0")).warp_cycles.at("branch_resolving") == 3 * (3 + 30));
   CHECK(run("@P0 BRA 0x20\nNOP ; mask=0xff").warp_cycles.at("branch_resolving") == 4);
+  CHECK(
+      run("BSSY B0, 0x20\nBSYNC B0\nNOP", {"sm.convergence_latency=6"}).warp_cycles.at("branch_resolving") ==
+      6);
 }
 
 TEST_CASE("A loop that outgrows the instruction cache runs at the rate of its fills") {

@@ -27,7 +27,7 @@ constexpr Resource kResources[] = {
     {"L1 size", "l1.size", ""},
     {"L1 and shared bandwidth", "sm.shared.banks l1.tag_banks sm.load_store.return_width", "sm.load_store.address_interval sm.load_store.interval"},
     {"L1 and shared latency", "", "l1.latency sm.shared.latency sm.load_store.shuffle_latency"},
-    {"memory requests in flight", "l1.max_misses l1.max_writes l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue", ""},
+    {"memory requests in flight", "l1.max_misses l1.max_writes l1.max_write_sectors l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue", ""},
     {"resident warps", "sm.max_warps sm.max_blocks sm.max_barriers sm.registers.count sm.shared.size sm.shared.generous_carveout l1.size", ""},
     {"schedulers, with their lanes", "sm.scheduler.count sm.pipes.fp32.lanes sm.pipes.multiply.lanes sm.pipes.integer.lanes sm.pipes.uniform.lanes sm.pipes.branch.lanes", ""},
     {"FP32 lanes", "sm.pipes.fp32.lanes", ""},

@@ -12,6 +12,12 @@ __device__ void keep(T value, float* sink) {
   if (value == T(12345)) *sink = 1;
 }
 
+__device__ inline unsigned scrambled(unsigned value) {
+  value *= 2654435761u;
+  value = (value ^ value >> 15) * 2246822519u;
+  return value ^ value >> 13;
+}
+
 inline void finish() {
   cuda_check(cudaGetLastError());
   cuda_check(cudaDeviceSynchronize());

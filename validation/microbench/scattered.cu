@@ -1,12 +1,6 @@
 // Lanes at random addresses: in L1's tag banks, on a few slices of L2, and on all of them.
 #include "microbench.cuh"
 
-__device__ unsigned scrambled(unsigned value) {
-  value *= 2654435761u;
-  value = (value ^ value >> 15) * 2246822519u;
-  return value ^ value >> 13;
-}
-
 template <int Lines>
 __global__ void l1_gather(const float* data, int steps, float* sink) {
   const float* element = data + scrambled(threadIdx.x) % (Lines * 32);
