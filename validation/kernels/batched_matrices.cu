@@ -1,6 +1,5 @@
 // Many small matrices: products on Tensor Cores from shared memory, and LU factors by shuffles.
 // Family: scientific
-// Held out: written and measured after the last change to the model
 #include <mma.h>
 
 #include "harness.cuh"

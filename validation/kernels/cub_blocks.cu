@@ -1,6 +1,5 @@
 // CUB's block-wide radix sort of tiles, and its device-wide differences of neighbours.
 // Family: library
-// Held out: written and measured after the last change to the model
 #include <algorithm>
 #include <cub/block/block_load.cuh>
 #include <cub/block/block_radix_sort.cuh>

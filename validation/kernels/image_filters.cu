@@ -1,6 +1,5 @@
 // Bilinear enlargement of an RGBA image, and a box blur of its rows through shared memory.
 // Family: scientific
-// Held out: written and measured after the last change to the model
 #include <algorithm>
 
 #include "harness.cuh"

@@ -1,6 +1,5 @@
 // A round of label propagation, and dot products along edges with a warp for each vertex.
 // Family: graph
-// Held out: written and measured after the last change to the model
 #include <numeric>
 
 #include "graph.cuh"

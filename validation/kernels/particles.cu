@@ -1,6 +1,5 @@
 // Particles that move through a field in FP64, and then leave their charge on a grid by atomics.
 // Family: scientific
-// Held out: written and measured after the last change to the model
 #include "harness.cuh"
 
 constexpr int kCells = 256, kSteps = 12;

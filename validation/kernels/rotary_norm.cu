@@ -1,6 +1,5 @@
 // RMS normalisation of FP16 rows, a warp for each, and rotary position embedding.
 // Family: inference
-// Held out: written and measured after the last change to the model
 #include <cuda_fp16.h>
 
 #include "harness.cuh"

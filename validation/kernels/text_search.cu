@@ -1,6 +1,5 @@
 // A state machine in shared memory that counts matches in text, and the edit distances of short words.
 // Family: irregular
-// Held out: written and measured after the last change to the model
 #include "harness.cuh"
 
 constexpr int kStates = 64, kLetters = 32, kPiece = 96, kWord = 16;

@@ -1,6 +1,5 @@
 // The cross-entropy loss of rows of logits, a block for each, and a step of the Adam optimiser.
 // Family: inference
-// Held out: written and measured after the last change to the model
 #include "harness.cuh"
 
 constexpr int kRows = 512, kClasses = 8000, kThreads = 512;
