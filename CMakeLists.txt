@@ -30,6 +30,11 @@ if(WARPSIM_SANITIZE)
   add_link_options(-fsanitize=${WARPSIM_SANITIZE})
 endif()
 
+# Before any folder is added, since validation/ has a test of its own.
+if(WARPSIM_TESTS)
+  enable_testing()
+endif()
+
 include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
 include(cmake/Layout.cmake)
@@ -43,7 +48,6 @@ add_subdirectory(tools/cli)
 include(cmake/Package.cmake)
 
 if(WARPSIM_TESTS)
-  enable_testing()
   add_subdirectory(tests)
   if(NOT WARPSIM_SANITIZE)
     add_subdirectory(benchmarks)
