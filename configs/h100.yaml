@@ -141,7 +141,7 @@ l1:
   release_latency: {value: 210, from: "microbenchmark: handshakes, fence"}
   max_misses: {value: 512, from: "assumption"}
   max_writes: {value: 512, from: "microbenchmark: stores, beside_flood"}
-  max_write_sectors: {value: 512, from: "microbenchmark: stores, beside_flood"}
+  max_write_sectors: {value: 512, from: "assumption: the microbenchmarks stores and caches need 400 or more"}
   combined_lines: {value: 24, from: "microbenchmark: requests, interleaved_stores"}
   combining_time: {value: 256, from: "microbenchmark: requests, interleaved_stores; stores, parts"}
   port_queue: {value: 32, from: "microbenchmark: stores, beside_flood"}
