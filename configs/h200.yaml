@@ -7,6 +7,7 @@ clocks:
 l1:
   fence_latency: {value: 430, from: "microbenchmark: caches, fence_latency"}
   idle_fence_latency: {value: 205, from: "microbenchmark: caches, fence_latency"}
+  release_latency: {value: 210, from: "microbenchmark: handshakes, fence"}
 crossbar:
   partition_width: {value: 768 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
 l2:
