@@ -6,7 +6,6 @@ namespace warpsim::isa {
 
 inline constexpr unsigned kDependenceCounters = 6;
 inline constexpr std::uint8_t kNoCounter = 7;
-inline constexpr unsigned kMaxStall = 15;
 
 /// The compiler's scheduling orders for one instruction. The hardware checks no register hazard itself.
 struct ControlCode {

@@ -65,6 +65,9 @@ TEST_CASE("Scaled units and each locale's separators give base units") {
             .at(0)
             .metrics.at("a.sum") == 3000);
   CHECK_THROWS_WITH(parse_ncu_csv("\xff\xfeI"), mentions("UTF-16"));
+  for (const char* header : {"ID\tKernel Name", "\"ID\"\t\"Kernel Name\"", "Kernel Name,ID"})
+    CHECK_THROWS_WITH(parse_ncu_csv(std::string("title\n") + header),
+                      mentions("line 2") && mentions("must start with the column ID"));
 }
 
 TEST_CASE("An export of the details page finds its launch among others") {

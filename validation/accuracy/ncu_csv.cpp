@@ -32,8 +32,9 @@ class Table {
     const std::size_t mark = start.find_first_not_of("ID0123456789");
     const bool is_row = mark != std::string_view::npos &&
                         std::string_view("\",;").find(start[mark]) != std::string_view::npos;
-    if (is_row && start.starts_with("ID")) {
-      separator_ = line[line.find_first_of(",;") % line.size()];
+    const std::size_t separator = line.find_first_of(",;");
+    if (is_row && start.starts_with("ID") && separator <= std::string_view("\"ID\"").size()) {
+      separator_ = line[separator];
       header_ = take_row(text, separator_);
       is_quoted_ = line.starts_with('"');
       units_.assign(header_.size(), "");
@@ -44,6 +45,8 @@ class Table {
       text.remove_prefix(std::min(line.size() + 1, text.size()));  // ncu's messages, and the program's output
     }
   }
+
+  bool has_header() const { return !header_.empty(); }
 
   // Only now is it known what a comma in a number means.
   Profile finish() {
@@ -111,6 +114,7 @@ Profile parse_ncu_csv(std::string_view text) {
     throw InputError(
         "line 1 of ncu's CSV: it is UTF-16; save it as UTF-8, or let ncu write it with --log-file");
   text = without_byte_order_mark(text);
+  const std::string_view whole = text;
   Table table;
   for (std::size_t number = 1; !text.empty();) {
     const std::string_view before = text;
@@ -120,6 +124,12 @@ Profile parse_ncu_csv(std::string_view text) {
       throw InputError("line {} of ncu's CSV: {}", number, error.what());
     }
     number += std::ranges::count(before.substr(0, before.size() - text.size()), '\n');
+  }
+  if (const std::size_t at = whole.find("Kernel Name"); !table.has_header() && at != std::string_view::npos) {
+    throw InputError(
+        "line {} of ncu's CSV: the header must start with the column ID, and have commas or semicolons "
+        "between its columns",
+        1 + std::ranges::count(whole.substr(0, at), '\n'));
   }
   return table.finish();
 }
