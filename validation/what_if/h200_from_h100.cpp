@@ -115,10 +115,10 @@ int check(const std::filesystem::path& work_folder) {
   const auto by_program = ratios_of(programs, work);
 
   Errors predicted, with_slices, unchanged;
-  fmt::print("{:<19}{:<34}{:>10}{:>12}{:>13}\n", "Program", "Kernel", "Measured", "Data sheet", "96 slices");
+  fmt::print("{:<20}{:<34}{:>10}{:>12}{:>13}\n", "Program", "Kernel", "Measured", "Data sheet", "96 slices");
   for (std::size_t i = 0; i < programs.size(); ++i) {
     for (const Ratios& ratios : by_program[i]) {
-      fmt::print("{:<19}{:<34.33}{:>10.3f}{:>12.3f}{:>13.3f}\n", programs[i].name, ratios.kernel,
+      fmt::print("{:<20}{:<34.33}{:>10.3f}{:>12.3f}{:>13.3f}\n", programs[i].name, ratios.kernel,
                  ratios.measured, ratios.predicted, ratios.with_slices);
       predicted.add(ratios.predicted, ratios.measured);
       with_slices.add(ratios.with_slices, ratios.measured);
