@@ -114,23 +114,22 @@ Profile parse_ncu_csv(std::string_view text) {
     throw InputError(
         "line 1 of ncu's CSV: it is UTF-16; save it as UTF-8, or let ncu write it with --log-file");
   text = without_byte_order_mark(text);
-  const std::string_view whole = text;
+  const auto error_at = [&](std::size_t offset, std::string_view cause) {
+    return InputError("line {} of ncu's CSV: {}", 1 + std::ranges::count(text.substr(0, offset), '\n'),
+                      cause);
+  };
   Table table;
-  for (std::size_t number = 1; !text.empty();) {
-    const std::string_view before = text;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t offset = text.size() - rest.size();
     try {
-      table.read_line(text);
+      table.read_line(rest);
     } catch (const InputError& error) {
-      throw InputError("line {} of ncu's CSV: {}", number, error.what());
+      throw error_at(offset, error.what());
     }
-    number += std::ranges::count(before.substr(0, before.size() - text.size()), '\n');
   }
-  if (const std::size_t at = whole.find("Kernel Name"); !table.has_header() && at != std::string_view::npos) {
-    throw InputError(
-        "line {} of ncu's CSV: the header must start with the column ID, and have commas or semicolons "
-        "between its columns",
-        1 + std::ranges::count(whole.substr(0, at), '\n'));
-  }
+  if (const std::size_t at = text.find("Kernel Name"); !table.has_header() && at != std::string_view::npos)
+    throw error_at(
+        at, "the header must start with the column ID, and have commas or semicolons between its columns");
   return table.finish();
 }
 
