@@ -39,12 +39,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
 include(cmake/Layout.cmake)
 include(cmake/Library.cmake)
+# The layers. Each may use only those before it.
 add_subdirectory(sim)
-add_subdirectory(tools)
+add_subdirectory(frontend)
 add_subdirectory(validation)
-# These two use validation/, which uses the rest of tools/.
-add_subdirectory(tools/lessons)
-add_subdirectory(tools/cli)
+add_subdirectory(tools)
 include(cmake/Package.cmake)
 
 if(WARPSIM_TESTS)

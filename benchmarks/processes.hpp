@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/process.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::benchmarks {
 

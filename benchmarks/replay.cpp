@@ -8,10 +8,10 @@
 #include <ctime>
 #include <map>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/config/load.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/files.hpp"
-#include "tools/tracing/tracer.hpp"
 
 using namespace warpsim;
 namespace fs = std::filesystem;

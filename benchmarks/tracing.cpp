@@ -5,12 +5,12 @@
 
 #include <array>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/config/load.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/files.hpp"
 #include "sim/trace/reader.hpp"
 #include "sim/trace/warp_cursor.hpp"
-#include "tools/tracing/tracer.hpp"
 
 using namespace warpsim;
 namespace fs = std::filesystem;

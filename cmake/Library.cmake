@@ -43,7 +43,7 @@ function(warpsim_library name)
   target_link_libraries(warpsim_${name} INTERFACE warpsim_${name}_objects)
 
   foreach(file IN LISTS files)
-    file(STRINGS ${file} includes REGEX "^#include \"(sim|tools)/")
+    file(STRINGS ${file} includes REGEX "^#include \"(sim|frontend|tools)/")
     foreach(line IN LISTS includes)
       string(REGEX REPLACE "^#include \"[a-z]+/([a-z_]+)/.*" "\\1" folder "${line}")
       if(NOT folder IN_LIST reachable)

@@ -1,4 +1,4 @@
-# Looks for the headers of a CUDA 13 toolkit, in the same places as tools/tracing/toolkit.cpp looks for nvcc.
+# Looks for the headers of a CUDA 13 toolkit, in the same places as frontend/tracing/toolkit.cpp looks for nvcc.
 # Sets WARPSIM_CUDA_INCLUDE if there are any. Only tracing needs them. Capturing also needs WARPSIM_CUPTI_INCLUDE.
 set(WARPSIM_TOOLS_DIR ${PROJECT_SOURCE_DIR}/.tools)
 option(WARPSIM_TRACING "Build the stand-in CUDA runtime if a toolkit is found" ON)

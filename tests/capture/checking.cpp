@@ -2,8 +2,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "frontend/capturing/memory_check.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/capturing/memory_check.hpp"
 
 namespace warpsim::capturing {
 namespace {

@@ -6,7 +6,7 @@ warpsim_test(emulator warpsim_emulator warpsim_tracing)
 target_sources(test_emulator PRIVATE ${PROJECT_SOURCE_DIR}/validation/differential/cases.cpp)
 # The runtime's account of memory needs only a device.
 foreach(file host_touches managed memory)
-  target_sources(test_emulator PRIVATE ${PROJECT_SOURCE_DIR}/tools/runtime/${file}.cpp)
+  target_sources(test_emulator PRIVATE ${PROJECT_SOURCE_DIR}/frontend/runtime/${file}.cpp)
 endforeach()
 target_include_directories(test_emulator SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
 

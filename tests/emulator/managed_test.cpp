@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "frontend/runtime/memory.hpp"
 #include "tests/emulator/test_gpu.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/runtime/memory.hpp"
 
 namespace warpsim::test {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
+#include "frontend/tracing/toolkit.hpp"
 #include "sim/support/error.hpp"
-#include "tools/tracing/toolkit.hpp"
 
 namespace warpsim::test {
 

@@ -1,6 +1,6 @@
 // Sweeps that meet an earlier one: in the folder, or in Slurm's queue.
+#include "frontend/tracing/tracer.hpp"
 #include "tests/command/user.hpp"
-#include "tools/tracing/tracer.hpp"
 
 using namespace warpsim;
 using namespace warpsim::test;

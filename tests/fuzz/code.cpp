@@ -2,6 +2,9 @@
 #include <cstdlib>
 #include <set>
 
+#include "frontend/capturing/trace_capture.hpp"
+#include "frontend/tracing/toolkit.hpp"
+#include "frontend/tracing/tracer.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/emulator/code.hpp"
 #include "sim/emulator/device.hpp"
@@ -13,9 +16,6 @@
 #include "sim/support/text.hpp"
 #include "sim/trace/reader.hpp"
 #include "tests/fuzz/readers.hpp"
-#include "tools/capturing/trace_capture.hpp"
-#include "tools/tracing/toolkit.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::fuzz {
 namespace {

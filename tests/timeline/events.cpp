@@ -5,11 +5,11 @@
 #include <map>
 #include <span>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/config/load.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/tracing/tracer.hpp"
 
 using namespace warpsim;
 

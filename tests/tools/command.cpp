@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "tools/tracing/tracer.hpp"
+#include "frontend/tracing/tracer.hpp"
 
 #include "sim/trace/reader.hpp"
 

@@ -1,11 +1,11 @@
 #include <memory>
 
+#include "frontend/capturing/capture_program.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/config/units.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/support/text.hpp"
-#include "tools/capturing/capture_program.hpp"
 #include "tools/cli/commands.hpp"
 #include "tools/cli/replay_options.hpp"
 

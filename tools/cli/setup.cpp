@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "frontend/tracing/toolkit.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
 #include "tools/cli/commands.hpp"
-#include "tools/tracing/toolkit.hpp"
 
 namespace warpsim::cli {
 

@@ -1,8 +1,8 @@
 #include "tools/cli/subject_tracing.hpp"
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/support/files.hpp"
 #include "sim/trace/accel_sim/import.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::cli {
 namespace fs = std::filesystem;

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <functional>
 
+#include "frontend/capturing/trace_capture.hpp"
 #include "sim/config/config.hpp"
 #include "sim/gpu/simulate.hpp"
-#include "tools/capturing/trace_capture.hpp"
 #include "tools/explore/subject.hpp"
 
 namespace warpsim::cli {

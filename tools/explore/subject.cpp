@@ -7,12 +7,12 @@
 #include <fstream>
 #include <map>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/accel_sim/import.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::explore {
 namespace fs = std::filesystem;

@@ -1,13 +1,13 @@
 #include "tools/explore/trace_source.hpp"
 
+#include "frontend/capturing/trace_capture.hpp"
+#include "frontend/tracing/last_words.hpp"
+#include "frontend/tracing/tracer.hpp"
 #include "sim/config/parameters.hpp"
 #include "sim/support/checksum.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/interrupt.hpp"
 #include "sim/trace/chunk_file.hpp"
-#include "tools/capturing/trace_capture.hpp"
-#include "tools/tracing/last_words.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::explore {
 namespace fs = std::filesystem;

@@ -7,11 +7,11 @@
 #include <mutex>
 #include <string>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/config/config.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/support/files.hpp"
 #include "tools/explore/subject.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::explore {
 

@@ -12,10 +12,10 @@ done
 # Nearly all of the time goes to library headers, so a folder is several times faster to check as one unit.
 if ((${#files[@]} > 1)); then
   together=("${files[0]}" --checks=-bugprone-suspicious-include
-    --header-filter='/(sim|tools|tests|validation|benchmarks)/.*\.[ch]pp$')
+    --header-filter='/(sim|frontend|tools|tests|validation|benchmarks)/.*\.[ch]pp$')
   for file in "${files[@]:1}"; do together+=("--extra-arg=-include$PWD/$file"); done
   # Builds with a sanitizer compile these folders as one unit too, so there private names must differ.
-  if [[ $3 =~ ^(tools|validation|tests)/ && $3 != */mock ]]; then exec "${tidy[@]}" "${together[@]}"; fi
+  if [[ $3 =~ ^(frontend|tools|validation|tests)/ && $3 != */mock ]]; then exec "${tidy[@]}" "${together[@]}"; fi
   if "${tidy[@]}" "${together[@]}" &>/dev/null; then exit 0; fi
   # That also fails if two files merely have a private name in common.
   echo "Checking $3 file by file"

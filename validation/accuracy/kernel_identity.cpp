@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/tracing/last_words.hpp"
+#include "frontend/tracing/toolkit.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/emulator/device.hpp"
 #include "sim/support/checksum.hpp"
@@ -9,8 +11,6 @@
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/process.hpp"
-#include "tools/tracing/last_words.hpp"
-#include "tools/tracing/toolkit.hpp"
 
 namespace warpsim::validation {
 namespace fs = std::filesystem;

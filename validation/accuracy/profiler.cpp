@@ -7,13 +7,13 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "frontend/capturing/capture_program.hpp"
+#include "frontend/tracing/last_words.hpp"
+#include "frontend/tracing/toolkit.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/text.hpp"
-#include "tools/capturing/capture_program.hpp"
-#include "tools/tracing/last_words.hpp"
-#include "tools/tracing/toolkit.hpp"
 #include "validation/accuracy/kernel_identity.hpp"
 #include "validation/accuracy/metric_names.hpp"
 #include "validation/accuracy/work_folder.hpp"

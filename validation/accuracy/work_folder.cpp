@@ -5,6 +5,10 @@
 #include <cstdlib>
 #include <set>
 
+#include "frontend/capturing/trace_capture.hpp"
+#include "frontend/tracing/last_words.hpp"
+#include "frontend/tracing/toolkit.hpp"
+#include "frontend/tracing/tracer.hpp"
 #include "sim/capture/capture.hpp"
 #include "sim/config/load.hpp"
 #include "sim/support/checksum.hpp"
@@ -12,10 +16,6 @@
 #include "sim/support/installation.hpp"
 #include "sim/support/process.hpp"
 #include "sim/support/text.hpp"
-#include "tools/capturing/trace_capture.hpp"
-#include "tools/tracing/last_words.hpp"
-#include "tools/tracing/toolkit.hpp"
-#include "tools/tracing/tracer.hpp"
 
 namespace warpsim::validation {
 namespace {

@@ -9,9 +9,9 @@
 #include <deque>
 #include <mutex>
 
+#include "frontend/tracing/toolkit.hpp"
 #include "sim/emulator/device.hpp"
 #include "sim/support/error.hpp"
-#include "tools/tracing/toolkit.hpp"
 
 using namespace warpsim;
 

@@ -1,0 +1,8 @@
+add_subdirectory(tracing)
+add_subdirectory(capturing)
+if(WARPSIM_CUDA_INCLUDE)
+  add_subdirectory(runtime)
+endif()
+if(WARPSIM_CUPTI_INCLUDE)
+  add_subdirectory(injection)
+endif()

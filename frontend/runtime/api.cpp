@@ -1,0 +1,53 @@
+#include "frontend/runtime/api.hpp"
+
+#include <mutex>
+
+#include "frontend/runtime/host_functions.hpp"
+#include "frontend/runtime/host_time.hpp"
+#include "frontend/runtime/report.hpp"
+
+namespace warpsim::runtime {
+
+namespace {
+
+std::recursive_mutex
+    api_mutex;  // recursive, for a destructor that makes a call after the others are shut out
+
+}  // namespace
+
+void shut_out_other_threads() {
+  // No work runs during a host function, and the thread that waits for it holds the lock.
+  if (!is_in_host_function()) api_mutex.lock();
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t api(const std::function<void()>& body) {
+  if (is_in_host_function()) return last_error() = cudaErrorNotPermitted;
+  const std::lock_guard lock(api_mutex);
+  const HiddenTime hidden;
+  try {
+    body();
+    return cudaSuccess;
+  } catch (const CudaError& error) {
+    return last_error() = error.code;
+  } catch (const std::exception&) {
+    stop_for_current_exception();
+  }
+}
+
+cudaError_t api_query(const std::function<cudaError_t()>& body) {
+  cudaError_t answer = cudaSuccess;
+  const cudaError_t error = api([&] { answer = body(); });
+  return error != cudaSuccess ? error : answer;
+}
+
+void api_if_free(bool must_run, const std::function<void()>& body) {
+  const std::unique_lock lock(api_mutex, std::try_to_lock);
+  if (lock.owns_lock() || must_run) api(body);
+}
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,24 @@
+// The frame around every call that the program makes.
+#pragma once
+
+#include <functional>
+
+#include "frontend/runtime/cuda.hpp"
+
+namespace warpsim::runtime {
+
+/// For the thread that ends the program: after this, calls from other threads never start.
+void shut_out_other_threads();
+
+/// The calling thread's, as cudaGetLastError reports it.
+cudaError_t& last_error();
+
+/// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
+cudaError_t api(const std::function<void()>& body);
+/// The same for a query, whose answer is its result but never the last error.
+cudaError_t api_query(const std::function<cudaError_t()>& body);
+/// As `api`, for work that is no call of the program's. Unless it `must_run`, it is dropped if a call is
+/// running.
+void api_if_free(bool must_run, const std::function<void()>& body);
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "frontend/runtime/handle.hpp"
+#include "frontend/runtime/timeline.hpp"
+#include "frontend/runtime/work.hpp"
+
+namespace warpsim::runtime {
+
+/// How far the source of an edge must have come, and the edge that says so.
+trace::Stage stage_of(const cudaGraphEdgeData& edge);
+cudaGraphEdgeData edge_for(trace::Stage stage);
+
+struct Node : HasHandle<Node, cudaGraphNode_t, cudaErrorInvalidValue> {
+  Node(Graph& owner, Work task) : graph(owner), work(std::move(task)) {}
+
+  template <class Kind>
+  Kind& as() {
+    return deref(std::get_if<Kind>(&work));
+  }
+
+  cudaGraphEdgeData edge_from(const Node* dependency) const {
+    const auto found = edges.find(dependency);
+    return found != edges.end() ? found->second : cudaGraphEdgeData{};
+  }
+
+  Graph& graph;
+  Work work;
+  std::vector<Node*> dependencies;
+  std::map<const Node*, cudaGraphEdgeData> edges;  // from those; a plain edge may be missing
+  cudaGraphNode_t cloned_from = nullptr;
+  bool is_enabled = true;
+  std::vector<void*> argument_pointers;  // into a kernel's parameters, for the program that asks for them
+};
+
+class Graph : public HasHandle<Graph, cudaGraph_t, cudaErrorInvalidValue> {
+ public:
+  Graph() = default;
+
+  /// In the order in which they were added.
+  const std::vector<std::unique_ptr<Node>>& nodes() const { return nodes_; }
+  /// Each after its dependencies. The nodes on or behind a cycle are left out.
+  std::vector<const Node*> in_order() const;
+
+  Node& add(Work work, std::vector<Node*> dependencies);
+  void remove(const Node& node);
+  /// The nodes that `handles` name, which must be distinct and of this graph.
+  std::vector<Node*> own_nodes(const cudaGraphNode_t* handles, std::size_t count) const;
+
+  /// Also in its child graphs.
+  bool has_memory_nodes() const;
+  /// For what CUDA does not allow of a graph that allocates or frees: copying it, or taking anything out.
+  void forbid_memory_nodes() const { require(!has_memory_nodes(), cudaErrorNotSupported); }
+
+  std::unique_ptr<Graph> clone() const;
+  /// The copy of `original` in this clone or in its child graphs, or null.
+  Node* find_copy(cudaGraphNode_t original) const;
+
+  std::weak_ptr<Graph> latest_instance;
+
+ private:
+  std::vector<std::unique_ptr<Node>> nodes_;
+};
+
+struct GraphExec : HasHandle<GraphExec, cudaGraphExec_t, cudaErrorInvalidValue> {
+  GraphExec(std::shared_ptr<Graph> copy, unsigned long long instantiation_flags)
+      : graph(std::move(copy)), flags(instantiation_flags) {}
+
+  /// Its own node for one of the graph that it was made from.
+  Node& copy_of(cudaGraphNode_t original) const { return deref(graph->find_copy(original)); }
+
+  std::shared_ptr<Graph> graph;
+  unsigned long long flags;
+  Milestone latest_launch;  // launches of one executable graph never overlap
+};
+
+/// A copy that shares no child graph with `work`.
+Work deep_copy(const Work& work);
+
+}  // namespace warpsim::runtime

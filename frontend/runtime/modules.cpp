@@ -1,0 +1,91 @@
+#include "frontend/runtime/modules.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "frontend/runtime/context.hpp"
+#include "frontend/runtime/fatbin.hpp"
+#include "frontend/runtime/report.hpp"
+#include "sim/support/demangle.hpp"
+#include "sim/support/error.hpp"
+#include "sim/trace/cache_preference.hpp"
+
+namespace warpsim::runtime {
+
+const Modules::Module& Modules::load(const Symbol& user) {
+  if (const auto found = loaded_.find(user.fatbin); found != loaded_.end()) return found->second;
+  const auto folder = process_folder().path() / fmt::format("module-{}", load_count_++);
+  const Cubin cubin = prepare_cubin(user.fatbin->wrapper, gpu_.architecture, folder, demangle(user.name));
+  const emulator::ModuleId id = device_.load_module(cubin.path);
+  if (const auto variables = device_.managed_variables(id)) context().memory.managed.add(*variables, true);
+  return loaded_[user.fatbin] = {id, cubin.virtual_architecture};
+}
+
+Function& Modules::function(const void* host_address) {
+  const auto symbol = registry().functions.find(host_address);
+  require(symbol != registry().functions.end(),
+          host_address == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
+  // A library may have been unloaded, and another loaded at its address.
+  const auto known = functions_.find(host_address);
+  if (known != functions_.end() && known->second.fatbin == symbol->second.fatbin) return known->second;
+
+  const Module& module = load(symbol->second);
+  const auto id = device_.find_function(module.id, symbol->second.name);
+  if (!id)
+    throw InputError("{} is missing from the code for sm_{}", demangle(symbol->second.name),
+                     gpu_.architecture);
+  const emulator::FunctionInfo& info = device_.info(*id);
+  const std::uint64_t limit = std::min(kDefaultSharedLimit, gpu_.sm.shared.max_per_block());
+  return functions_[host_address] = {
+             .fatbin = symbol->second.fatbin,
+             .id = *id,
+             .info = info,
+             .virtual_architecture = module.virtual_architecture,
+             .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes),
+             .cluster = info.cluster};
+}
+
+gpu::BlockNeeds Modules::needs(const Function& function, unsigned threads,
+                               std::uint64_t dynamic_shared_bytes) const {
+  return {.threads = threads,
+          .registers = function.info.registers,
+          .barriers = function.info.barriers,
+          .shared_bytes = function.info.static_shared_bytes + dynamic_shared_bytes,
+          .carveout_percent = trace::preferred_carveout(function.carveout_percent,
+                                                        {function.cache_preference, cache_preference})};
+}
+
+emulator::MemoryRange Modules::find_variable(const Symbol& symbol) {
+  const auto range = device_.find_variable(load(symbol).id, symbol.name);
+  if (!range) throw CudaError{cudaErrorInvalidSymbol};
+  return *range;
+}
+
+emulator::MemoryRange Modules::variable(const void* host_address) {
+  if (const auto managed = managed_variables_.find(to_address(host_address));
+      managed != managed_variables_.end())
+    return managed->second;
+  const auto symbol = registry().variables.find(host_address);
+  require(symbol != registry().variables.end(), cudaErrorInvalidSymbol);
+  return find_variable(symbol->second);
+}
+
+void Modules::bind_managed_variables(const Fatbin& fatbin) {
+  for (const ManagedVariable& variable : fatbin.managed_variables) {
+    const emulator::MemoryRange range = find_variable({&fatbin, variable.name});
+    *variable.host_pointer = to_pointer(range.address);
+    managed_variables_[range.address] = range;
+  }
+}
+
+void Modules::reset() {
+  const auto was_loaded = std::exchange(loaded_, {});
+  functions_.clear();
+  device_.reset_heap();
+  managed_variables_.clear();
+  for (const Fatbin& fatbin : registry().fatbins) {
+    if (was_loaded.contains(&fatbin)) bind_managed_variables(fatbin);
+  }
+}
+
+}  // namespace warpsim::runtime

@@ -1,0 +1,129 @@
+#include "frontend/runtime/timeline.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "frontend/runtime/host_functions.hpp"
+#include "frontend/runtime/host_time.hpp"
+#include "frontend/runtime/report.hpp"
+
+namespace warpsim::runtime {
+
+using trace::Stage;
+
+void Milestone::merge(const Milestone& other) {
+  for (const auto& [stream, point] : other.latest_) latest_[stream] = std::max(latest_[stream], point);
+}
+
+Milestone Milestone::relaxed(std::uint32_t stream, Stage stage) const {
+  Milestone earlier = *this;
+  if (const auto found = earlier.latest_.find(stream); found != earlier.latest_.end())
+    found->second.stage = std::min(found->second.stage, stage);
+  return earlier;
+}
+
+bool Milestone::includes(std::uint32_t stream, std::uint32_t command) const {
+  const auto found = latest_.find(stream);
+  return found != latest_.end() && found->second.command >= command;
+}
+
+Milestone Timeline::add(trace::Command command, const Milestone& start) {
+  for (const auto& [stream, earlier] : start.latest()) {
+    if (awaited_.includes(stream, earlier.command)) continue;
+    if (earlier.stage == Stage::Started) command.after_start.push_back(earlier.command);
+    if (earlier.stage == Stage::Triggered) command.after_trigger.push_back(earlier.command);
+    if (earlier.stage == Stage::Ended && stream != command.stream) command.after.push_back(earlier.command);
+  }
+  const std::uint32_t stream = command.stream;
+  Milestone end(stream, append(std::move(command)));
+  submitted_.merge(end);
+  return end;
+}
+
+void Timeline::add_host_work(trace::CommandKind kind, std::uint64_t bytes) {
+  append({.kind = kind, .bytes = bytes});
+}
+
+std::uint32_t Timeline::append(trace::Command command) {
+  // One that reads a clock waits on this timeline, and where it does so must not depend on the host's
+  // threads.
+  finish_host_function();
+  command.host_waited_for = newly_awaited();
+  newly_awaited_ = {};
+  note_that_time_passes();
+  return writer_.add_command(std::move(command));
+}
+
+std::vector<std::uint32_t> Timeline::newly_awaited() const {
+  std::vector<std::uint32_t> commands;
+  for (const auto& [stream, point] : newly_awaited_.latest()) commands.push_back(point.command);
+  return commands;
+}
+
+bool Timeline::is_idle(std::uint32_t stream, const Milestone& start) const {
+  const auto last = submitted_.latest().find(stream);
+  return last == submitted_.latest().end() || start.includes(stream, last->second.command) ||
+         awaited_.includes(stream, last->second.command);
+}
+
+void Timeline::host_waits_for(const Milestone& milestone) {
+  for (const auto& [stream, point] : milestone.latest()) {
+    if (awaited_.includes(stream, point.command)) continue;
+    awaited_.merge({stream, point.command});
+    newly_awaited_.merge({stream, point.command});
+    note_that_time_passes();
+  }
+}
+
+void Timeline::host_waits_for_all() { host_waits_for(std::exchange(submitted_, {})); }
+
+/// Directly, or by waiting for work in other streams that followed it.
+bool Timeline::has_waited_for(std::uint32_t stream, std::uint32_t command) const {
+  const auto& commands = writer_.index().commands;
+  Milestone ended = awaited_;
+  for (auto later = latest_command(); later > command && !ended.includes(stream, command); --later) {
+    if (!ended.includes(commands[later].stream, later)) continue;
+    for (const std::uint32_t earlier : commands[later].after)
+      ended.merge({commands[earlier].stream, earlier});
+  }
+  return ended.includes(stream, command);
+}
+
+bool Timeline::is_first_query(const Milestone& milestone) {
+  bool is_first = false;
+  for (const auto& [stream, point] : milestone.latest())
+    is_first |= queried_.insert(point.command).second && !has_waited_for(stream, point.command);
+  return is_first;
+}
+
+void Timeline::add_news(tracing::TimeQuestion& question) {
+  const trace::Index& index = writer_.index();
+  for (; told_kernels_ < index.kernels.size(); ++told_kernels_)
+    question.kernels.push_back(trace::encode(index.kernels[told_kernels_]));
+  for (; told_commands_ < index.commands.size(); ++told_commands_) {
+    question.commands.push_back({trace::encode(index.commands[told_commands_]),
+                                 index.launch_chunks[told_commands_],
+                                 reading_clocks_.erase(told_commands_) != 0});
+  }
+}
+
+tracing::TimeAnswer Timeline::ask(tracing::TimeQuestion question) {
+  add_news(question);
+  // Before its first launch, a program can only be seeding its random numbers.
+  if (told_kernels_ != 0) note_once(Note::ReadTime);
+  question.awaited = newly_awaited();
+  writer_.share_as(process_folder().steps_file());
+  tracing::TimeAnswer answer = tracing::ask(workspace(), process_folder(), question);
+  set_simulated_host_time(answer.host_seconds);
+  return answer;
+}
+
+void Timeline::finish() {
+  writer_.finish();
+  if (told_commands_ == 0) return;
+  tracing::TimeQuestion rest;
+  add_news(rest);
+  tracing::leave_question(process_folder(), rest);
+}
+
+}  // namespace warpsim::runtime

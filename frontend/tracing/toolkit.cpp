@@ -1,0 +1,54 @@
+#include "frontend/tracing/toolkit.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "sim/support/error.hpp"
+#include "sim/support/installation.hpp"
+#include "sim/support/text.hpp"
+
+namespace warpsim::tracing {
+namespace fs = std::filesystem;
+namespace {
+
+std::vector<fs::path> tool_folders() {
+  // Set-up installs a tool only where the machine's own is missing or of another version, so its copy wins.
+  std::vector<fs::path> folders{installation::library("tools/nvidia/cu13/bin")};
+  if (const char* path = std::getenv("PATH")) {
+    for (const std::string_view folder : split(path, ":")) folders.emplace_back(folder);
+  }
+  folders.emplace_back("/usr/local/cuda/bin");
+  return folders;
+}
+
+}  // namespace
+
+fs::path find_tool(std::string_view name) {
+  for (const fs::path& folder : tool_folders()) {
+    // nvcc finds the rest of its toolkit from its own path, which a link would hide.
+    if (access((folder / name).c_str(), X_OK) == 0) return fs::canonical(folder / name);
+  }
+  throw InputError(
+      "tracing needs NVIDIA's {}, which is not on PATH or in /usr/local/cuda; `warpsim setup` fetches it",
+      name);
+}
+
+fs::path find_cupti() {
+  constexpr const char* kName = "libcupti.so.13";
+  for (const fs::path& folder : tool_folders()) {
+    for (const char* libraries : {"../lib", "../lib64", "../extras/CUPTI/lib64"}) {
+      const fs::path file = folder / libraries / kName;
+      if (access(file.c_str(), R_OK) == 0) return fs::canonical(file);
+    }
+  }
+  return kName;
+}
+
+std::vector<fs::path> cutlass_includes() {
+  const fs::path source = installation::library("tools/cutlass_library/source");
+  if (!fs::exists(source)) return {};
+  return {source / "include", source / "tools/util/include"};
+}
+
+}  // namespace warpsim::tracing
