@@ -31,6 +31,7 @@ cudaError_t api(const std::function<void()>& body) {
   const HiddenTime hidden;
   try {
     body();
+    prepare_clocks();
     return cudaSuccess;
   } catch (const CudaError& error) {
     return last_error() = error.code;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <future>
 
+#include "frontend/runtime/host_time.hpp"
 #include "frontend/runtime/kernel_output.hpp"
 #include "frontend/runtime/report.hpp"
 
@@ -25,6 +26,7 @@ void start_host_function(std::function<void()> function, const Milestone& start)
   flush_kernel_output();
   running() = std::async(std::launch::async, [function = std::move(function), start] {
     own_start = &start;
+    prepare_clocks();
     function();
   });
 }
@@ -37,6 +39,8 @@ void finish_host_function() {
   }
   running().get();
 }
+
+bool is_host_function_running() { return running().valid(); }
 
 bool is_in_host_function() { return own_start != nullptr; }
 

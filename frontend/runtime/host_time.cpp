@@ -1,5 +1,7 @@
 #include "frontend/runtime/host_time.hpp"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -57,13 +59,20 @@ class Taken {
 
 // Clocks are read before any constructor has run, so all of this is initialised at compile time.
 std::mutex taken_mutex;
+std::recursive_mutex asking;
 Taken wall_taken, process_taken;
 std::array<Nanoseconds, CLOCK_TAI + 1> latest_readings{};
 thread_local Taken thread_taken;
 std::atomic<Nanoseconds> simulated_time = 0;
 std::atomic<bool> is_stale = false, may_fault = false, may_ask = true;
+std::atomic<bool> has_launched = false, was_time_read = false;
+std::atomic<bool> has_own_allocator = false;
+Nanoseconds own_code_time = 0;        // at the start of the running call
 thread_local unsigned own_depth = 0;  // above 0, the thread runs warpsim's code, which sees the real clocks
-thread_local bool has_called = false, has_unseen_calls = false, has_just_called = false;
+
+/// What a thread has done since it last submitted or awaited work.
+enum class Since : std::uint8_t { NeverCalled, Nothing, Slept, ReadClock };
+thread_local Since since_call = Since::NeverCalled;
 
 struct RealClocks {
   RealClocks() { ++own_depth; }
@@ -81,7 +90,9 @@ Nanoseconds real_time(clockid_t clock) {
 // The wall clock is the outermost, so that it hides the reading of the other two, which takes system calls.
 void start_taking() {
   const std::scoped_lock lock(taken_mutex);
-  wall_taken.start(real_time(CLOCK_MONOTONIC));
+  const Nanoseconds now = real_time(CLOCK_MONOTONIC);
+  wall_taken.start(now);
+  own_code_time = now - wall_taken.until(now);
   process_taken.start(real_time(CLOCK_PROCESS_CPUTIME_ID));
   thread_taken.start(real_time(CLOCK_THREAD_CPUTIME_ID));
 }
@@ -94,30 +105,43 @@ void stop_taking() {
 }
 
 void ask_for_host_time() {
+  const std::scoped_lock lock(asking);
   if (is_stale && may_ask) context().timeline.ask();
 }
 
-void catch_up() {
-  // A host function may have the timeline, since all else that changes it first waits for the function's end.
-  static std::mutex asking;
-  if (!may_ask) return;
-  if (is_in_host_function()) {
-    try {
-      const std::scoped_lock lock(asking);
-      const RealClocks own;
-      context().timeline.host_waits_for(host_function_start());
-      ask_for_host_time();
-    } catch (...) {
-      stop_for_current_exception();
-    }
-  } else if (is_stale || may_fault) {
-    // A thread that only looks on must not wait for another's launch.
-    api_if_free(std::exchange(has_unseen_calls, false), [] {
-      context().migrate_to_host();
-      const std::scoped_lock lock(asking);
-      ask_for_host_time();
-    });
+/// A host function may use the timeline, since all else that changes it first waits for the function's end.
+void catch_up_in_host_function() {
+  try {
+    const std::scoped_lock lock(asking);
+    const RealClocks own;
+    context().timeline.host_waits_for(host_function_start());
+    ask_for_host_time();
+  } catch (...) {
+    stop_for_current_exception();
   }
+}
+
+void catch_up() {
+  if (!may_ask || has_own_allocator) return;
+  if (is_in_host_function()) return catch_up_in_host_function();
+  if (!is_stale && !may_fault) return;
+  // A thread that only looks on must not wait for another's launch.
+  api_if_free(since_call == Since::Nothing || since_call == Since::Slept, [] {
+    context().migrate_to_host();
+    ask_for_host_time();
+  });
+}
+
+bool is_replaced(const char* symbol, const char* library) {
+  void* usual = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  return usual != nullptr && dlsym(RTLD_DEFAULT, symbol) != dlsym(usual, symbol);
+}
+
+// Asking the timing model allocates. Other allocators than the C library's read clocks while they hold their
+// locks, so in a program that has one, each call asks as it ends and a clock never does.
+[[gnu::constructor]] void look_for_allocator() {
+  constexpr const char* kOperatorNew = "_Znwm";
+  has_own_allocator = is_replaced("malloc", LIBC_SO) || is_replaced(kOperatorNew, "libstdc++.so.6");
 }
 
 // A child has its own processor time, and cannot use its parent's timeline.
@@ -143,9 +167,33 @@ HiddenTime::~HiddenTime() {
   --own_depth;
 }
 
-void note_that_time_passes() { is_stale = has_called = has_unseen_calls = has_just_called = true; }
+double own_code_seconds() {
+  const std::scoped_lock lock(taken_mutex);
+  return static_cast<double>(own_code_time) * 1e-9;
+}
 
-bool has_let_time_pass() { return !has_just_called; }
+void note_that_time_passes() {
+  is_stale = true;
+  since_call = Since::Nothing;
+}
+
+void prepare_clocks() {
+  if (!has_own_allocator || !may_ask) return;
+  if (is_in_host_function()) return catch_up_in_host_function();
+  // A host function that is running prepares them itself, and until it ends has the timeline.
+  if (!is_host_function_running()) ask_for_host_time();
+}
+
+bool has_let_time_pass() { return since_call != Since::Nothing; }
+
+void note_first_launch() { has_launched = true; }
+
+// Before its first launch, a program can only be seeding its random numbers.
+void note_that_time_was_read() {
+  if (has_launched) was_time_read = true;
+}
+
+bool has_read_time() { return was_time_read; }
 
 void note_managed_memory() { may_fault = true; }
 
@@ -164,7 +212,9 @@ bool warpsim_read_clock(clockid_t clock, std::int64_t* nanoseconds) {
   // Negative numbers name the clocks of other processes and of devices.
   if (own_depth != 0 || clock < 0 || clock > CLOCK_TAI) return false;
   catch_up();
-  has_just_called = false;
+  note_that_time_was_read();
+  const bool has_called = since_call != Since::NeverCalled;
+  if (has_called) since_call = Since::ReadClock;
   const RealClocks own;
   const std::scoped_lock lock(taken_mutex);
   const Nanoseconds real = real_time(clock);
@@ -184,7 +234,9 @@ bool warpsim_read_clock(clockid_t clock, std::int64_t* nanoseconds) {
   return true;
 }
 
-void warpsim_note_sleep() { has_just_called = has_just_called && own_depth != 0; }
+void warpsim_note_sleep() {
+  if (since_call == Since::Nothing && own_depth == 0) since_call = Since::Slept;
+}
 
 std::int64_t warpsim_clock_lag() {
   if (own_depth != 0) return 0;

@@ -16,10 +16,18 @@ class HiddenTime {
   ~HiddenTime();
 };
 
+/// How long the program's own code had run when the running call began, from an arbitrary start.
+double own_code_seconds();
 /// The host has submitted or awaited something, so the next clock that is read must ask the timing model.
 void note_that_time_passes();
+/// Call at the end of each call, and at the start of a host function.
+void prepare_clocks();
 /// Whether this thread has slept or read a clock since it last submitted or awaited something.
 bool has_let_time_pass();
+void note_first_launch();
+void note_that_time_was_read();
+/// Whether the program has seen a time on which its launches have a bearing.
+bool has_read_time();
 /// From now on, the host may also lose time to page faults between its calls.
 void note_managed_memory();
 void set_simulated_host_time(double seconds);

@@ -184,7 +184,10 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   Function& function = gpu.modules.function(work.function);
   command.loads_module = ++gpu.launches == 1;
   command.loads_kernel = !function.traced_as;
-  if (gpu.launches == 1) process_folder().leave(Note::Launched, printable(program_invocation_short_name));
+  if (gpu.launches == 1) {
+    process_folder().leave(Note::Launched, printable(program_invocation_short_name));
+    note_first_launch();
+  }
   trace::TraceWriter& writer = gpu.timeline.writer();
   if (!function.traced_as) function.traced_as = writer.add_kernel(gpu.device.kernel(function.id));
   command.launch = work.launch;

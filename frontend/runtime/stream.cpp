@@ -91,15 +91,12 @@ void Stream::wait(Event& event) {
   submit(WaitWork{event.handle()});
 }
 
-void Stream::synchronize() {
+Milestone Stream::end_of_work() {
   forbid_capture();
-  context().host_waits_for(is_legacy() ? next_start() : position_);
+  return is_legacy() ? next_start() : position_;
 }
 
-cudaError_t Stream::query() {
-  forbid_capture();
-  return context().host_queries(is_legacy() ? next_start() : position_);
-}
+void Stream::synchronize() { context().host_waits_for(end_of_work()); }
 
 void Stream::forbid_capture() const {
   if (is_capturing()) capturing.capture->invalidate(cudaErrorStreamCaptureUnsupported);

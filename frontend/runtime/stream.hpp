@@ -40,9 +40,9 @@ class Stream : public HasHandle<Stream, cudaStream_t, cudaErrorInvalidResourceHa
   void record(Event& event, trace::Stage stage = trace::Stage::Ended);
   void call_back(std::function<void()> function);
   void wait(Event& event);
-  /// The host waits for the work submitted so far.
+  /// Of all that was submitted so far, for the host to wait for or ask about.
+  Milestone end_of_work();
   void synchronize();
-  cudaError_t query();
   /// For a call that cannot be captured.
   void forbid_capture() const;
 

@@ -50,6 +50,7 @@ std::uint32_t Timeline::append(trace::Command command) {
   finish_host_function();
   command.host_waited_for = newly_awaited();
   newly_awaited_ = {};
+  untold_times_.emplace_back(std::exchange(waited_at_, std::nullopt).value_or(0), own_code_seconds());
   note_that_time_passes();
   return writer_.add_command(std::move(command));
 }
@@ -71,6 +72,7 @@ void Timeline::host_waits_for(const Milestone& milestone) {
     if (awaited_.includes(stream, point.command)) continue;
     awaited_.merge({stream, point.command});
     newly_awaited_.merge({stream, point.command});
+    if (!waited_at_) waited_at_ = own_code_seconds();
     note_that_time_passes();
   }
 }
@@ -79,6 +81,7 @@ void Timeline::host_waits_for_all() { host_waits_for(std::exchange(submitted_, {
 
 /// Directly, or by waiting for work in other streams that followed it.
 bool Timeline::has_waited_for(std::uint32_t stream, std::uint32_t command) const {
+  if (awaited_.includes(stream, command)) return true;
   const auto& commands = writer_.index().commands;
   Milestone ended = awaited_;
   for (auto later = latest_command(); later > command && !ended.includes(stream, command); --later) {
@@ -90,6 +93,8 @@ bool Timeline::has_waited_for(std::uint32_t stream, std::uint32_t command) const
 }
 
 bool Timeline::is_first_query(const Milestone& milestone) {
+  const auto& commands = writer_.index().commands;
+  std::erase_if(queried_, [&](auto command) { return awaited_.includes(commands[command].stream, command); });
   bool is_first = false;
   for (const auto& [stream, point] : milestone.latest())
     is_first |= queried_.insert(point.command).second && !has_waited_for(stream, point.command);
@@ -100,18 +105,19 @@ void Timeline::add_news(tracing::TimeQuestion& question) {
   const trace::Index& index = writer_.index();
   for (; told_kernels_ < index.kernels.size(); ++told_kernels_)
     question.kernels.push_back(trace::encode(index.kernels[told_kernels_]));
-  for (; told_commands_ < index.commands.size(); ++told_commands_) {
+  for (const auto& [waited_at, submitted_at] : std::exchange(untold_times_, {})) {
     question.commands.push_back({trace::encode(index.commands[told_commands_]),
                                  index.launch_chunks[told_commands_],
-                                 reading_clocks_.erase(told_commands_) != 0});
+                                 reading_clocks_.erase(told_commands_) != 0, waited_at, submitted_at});
+    ++told_commands_;
   }
 }
 
 tracing::TimeAnswer Timeline::ask(tracing::TimeQuestion question) {
   add_news(question);
-  // Before its first launch, a program can only be seeding its random numbers.
-  if (told_kernels_ != 0) note_once(Note::ReadTime);
+  if (!question.ends_of.empty() || !question.readings_of.empty()) note_that_time_was_read();
   question.awaited = newly_awaited();
+  question.waited_at = std::exchange(waited_at_, std::nullopt).value_or(0);
   writer_.share_as(process_folder().steps_file());
   tracing::TimeAnswer answer = tracing::ask(workspace(), process_folder(), question);
   set_simulated_host_time(answer.host_seconds);
@@ -119,6 +125,7 @@ tracing::TimeAnswer Timeline::ask(tracing::TimeQuestion question) {
 }
 
 void Timeline::finish() {
+  if (has_read_time()) note_once(Note::ReadTime);
   writer_.finish();
   if (told_commands_ == 0) return;
   tracing::TimeQuestion rest;

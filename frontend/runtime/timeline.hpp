@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "frontend/tracing/timeline_link.hpp"
@@ -78,6 +80,9 @@ class Timeline {
   Milestone newly_awaited_;                           // since the latest command
   std::size_t told_kernels_ = 0, told_commands_ = 0;  // that the timing model has
   std::set<std::uint32_t> reading_clocks_, queried_;
+  // In the time of the program's own code: when the host began to wait, and submitted each untold command.
+  std::optional<double> waited_at_;
+  std::vector<std::pair<double, double>> untold_times_;
 };
 
 }  // namespace warpsim::runtime

@@ -31,8 +31,10 @@ struct nlohmann::adl_serializer<warpsim::trace::ClockReadings> {
 
 namespace warpsim::tracing {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeQuestion::Command, encoded, launch_chunk, reads_clock)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeQuestion, kernels, commands, awaited, ends_of, readings_of, is_trial)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeQuestion::Command, encoded, launch_chunk, reads_clock, waited_at,
+                                   submitted_at)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeQuestion, kernels, commands, awaited, waited_at, ends_of, readings_of,
+                                   is_trial)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeAnswer, error, host_seconds, end_seconds, readings)
 
 namespace {

@@ -18,6 +18,8 @@ struct TimeQuestion {
     std::string encoded;  // by trace::encode
     std::uint64_t launch_chunk = 0;
     bool reads_clock = false;
+    /// How long the program's own code had run when it began the waits before this command, and submitted it.
+    double waited_at = 0, submitted_at = 0;
   };
 
   // What the trace has gained since the last question.
@@ -25,6 +27,7 @@ struct TimeQuestion {
   std::vector<Command> commands;
 
   std::vector<std::uint32_t> awaited;      // by the host, since its last command
+  double waited_at = 0;                    // for those
   std::vector<std::uint32_t> ends_of;      // commands that it has waited for
   std::vector<std::uint32_t> readings_of;  // launches, likewise
   /// In place of all that: the clock readings of the one launch in ProcessFolder::trial_file, run on its own.
@@ -32,8 +35,8 @@ struct TimeQuestion {
 };
 
 struct TimeAnswer {
-  std::string error;  // if the model cannot answer
-  double host_seconds = 0;
+  std::string error;        // if the model cannot answer
+  double host_seconds = 0;  // that the program's clocks add to the time of its own code
   std::vector<double> end_seconds;
   std::vector<trace::ClockReadings> readings;
 };

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "frontend/tracing/host_overlap.hpp"
 #include "sim/gpu/program_timeline.hpp"
 #include "sim/trace/chunk_file.hpp"
 #include "sim/trace/index.hpp"
@@ -30,27 +31,19 @@ class TimelineServer::Process {
  public:
   Process(const ProcessFolder& folder, const config::Config& gpu, const gpu::Options& options)
       : steps_(folder.steps_file(), trace::ChunkFile::Growing()),
-        timeline_(gpu, options, {gpu.name, gpu.sm.count}) {}
-
-  void extend(const TimeQuestion& question) {
-    for (const std::string& kernel : question.kernels) kernels_.push_back(trace::decode_kernel(kernel));
-    for (const TimeQuestion::Command& added : question.commands) {
-      const trace::Command command = trace::decode_command(added.encoded, commands_++, kernels_.size());
-      if (command.kind != trace::CommandKind::Launch) {
-        timeline_.add(command);
-        continue;
-      }
-      const trace::Kernel& kernel = kernels_[command.launch.kernel];
-      const auto open_steps = [this, &kernel, chunk = added.launch_chunk, launch = command.launch] {
-        return trace::open_launch(steps_, chunk, kernel, launch);
-      };
-      timeline_.add_launch(command, kernel, open_steps, added.reads_clock);
-    }
-  }
+        timeline_(gpu, options, {gpu.name, gpu.sm.count}),
+        overlap_([this](std::uint32_t command) { return engine::to_seconds(timeline_.ended_at(command)); }) {}
 
   TimeAnswer answer(const TimeQuestion& question) {
-    extend(question);
-    TimeAnswer answer{.host_seconds = engine::to_seconds(timeline_.wait_for(question.awaited))};
+    add_kernels(question);
+    for (const TimeQuestion::Command& added : question.commands) {
+      const trace::Command command = decode(added);
+      wait_for(command.host_waited_for, added.waited_at);
+      add(command, added);
+      overlap_.submit(command, {engine::to_seconds(timeline_.wait_for({})), added.submitted_at});
+    }
+    wait_for(question.awaited, question.waited_at);
+    TimeAnswer answer{.host_seconds = overlap_.added_seconds()};
     for (const std::uint32_t command : question.ends_of)
       answer.end_seconds.push_back(engine::to_seconds(timeline_.ended_at(command)));
     for (const std::uint32_t command : question.readings_of)
@@ -58,13 +51,39 @@ class TimelineServer::Process {
     return answer;
   }
 
-  metrics::RunResult finish() { return timeline_.finish(); }
+  metrics::RunResult finish(const TimeQuestion& rest) {
+    add_kernels(rest);
+    for (const TimeQuestion::Command& added : rest.commands) add(decode(added), added);
+    return timeline_.finish();
+  }
 
  private:
+  void add_kernels(const TimeQuestion& question) {
+    for (const std::string& kernel : question.kernels) kernels_.push_back(trace::decode_kernel(kernel));
+  }
+
+  trace::Command decode(const TimeQuestion::Command& added) {
+    return trace::decode_command(added.encoded, commands_++, kernels_.size());
+  }
+
+  void add(const trace::Command& command, const TimeQuestion::Command& added) {
+    if (command.kind != trace::CommandKind::Launch) return timeline_.add(command);
+    const trace::Kernel& kernel = kernels_[command.launch.kernel];
+    const auto open_steps = [this, &kernel, chunk = added.launch_chunk, launch = command.launch] {
+      return trace::open_launch(steps_, chunk, kernel, launch);
+    };
+    timeline_.add_launch(command, kernel, open_steps, added.reads_clock);
+  }
+
+  void wait_for(std::span<const std::uint32_t> commands, double own_seconds) {
+    overlap_.wait(commands, own_seconds, engine::to_seconds(timeline_.wait_for(commands)));
+  }
+
   trace::ChunkFile steps_;
   std::deque<trace::Kernel> kernels_;
   std::size_t commands_ = 0;
   gpu::ProgramTimeline timeline_;
+  HostOverlap overlap_;
 };
 
 TimelineServer::TimelineServer(Workspace workspace, const config::Config& gpu, gpu::Options options)
@@ -116,8 +135,7 @@ TimeAnswer TimelineServer::answer(const ProcessFolder& folder) {
 std::optional<metrics::RunResult> TimelineServer::finish(const ProcessFolder& process) {
   const auto found = processes_.find(process.number());
   if (found == processes_.end()) return std::nullopt;
-  if (const auto rest = take_question(process)) found->second->extend(*rest);
-  return found->second->finish();
+  return found->second->finish(take_question(process).value_or(TimeQuestion()));
 }
 
 }  // namespace warpsim::tracing

@@ -99,9 +99,7 @@ ProcessFolder run_traced(const std::vector<std::string>& command, const config::
                          {Workspace::kVariable, fs::absolute(folder)},
                          {installation::kPrefixVariable, installation::prefix()}};
 #ifdef __SANITIZE_ADDRESS__
-  // The program's leaks are not ours. To time its releases, the allocator would read a clock while it holds
-  // its lock, and the program's clocks allocate.
-  process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0:allocator_release_to_os_interval_ms=-1");
+  process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0");  // the program's leaks are not ours
 #endif
   TimelineServer timeline(workspace, gpu,
                           {.flush_caches = false, .threads = options.threads, .wanted = options.wanted});

@@ -1,14 +1,41 @@
 // What programs see of time.
+#include <array>
+
+#include "frontend/tracing/host_overlap.hpp"
 #include "tests/tools/command.hpp"
 
 using namespace warpsim;
 using namespace warpsim::test;
 
 TEST_CASE("a program's timers show simulated times", "[threads]") {
-  const std::string name = GENERATE("spins", "steered_work", "overlapping_streams", "host_clocks", "queries",
-                                    "host_memory", "dependent_launches");
+  const std::string name = GENERATE("spins", "steered_work", "overlapping_streams", "host_clocks",
+                                    "host_beside_kernels", "queries", "host_memory", "dependent_launches");
   INFO(name);
   check_success(Shell().trace({program("timers.cu"), name}));
+}
+
+TEST_CASE("an allocator may read a clock while it holds its lock") {
+  // A sanitizer has such an allocator, and allows no other.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  const Shell shell;
+  const std::string allocator = shell.file("allocator.so");
+  check_success(run_process({"c++", "-shared", "-fPIC", "-o", allocator, source("timed_allocator.cpp")}));
+  check_success(shell.trace({"sh", "-c", R"(LD_PRELOAD="$LD_PRELOAD $0" exec timeout 100 "$@")", allocator,
+                             program("timers.cu"), "host_clocks", "spins"}));
+#endif
+}
+
+TEST_CASE("host code that runs beside the GPU shortens the wait") {
+  tracing::HostOverlap overlap([](std::uint32_t command) { return 10.0 * (command + 1); });
+  // Two kernels of 10 s follow each other. The host works for 3 s before the second, and for 4 s after it.
+  overlap.submit({}, {.timeline = 0, .own = 100});
+  overlap.submit({}, {.timeline = 0, .own = 103});
+  overlap.wait(std::array{1U}, 107, 21);
+  CHECK(overlap.added_seconds() == 21 - 7);
+  // After 15 s more of its own, a third is long over.
+  overlap.submit({}, {.timeline = 21, .own = 107});
+  overlap.wait(std::array{2U}, 122, 31);
+  CHECK(overlap.added_seconds() == 21 - 7);
 }
 
 TEST_CASE("a launch that runs again for its clocks takes effect once") {

@@ -1,5 +1,6 @@
 // Streams, and capturing their work into graphs.
 #include "frontend/runtime/api.hpp"
+#include "frontend/runtime/context.hpp"
 #include "frontend/runtime/stream.hpp"
 
 using namespace warpsim::runtime;
@@ -60,7 +61,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_query([&] { return Stream::named(stream).query(); });
+  return api_query([&] { return context().host_queries(Stream::named(stream).end_of_work()); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,

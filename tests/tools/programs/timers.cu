@@ -10,6 +10,7 @@
 #include <ctime>
 #include <functional>
 #include <mutex>
+#include <thread>
 
 #include "cases.cuh"
 
@@ -200,6 +201,25 @@ void host_clocks() {
   expect(is_near(seen - began, 3.4, 0.15));
 }
 
+// The host's own time and the kernels' overlap, so the longer of the two counts.
+void host_beside_kernels() {
+  const auto seconds_for = [](int turns, double kernel, double host) {
+    const double began = steady_seconds();
+    double slept = 0;
+    for (int turn = 0; turn < turns; ++turn) {
+      wait_cycles<<<1, 1>>>(std::llround(kernel * hertz()), nullptr);
+      const double before = steady_seconds();
+      std::this_thread::sleep_for(std::chrono::duration<double>(host));
+      slept += steady_seconds() - before;
+    }
+    ok(cudaDeviceSynchronize());
+    return (steady_seconds() - began) / std::max(slept, turns * kernel);
+  };
+  seconds_for(1, 1e-6, 0);
+  expect(is_near(seconds_for(1, 0.4, 0.3), 1, 0.25));
+  expect(is_near(seconds_for(4, 0.1, 0.1), 1, 0.25));
+}
+
 void launch_overlapping(cudaStream_t stream, cudaLaunchAttribute attribute, int* number, int digit) {
   const cudaLaunchConfig_t config = {1, 1, 0, stream, &attribute, 1};
   ok(cudaLaunchKernelEx(&config, overlap, kMillion, number, digit));
@@ -279,6 +299,7 @@ int main(int argc, char** argv) {
                     {"queries", queries},
                     {"effects_happen_once", effects_happen_once},
                     {"host_clocks", host_clocks},
+                    {"host_beside_kernels", host_beside_kernels},
                     {"dependent_launches", dependent_launches},
                     {"host_memory", host_memory},
                     {"print_times", print_times}},
