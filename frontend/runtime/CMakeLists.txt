@@ -2,6 +2,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/Generate.cmake)
 generate_runtime_stubs(${CMAKE_CURRENT_BINARY_DIR}/runtime_stubs.cpp)
 generate_driver_stubs(${CMAKE_CURRENT_BINARY_DIR}/driver_stubs.cpp)
 generate_error_names(${CMAKE_CURRENT_BINARY_DIR}/error_names.inc)
+generate_per_thread_calls(${CMAKE_CURRENT_BINARY_DIR}/per_thread_calls.inc)
 
 warpsim_library(runtime USES emulator gpu tracing)
 target_include_directories(warpsim_runtime_objects SYSTEM PUBLIC ${WARPSIM_CUDA_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
