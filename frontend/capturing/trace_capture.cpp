@@ -1,7 +1,7 @@
 #include "frontend/capturing/trace_capture.hpp"
 
 #include <algorithm>
-#include <future>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -10,6 +10,7 @@
 #include "sim/emulator/device.hpp"
 #include "sim/support/demangle.hpp"
 #include "sim/support/interrupt.hpp"
+#include "sim/support/parallel.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::capturing {
@@ -94,17 +95,14 @@ class Emulation {
     return {&launch, module->second, *function};
   }
 
-  /// Side by side, since nvdisasm takes half a second for each.
+  /// Decodes the modules in parallel, since nvdisasm takes half a second for each.
   void decode(unsigned threads) {
-    std::vector<std::future<void>> shares;
-    for (unsigned share = 0; share < std::min<std::size_t>(threads, modules_.size()); ++share) {
-      shares.push_back(std::async(std::launch::async, [this, share, threads] {
-        for (const Step& step : steps_) {
-          if (step.module % threads == share) naming(*step.launch, [&] { kernel(step); });
-        }
-      }));
-    }
-    for (std::future<void>& share : shares) share.get();
+    parallel_for(modules_.size(), threads, [this](std::size_t number) {
+      const emulator::ModuleId module = std::next(modules_.begin(), number)->second;
+      for (const Step& step : steps_) {
+        if (step.module == module) naming(*step.launch, [&] { kernel(step); });
+      }
+    });
   }
 
   capture::PageList pages(const capture::Region& region, capture::ChunkId list) const {

@@ -1,15 +1,13 @@
 #include "sim/emulator/batches.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <optional>
-#include <system_error>
-#include <thread>
 
 #include "sim/emulator/checkpoint.hpp"
 #include "sim/emulator/journal.hpp"
 #include "sim/emulator/races.hpp"
 #include "sim/emulator/scheduler.hpp"
+#include "sim/support/parallel.hpp"
 
 namespace warpsim::emulator {
 namespace {
@@ -28,21 +26,6 @@ struct Batch {
   u64 instructions = 0;
   bool has_run = false;
 };
-
-/// Calls `work` for each number below `count`.
-template <class Work>
-void on_threads(unsigned threads, std::size_t count, Work work) {
-  std::atomic<std::size_t> next = 0;
-  const auto take_work = [&] {
-    for (std::size_t number = next++; number < count; number = next++) work(number);
-  };
-  std::vector<std::jthread> others;
-  try {
-    while (others.size() + 1 < std::min<std::size_t>(threads, count)) others.emplace_back(take_work);
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): those that did start do all the work
-  }
-  take_work();
-}
 
 class BatchRunner {
  public:
@@ -145,7 +128,7 @@ class BatchRunner {
       grid.journal = &journal;
       grid.patience = patience;
     }
-    on_threads(threads_, batches.size(), [&](std::size_t number) {
+    parallel_for(batches.size(), threads_, [&](std::size_t number) {
       try {
         run_batch(batches[number]);
       } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a real fault comes again in its turn

@@ -1,1 +1,1 @@
-warpsim_library(support LINKS fmt::fmt LibLZMA::LibLZMA)
+warpsim_library(support LINKS fmt::fmt LibLZMA::LibLZMA Threads::Threads)

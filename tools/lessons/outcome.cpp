@@ -1,11 +1,12 @@
 #include "tools/lessons/outcome.hpp"
 
 #include <algorithm>
-#include <future>
+#include <utility>
 
 #include "sim/config/load.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
+#include "sim/support/parallel.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/measurement.hpp"
 #include "validation/accuracy/program.hpp"
@@ -190,17 +191,16 @@ std::string PartOutcome::hardware_note() const {
 }
 
 std::vector<PartOutcome> run_lesson(const Lesson& lesson, const RunOptions& options) {
-  std::vector<std::future<VariantOutcome>> running;
-  for (const Part& part : lesson.parts) {
-    for (std::size_t i = 0; i < part.variants.size(); ++i)
-      running.push_back(std::async(std::launch::async, run_variant, std::cref(part), i, std::cref(options)));
-  }
   std::vector<PartOutcome> outcomes;
-  auto next = running.begin();
+  std::vector<std::pair<std::size_t, std::size_t>> runs;  // part and variant
   for (const Part& part : lesson.parts) {
-    PartOutcome& outcome = outcomes.emplace_back(PartOutcome{&part});
-    while (outcome.variants.size() < part.variants.size()) outcome.variants.push_back(next++->get());
+    for (std::size_t i = 0; i < part.variants.size(); ++i) runs.emplace_back(outcomes.size(), i);
+    outcomes.emplace_back(PartOutcome{&part}).variants.resize(part.variants.size());
   }
+  parallel_for(runs.size(), runs.size(), [&](std::size_t run) {
+    const auto [part, variant] = runs[run];
+    outcomes[part].variants[variant] = run_variant(lesson.parts[part], variant, options);
+  });
   return outcomes;
 }
 

@@ -4,10 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "sim/support/error.hpp"
+#include "sim/support/parallel.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::validation {
@@ -15,24 +14,18 @@ namespace warpsim::validation {
 void Batch::run(const char* activity, unsigned threads, const std::function<void(std::size_t)>& task) {
   const bool on_terminal = isatty(STDERR_FILENO) != 0;
   const char* const clear_line = on_terminal ? "\r\033[K" : "";
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < programs_.size(); i = next++) {
-      if (errors_[i]) continue;
-      const std::string name = printable(programs_[i].name);
-      if (on_terminal)
-        fmt::print(stderr, "{}{} {} ({} of {})\r", clear_line, activity, name, i + 1, programs_.size());
-      try {
-        task(i);
-      } catch (const std::exception& error) {
-        errors_[i] = std::current_exception();
-        fmt::print(stderr, "{}warpsim: {}: {}\n", clear_line, name, printable(error.what()));
-      }
+  parallel_for(programs_.size(), threads, [&](std::size_t i) {
+    if (errors_[i]) return;
+    const std::string name = printable(programs_[i].name);
+    if (on_terminal)
+      fmt::print(stderr, "{}{} {} ({} of {})\r", clear_line, activity, name, i + 1, programs_.size());
+    try {
+      task(i);
+    } catch (const std::exception& error) {
+      errors_[i] = std::current_exception();
+      fmt::print(stderr, "{}warpsim: {}: {}\n", clear_line, name, printable(error.what()));
     }
-  };
-  std::vector<std::thread> workers(std::min<std::size_t>(threads, programs_.size()));
-  for (std::thread& worker : workers) worker = std::thread(work);
-  for (std::thread& worker : workers) worker.join();
+  });
   fmt::print(stderr, "{}", clear_line);
 }
 

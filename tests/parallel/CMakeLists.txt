@@ -1,0 +1,1 @@
+warpsim_test(parallel warpsim_support)
