@@ -7,6 +7,7 @@
 
 #include "frontend/runtime/cuda.hpp"
 #include "sim/emulator/tensor_map.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 
 using namespace warpsim;
@@ -27,8 +28,11 @@ CUresult driver_call(Body body) {
 }
 
 bool has_tma() {
-  int major = 0;
-  return cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0) == cudaSuccess && major >= 9;
+  int major = 0, minor = 0;
+  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
+  cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0);
+  const isa::Architecture* gpu = isa::find_architecture(isa::architecture_number(major, minor));
+  return gpu != nullptr && gpu->has_tma;
 }
 
 std::span<std::byte, TensorMap::kBytes> bytes_of(CUtensorMap* map) {

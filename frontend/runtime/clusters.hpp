@@ -5,10 +5,13 @@
 #include <string>
 
 #include "frontend/runtime/modules.hpp"
+#include "sim/isa/architectures.hpp"
 
 namespace warpsim::runtime {
 
-inline bool has_clusters(const config::Config& gpu) { return gpu.architecture >= 90; }
+inline bool has_clusters(const config::Config& gpu) {
+  return isa::architecture(gpu.architecture).has_clusters;
+}
 
 /// In blocks.
 unsigned largest_cluster(const Function& function);

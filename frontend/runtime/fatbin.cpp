@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "frontend/tracing/toolkit.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/process.hpp"
@@ -48,7 +49,7 @@ struct Image {
 
   bool runs_on(unsigned gpu) const {
     if (is_specific) return architecture == gpu;
-    return architecture <= gpu && (is_ptx || architecture / 10 == gpu / 10);
+    return is_ptx ? architecture <= gpu : isa::is_binary_compatible(architecture, gpu);
   }
   auto preference() const { return std::tuple(!is_ptx, architecture, is_specific); }
 };

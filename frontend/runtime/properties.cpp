@@ -9,6 +9,7 @@
 #include "frontend/runtime/l2_settings.hpp"
 #include "frontend/runtime/modules.hpp"
 #include "frontend/runtime/report.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/isa/instruction.hpp"
 
 namespace warpsim::runtime {
@@ -52,8 +53,8 @@ cudaDeviceProp device_properties(const config::Config& gpu) {
   const config::Sm& sm = gpu.sm;
   cudaDeviceProp device = common_properties();
   gpu.product.copy(device.name, sizeof device.name - 1);
-  device.major = to_int(gpu.architecture / 10);
-  device.minor = to_int(gpu.architecture % 10);
+  device.major = to_int(isa::major_version(gpu.architecture));
+  device.minor = to_int(isa::minor_version(gpu.architecture));
   device.multiProcessorCount = to_int(sm.count);
   device.maxThreadsPerMultiProcessor = to_int(sm.max_warps * isa::kWarpSize);
   device.maxBlocksPerMultiProcessor = to_int(sm.max_blocks);

@@ -2,6 +2,7 @@
 
 #include "frontend/tracing/toolkit.hpp"
 #include "frontend/tracing/tracer.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 #include "sim/support/installation.hpp"
@@ -83,7 +84,7 @@ std::vector<std::string> default_flags(unsigned architecture, const std::vector<
   if (!sets_option(flags, {"-arch", "--gpu-architecture", "-gencode", "--generate-code"})) {
     // Only sm_90a has wgmma and setmaxnreg, and other code compiles to the same instructions for it.
     defaults.push_back(fmt::format("-gencode=arch=compute_{0}{1},code=sm_{0}{1}", architecture,
-                                   architecture == 90 ? "a" : ""));
+                                   isa::architecture(architecture).has_specific_target ? "a" : ""));
   }
   return defaults;
 }

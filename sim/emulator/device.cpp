@@ -14,6 +14,7 @@
 #include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/module.hpp"
 #include "sim/emulator/system_calls.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
@@ -54,8 +55,11 @@ struct Function {
   std::set<std::tuple<u32, u32, u32>> stray_loads;  // that have had a warning: file and line, or else PC
 };
 
-/// From sm_90 on, the system's part of shared memory comes first.
-u32 shared_start(unsigned architecture) { return architecture >= 90 ? kReservedSharedBytes : 0; }
+/// Where a block's own shared memory starts. Code for an unknown architecture is refused only when it is run.
+u32 shared_start(unsigned architecture) {
+  const isa::Architecture* row = isa::find_architecture(architecture);
+  return row != nullptr && row->reserved_shared_comes_first ? kReservedSharedBytes : 0;
+}
 
 /// Where a block's shared memory ends. An unused reserve at its end is left out, so that overruns into it
 /// fault.
@@ -90,9 +94,9 @@ FunctionInfo describe(const Module& module, const std::string& symbol,
 Code& decoded(Function& function) {
   if (function.code) return *function.code;
   const FunctionInfo& info = function.info;
-  if (info.architecture < 80 || info.architecture > 90) {
-    throw InputError("kernel {} is compiled for sm_{}; the emulator runs sm_80 to sm_90",
-                     printable(info.name), info.architecture);
+  if (isa::find_architecture(info.architecture) == nullptr) {
+    throw InputError("kernel {} is compiled for sm_{}; the emulator runs {}", printable(info.name),
+                     info.architecture, isa::architecture_names());
   }
   auto code = std::make_unique<Code>();
   code->kernel = {.name = info.name,

@@ -1,4 +1,5 @@
 #include "sim/emulator/launch_constants.hpp"
+#include "sim/isa/architectures.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -29,7 +30,8 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
   put(0x30, constants.launch_number);
   put(0x10c, u32{grid.sm_count});
   put(0x114, kReservedSharedBytes);
-  if (grid.code->kernel.architecture < 90) {
+  if (isa::architecture(grid.code->kernel.architecture).launch_constants ==
+      isa::LaunchConstantLayout::Ampere) {
     put(0x40, bank.address);
     put(0x50, constants.user_constants);
     put(0x8c, swapped_workspace);

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "sim/isa/architectures.hpp"
 #include "sim/isa/dependence.hpp"
 #include "sim/support/bits.hpp"
-#include "sim/support/error.hpp"
 
 namespace warpsim::isa {
 
@@ -27,27 +27,22 @@ Pace PipeSpeeds::pace(const Usage& usage) const {
     pace.interval = std::max(pace.interval, std::min(4U, kFullSize[rate] * 3 / 4 / matrix_multiplies[rate]));
     pace.latency = divide_up(pace.latency * 2, 3);
   }
-  // A fast pipe waits for a sparse product's longer B: 4 cycles become 6, and 6 become 8.
+  // A fast pipe waits for a sparse MMA's longer B: 4 cycles become 6, and 6 become 8.
   if (usage.matrix.sparse) pace.interval = std::max(pace.interval, std::min(8U, pace.interval * 3 / 2));
   return pace;
 }
 
 // Read off ptxas 13.0's stall counts between dependent and between independent instructions.
 PipeSpeeds assumed_speeds(unsigned architecture) {
-  if (architecture < 80 || architecture > 90) {
-    throw InputError("code for sm_{} is not supported, only sm_80 to sm_90", architecture);
-  }
-  const bool ampere = architecture == 80;
-  const bool hopper = architecture == 90;
+  const AssumedRates& rates = isa::architecture(architecture).assumed;
   PipeSpeeds speeds;
-  speeds[Pipe::Fp32] = {4, ampere ? 2U : 1U};
+  speeds[Pipe::Fp32] = {4, rates.fp32_interval};
   speeds[Pipe::Multiply] = speeds[Pipe::Integer] = speeds[Pipe::Uniform] = {4, 2};
   speeds[Pipe::Fp16] = speeds[Pipe::Fp16Matrix] = {4, 2};
-  speeds[Pipe::Fp64] = {8, hopper ? 2U : 4U};
+  speeds[Pipe::Fp64] = {8, rates.fp64_interval};
   speeds[Pipe::Tensor].latency = 24;
-  speeds.matrix_multiplies = {256, 256, 128, 512, 16};
-  if (hopper) speeds.matrix_multiplies = {342, 342, 171, 683, 32};
-  speeds.least_fp64_multiplies = hopper ? 512 : 0;
+  speeds.matrix_multiplies = rates.mma_multiplies;
+  speeds.least_fp64_multiplies = rates.least_fp64_mma_multiplies;
   return speeds;
 }
 

@@ -1,10 +1,12 @@
 // What a trace says about a program, apart from the steps of its warps.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "sim/isa/architectures.hpp"
 #include "sim/isa/control_code.hpp"
 #include "sim/isa/instruction.hpp"
 
@@ -53,7 +55,9 @@ struct Kernel {
   std::vector<isa::Jump> jumps;    // those that no branch in `code` shows, such as a typed trace's repeats
 
   /// The architecture whose speeds the stall counts assume. Older code has only derived ones.
-  unsigned scheduled_for() const { return derived_control && architecture < 80 ? 80 : architecture; }
+  unsigned scheduled_for() const {
+    return derived_control ? std::max(architecture, isa::kOldestArchitecture) : architecture;
+  }
 };
 
 inline constexpr std::uint64_t kMaxBlocks = 1 << 26;

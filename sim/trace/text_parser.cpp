@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/isa/architectures.hpp"
 #include "sim/isa/dependence.hpp"
 #include "sim/support/byte_order_mark.hpp"
 #include "sim/support/demangle.hpp"
@@ -26,7 +27,7 @@ using Words = std::vector<std::string_view>;
 unsigned read_architecture(std::string_view word) {
   if (word.starts_with("sm_")) word.remove_prefix(3);
   if (word.ends_with('a')) word.remove_suffix(1);
-  return parse_text_number(word, "architecture", 80, 90);
+  return parse_text_number(word, "architecture", isa::kOldestArchitecture, isa::kNewestArchitecture);
 }
 
 /// The compiler ends a function with EXIT, a branch to itself and NOPs, of which only the first ever runs.

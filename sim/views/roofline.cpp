@@ -1,4 +1,5 @@
 #include "sim/views/roofline.hpp"
+#include "sim/isa/architectures.hpp"
 
 #include <algorithm>
 
@@ -8,8 +9,7 @@ std::vector<Arithmetic> arithmetic(const Run& run, const metrics::KernelResult& 
   const config::Sm& sm = run.config.sm;
   const auto metric = [&](std::string_view name) { return kernel.metrics.find(name)->second; };
   const double hertz = metric("gpc__cycles_elapsed.avg.per_second"), sm_cycles = hertz * sm.count;
-  // sm_80 and sm_90 have a second pipe for FP16.
-  const unsigned fp16_pipes = run.config.architecture % 10 == 0 ? 2 : 1;
+  const unsigned fp16_pipes = isa::architecture(run.config.architecture).fp16_pipes;
   using enum metrics::Counter;
   const auto count = [&](metrics::Counter counter) { return static_cast<double>(kernel.counters[counter]); };
   const Arithmetic fp32{"FP32", count(Fp32Operations), 2 * sm.pipes.fp32.lanes * sm_cycles};

@@ -4,6 +4,7 @@
 
 #include "sim/emulator/access.hpp"
 #include "sim/emulator/instructions/families.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
@@ -49,7 +50,8 @@ struct Change {
 template <class Update>
 WideLanes update_barriers(Warp& warp, const WideLanes& addresses, LaneMask lanes, Update update) {
   // sm_80 code polls the high word.
-  const u32 polled_offset = warp.grid->code->kernel.architecture < 90 ? 4 : 0;
+  const u32 polled_offset =
+      isa::architecture(warp.grid->code->kernel.architecture).has_transaction_barriers ? 0 : 4;
   const HostPointers hosts = locate(warp, Reach::Shared, lanes, addresses, kWhole);
   WideLanes found{};
   while (lanes != 0) {
@@ -159,7 +161,7 @@ Handler decode_copy_arrival(Decoder& in) {
   in.require({"LDGSTSBAR"});
   in.require({"64"});
   in.address(false);
-  if (in.architecture() < 90) return arrive_ampere;
+  if (!isa::architecture(in.architecture()).has_transaction_barriers) return arrive_ampere;
   return in.with(arrive, in.require({"TRANSCNT", "ARVCNT"}) == 0 ? Arrival{Arrival::kNone, Arrival::kMinusOne}
                                                                  : Arrival{Arrival::kOne, Arrival::kNone});
 }

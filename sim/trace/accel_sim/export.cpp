@@ -23,6 +23,8 @@ using Notes = std::set<std::string>;
 // Accel-Sim takes everything between these two for shared memory, so the local window must be the upper.
 constexpr std::uint64_t kSharedBase = 0x7fff'0000'0000, kLocalBase = kSharedBase + kWindowBytes;
 
+constexpr unsigned kExportedArchitecture = 80;
+
 // What Accel-Sim's table for sm_80 lacks, and what in it uses the same unit.
 constexpr std::pair<Opcode, Opcode> kStandIns[] = {
     {Opcode::VIADD, Opcode::IADD3},       {Opcode::VIMNMX, Opcode::IMNMX},
@@ -105,7 +107,7 @@ class KernelExporter {
     const Launch& launch = command_.launch;
     if (launch.cluster.count() > 1) refuse("thread block clusters");
     Header header{.kernel = {.symbol = kernel_.symbol.empty() ? kernel_.name : kernel_.symbol,
-                             .architecture = 80,
+                             .architecture = kExportedArchitecture,
                              .registers = kernel_.registers,
                              .static_shared_bytes = kernel_.static_shared_bytes},
                   .launch = launch,
@@ -115,9 +117,9 @@ class KernelExporter {
                   .tracer = std::string(kOurTracer)};
     std::ranges::replace_if(
         header.kernel.symbol, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
-    if (kernel_.architecture != 80)
-      notes_.insert(fmt::format("code for sm_{} is written as sm_80, which every Accel-Sim reads",
-                                kernel_.architecture));
+    if (kernel_.architecture != kExportedArchitecture)
+      notes_.insert(fmt::format("code for sm_{} is written as sm_{}, which every Accel-Sim reads",
+                                kernel_.architecture, kExportedArchitecture));
     text_ = header_text(header, id);
     for (std::uint32_t block = 0; block < launch.grid.count(); ++block) {
       const Dim3 at = launch.grid.position(block);

@@ -1,11 +1,14 @@
 #include "sim/trace/accel_sim/header.hpp"
 
+#include "sim/isa/architectures.hpp"
 #include "sim/support/demangle.hpp"
 #include "sim/support/text.hpp"
 #include "sim/trace/index.hpp"
 
 namespace warpsim::trace::accel_sim {
 namespace {
+
+constexpr unsigned kOldestTracedArchitecture = 30;  // Accel-Sim reads traces from Kepler on
 
 unsigned number_within(std::string_view key, std::string_view value, unsigned least, unsigned most) {
   const std::int64_t number = parse_integer(value).value_or(-1);
@@ -30,7 +33,8 @@ void set_header_key(Header& header, std::string_view key, std::string_view value
   } else if (key == "nregs") {
     header.kernel.registers = std::max(1U, number_within(key, value, 0, 255));
   } else if (key == "binary version") {
-    header.kernel.architecture = number_within(key, value, 30, 90);
+    header.kernel.architecture =
+        number_within(key, value, kOldestTracedArchitecture, isa::kNewestArchitecture);
   } else if (key == "cuda stream id") {
     header.stream = to_number<std::uint64_t>(value, 10, "a stream");
   } else if (key == "shmem base_addr") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/isa/architectures.hpp"
 #include "sim/isa/dependence.hpp"
 #include "sim/trace/encoding.hpp"
 
@@ -74,7 +75,7 @@ std::vector<std::uint32_t> SiteTable::lay_out(Kernel& kernel) {
   for (const std::uint32_t number : order) {
     const Entry& entry = entries_[number];
     const std::size_t own_place = entry.site.offset / isa::kInstructionBytes;
-    if (entry.function == 0 && kernel.architecture >= 70) {
+    if (entry.function == 0 && isa::has_16_byte_instructions(kernel.architecture)) {
       placed.resize(std::max(placed.size(), own_place));
     } else if (last != nullptr && (last->function != entry.function ||
                                    entry.site.offset - last->site.offset > isa::kInstructionBytes)) {
