@@ -1,6 +1,4 @@
-// Stands in for the C library's clocks in a traced program: see frontend/runtime/host_time.hpp. It is a
-// library of its own because the runtime's symbols have a version, which those of the C library would not
-// match.
+// Stands in for the C library's clocks in a traced program: see frontend/runtime/host_time.hpp.
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>

@@ -25,6 +25,11 @@ cudaError_t& last_error() {
   return error;
 }
 
+bool& has_used_device() {
+  thread_local bool has_used = false;
+  return has_used;
+}
+
 cudaError_t api(const std::function<void()>& body) {
   if (is_in_host_function()) return last_error() = cudaErrorNotPermitted;
   const std::lock_guard lock(api_mutex);

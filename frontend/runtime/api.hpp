@@ -12,6 +12,9 @@ void shut_out_other_threads();
 
 /// The calling thread's, as cudaGetLastError reports it.
 cudaError_t& last_error();
+/// Set when the calling thread uses the device. That makes the primary context its current one, if it has
+/// none.
+bool& has_used_device();
 
 /// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
 cudaError_t api(const std::function<void()>& body);

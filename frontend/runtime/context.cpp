@@ -80,7 +80,10 @@ Context& context() {
     pthread_atfork([] { std::fflush(nullptr); }, nullptr, [] { is_forked = true; });
   }
   if (is_forked) throw InputError("the program uses CUDA in a process that it forked after starting CUDA");
+  has_used_device() = true;
   return *instance;
 }
+
+bool has_context() { return instance != nullptr; }
 
 }  // namespace warpsim::runtime

@@ -35,5 +35,6 @@ struct Context {
 
 /// Made on first use: the runtime is also loaded into programs, such as shells, that never call it.
 Context& context();
+bool has_context();
 
 }  // namespace warpsim::runtime

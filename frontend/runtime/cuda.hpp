@@ -19,6 +19,9 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
   if (!condition) throw CudaError{otherwise};
 }
 
+/// For a call that another is made of.
+inline void check(cudaError_t result) { require(result == cudaSuccess, result); }
+
 /// What a pointer argument that must not be null points at.
 template <class T>
 T& deref(T* pointer) {
@@ -33,6 +36,13 @@ void set_if_wanted(T* pointer, const Value& value) {
 }
 
 inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }
+
+/// What a device's number meant before CUDA 13, where both APIs now take a location.
+template <class Location>
+Location location_of(int device) {
+  const auto type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  return {static_cast<decltype(Location::type)>(type), device};
+}
 
 using Address = std::uint64_t;
 

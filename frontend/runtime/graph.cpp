@@ -72,6 +72,7 @@ bool Graph::has_memory_nodes() const {
 
 std::unique_ptr<Graph> Graph::clone() const {
   auto copy = std::make_unique<Graph>();
+  copy->user_objects = user_objects;
   std::unordered_map<const Node*, Node*> copies;
   for (const auto& node : nodes_) {
     Node& added = copy->add(deep_copy(node->work), node->dependencies);

@@ -14,6 +14,8 @@ namespace warpsim::runtime {
 trace::Stage stage_of(const cudaGraphEdgeData& edge);
 cudaGraphEdgeData edge_for(trace::Stage stage);
 
+struct UserObject;
+
 struct Node : HasHandle<Node, cudaGraphNode_t, cudaErrorInvalidValue> {
   Node(Graph& owner, Work task) : graph(owner), work(std::move(task)) {}
 
@@ -60,6 +62,7 @@ class Graph : public HasHandle<Graph, cudaGraph_t, cudaErrorInvalidValue> {
   Node* find_copy(cudaGraphNode_t original) const;
 
   std::weak_ptr<Graph> latest_instance;
+  std::vector<std::shared_ptr<UserObject>> user_objects;  // once for each reference
 
  private:
   std::vector<std::unique_ptr<Node>> nodes_;

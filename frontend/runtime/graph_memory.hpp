@@ -15,6 +15,12 @@ class GraphMemory : public std::enable_shared_from_this<GraphMemory> {
   GraphMemory& operator=(const GraphMemory&) = delete;
   ~GraphMemory();
 
+  /// By all graphs together.
+  struct Use {
+    std::uint64_t bytes = 0, peak = 0;
+  };
+  static Use& use();
+
   void* pointer() const { return pointer_; }
   std::size_t size() const { return size_; }
 

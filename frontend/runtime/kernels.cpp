@@ -141,7 +141,30 @@ KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** 
   return {.function = function, .launch = launch, .parameters = pack(kernel.info.parameters, arguments)};
 }
 
+std::vector<void*> argument_list(const void* function, void** arguments, void** extra) {
+  constexpr Address kEnd = 0, kBuffer = 1, kBufferSize = 2;  // CU_LAUNCH_PARAM_*
+  const std::vector<emulator::Parameter>& layout = context().modules.function(function).info.parameters;
+  require(arguments == nullptr || extra == nullptr);
+  if (arguments != nullptr)
+    return std::vector<void*>(arguments,
+                              arguments + layout.size());  // NOLINT(modernize-return-braced-init-list)
+  std::byte* buffer = nullptr;
+  std::size_t size = 0;
+  for (; extra != nullptr && to_address(*extra) != kEnd; extra += 2) {
+    require(to_address(*extra) == kBuffer || to_address(*extra) == kBufferSize);
+    if (to_address(*extra) == kBuffer) buffer = static_cast<std::byte*>(extra[1]);
+    if (to_address(*extra) == kBufferSize) size = deref(static_cast<std::size_t*>(extra[1]));
+  }
+  std::vector<void*> in_buffer;
+  for (const emulator::Parameter& parameter : layout) {
+    require(buffer != nullptr && parameter.offset + parameter.size <= size);
+    in_buffer.push_back(buffer + parameter.offset);
+  }
+  return in_buffer;
+}
+
 void set_launch_attribute(KernelWork& work, cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
+  work.attributes[id] = value;
   switch (id) {
     case cudaLaunchAttributeCooperative:
       work.launch.cooperative = false;

@@ -16,6 +16,9 @@ gpu::BlockNeeds needs(const Function& function, const trace::Launch& launch);
 /// Checks a launch as CUDA does, and copies its arguments.
 KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** arguments,
                             std::size_t dynamic_shared_bytes);
+/// Points at each argument of a launch: as `arguments` does, or into the one buffer that the `extra` list
+/// names.
+std::vector<void*> argument_list(const void* function, void** arguments, void** extra);
 void set_launch_attribute(KernelWork& work, cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
 
 /// Emulates the kernel and traces it as `command`, which says where it is queued. Returns its end.

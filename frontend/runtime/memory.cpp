@@ -29,6 +29,11 @@ void* Memory::allocate(std::uint64_t size, MemoryKind kind, unsigned flags, cuda
   return to_pointer(start);
 }
 
+void Memory::take(std::uint64_t bytes) {
+  require(bytes <= free_bytes(), cudaErrorMemoryAllocation);
+  used_ += bytes;
+}
+
 void Memory::register_host(Address start, std::uint64_t size, unsigned flags) {
   require(start != 0 && size != 0 && start + size > start && !device_.find_allocation(start));
   const auto next = allocations_.lower_bound(start);

@@ -55,6 +55,9 @@ class Memory {
   Address device_address(Address address);
   std::uint64_t pool_bytes(cudaMemPool_t pool) { return pool_bytes_[pool]; }
   std::uint64_t free_bytes() const { return capacity_ - used_; }
+  /// For device memory that has no address of its own.
+  void take(std::uint64_t bytes);
+  void give_back(std::uint64_t bytes) { used_ -= bytes; }
 
   /// The addresses at which kernels reach the host's memory: pinned, registered, and managed pages that
   /// advice keeps there. Sorted and apart; they may take in addresses that hold nothing.

@@ -4,21 +4,18 @@
 #include <cstdlib>
 
 #include "frontend/runtime/context.hpp"
-#include "frontend/runtime/fatbin.hpp"
-#include "frontend/runtime/report.hpp"
 #include "sim/support/demangle.hpp"
 #include "sim/support/error.hpp"
 #include "sim/trace/cache_preference.hpp"
 
 namespace warpsim::runtime {
 
-const Modules::Module& Modules::load(const Symbol& user) {
-  if (const auto found = loaded_.find(user.fatbin); found != loaded_.end()) return found->second;
-  const auto folder = process_folder().path() / fmt::format("module-{}", load_count_++);
-  const Cubin cubin = prepare_cubin(user.fatbin->wrapper, gpu_.architecture, folder, demangle(user.name));
-  const emulator::ModuleId id = device_.load_module(cubin.path);
+emulator::ModuleId Modules::load(Library& library, std::string_view user) {
+  if (const auto found = loaded_.find(&library); found != loaded_.end()) return found->second;
+  if (library.code.cubin.empty()) library.code = compile_registered(library.wrapper, user);
+  const emulator::ModuleId id = device_.load_module(library.code.cubin);
   if (const auto variables = device_.managed_variables(id)) context().memory.managed.add(*variables, true);
-  return loaded_[user.fatbin] = {id, cubin.virtual_architecture};
+  return loaded_[&library] = id;
 }
 
 Function& Modules::function(const void* host_address) {
@@ -27,20 +24,20 @@ Function& Modules::function(const void* host_address) {
           host_address == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle);
   // A library may have been unloaded, and another loaded at its address.
   const auto known = functions_.find(host_address);
-  if (known != functions_.end() && known->second.fatbin == symbol->second.fatbin) return known->second;
+  if (known != functions_.end() && known->second.library == symbol->second.library) return known->second;
 
-  const Module& module = load(symbol->second);
-  const auto id = device_.find_function(module.id, symbol->second.name);
+  Library& library = *symbol->second.library;
+  const auto id = device_.find_function(load(library, demangle(symbol->second.name)), symbol->second.name);
   if (!id)
     throw InputError("{} is missing from the code for sm_{}", demangle(symbol->second.name),
                      gpu_.architecture);
   const emulator::FunctionInfo& info = device_.info(*id);
   const std::uint64_t limit = std::min(kDefaultSharedLimit, gpu_.sm.shared.max_per_block());
   return functions_[host_address] = {
-             .fatbin = symbol->second.fatbin,
+             .library = &library,
              .id = *id,
              .info = info,
-             .virtual_architecture = module.virtual_architecture,
+             .virtual_architecture = library.code.virtual_architecture,
              .max_dynamic_shared_bytes = limit - std::min<std::uint64_t>(limit, info.static_shared_bytes),
              .cluster = info.cluster};
 }
@@ -56,7 +53,7 @@ gpu::BlockNeeds Modules::needs(const Function& function, unsigned threads,
 }
 
 emulator::MemoryRange Modules::find_variable(const Symbol& symbol) {
-  const auto range = device_.find_variable(load(symbol).id, symbol.name);
+  const auto range = device_.find_variable(load(*symbol.library, demangle(symbol.name)), symbol.name);
   if (!range) throw CudaError{cudaErrorInvalidSymbol};
   return *range;
 }
@@ -70,9 +67,9 @@ emulator::MemoryRange Modules::variable(const void* host_address) {
   return find_variable(symbol->second);
 }
 
-void Modules::bind_managed_variables(const Fatbin& fatbin) {
-  for (const ManagedVariable& variable : fatbin.managed_variables) {
-    const emulator::MemoryRange range = find_variable({&fatbin, variable.name});
+void Modules::bind_managed_variables(Library& library) {
+  for (const ManagedVariable& variable : library.managed_variables) {
+    const emulator::MemoryRange range = find_variable({&library, variable.name});
     *variable.host_pointer = to_pointer(range.address);
     managed_variables_[range.address] = range;
   }
@@ -83,8 +80,8 @@ void Modules::reset() {
   functions_.clear();
   device_.reset_heap();
   managed_variables_.clear();
-  for (const Fatbin& fatbin : registry().fatbins) {
-    if (was_loaded.contains(&fatbin)) bind_managed_variables(fatbin);
+  for (Library& library : registry().libraries) {
+    if (was_loaded.contains(&library)) bind_managed_variables(library);
   }
 }
 

@@ -23,7 +23,7 @@ inline cudaFuncCache checked(cudaFuncCache preference) {
 
 /// A kernel, with the attributes that the program has set on it.
 struct Function {
-  const Fatbin* fatbin = nullptr;
+  const Library* library = nullptr;
   emulator::FunctionId id = 0;
   emulator::FunctionInfo info;
   unsigned virtual_architecture = 0;
@@ -42,25 +42,20 @@ class Modules {
   Function& function(const void* host_address);
   gpu::BlockNeeds needs(const Function& function, unsigned threads, std::uint64_t dynamic_shared_bytes) const;
   emulator::MemoryRange variable(const void* host_address);
-  void bind_managed_variables(const Fatbin& fatbin);
+  /// The library's code on the device. If none fits the GPU, the error names `user`.
+  emulator::ModuleId load(Library& library, std::string_view user);
+  void bind_managed_variables(Library& library);
   /// Later uses find the variables at their first values, and the kernels' attributes at their defaults.
   void reset();
 
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;  // for kernels that have none of their own
 
  private:
-  struct Module {
-    emulator::ModuleId id = 0;
-    unsigned virtual_architecture = 0;
-  };
-
-  const Module& load(const Symbol& user);
   emulator::MemoryRange find_variable(const Symbol& symbol);
 
   const config::Config& gpu_;
   emulator::Device& device_;
-  std::unordered_map<const Fatbin*, Module> loaded_;
-  unsigned load_count_ = 0;
+  std::unordered_map<const Library*, emulator::ModuleId> loaded_;
   std::unordered_map<const void*, Function> functions_;
   std::unordered_map<emulator::DeviceAddress, emulator::MemoryRange> managed_variables_;
 };

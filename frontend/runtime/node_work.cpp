@@ -15,9 +15,8 @@ namespace {
 
 template <class Parameters>
 KernelWork make_kernel(const Parameters& kernel) {
-  if (kernel.extra != nullptr)
-    throw InputError("a kernel node whose arguments are in 'extra' is not supported");
-  return make_kernel_work(kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
+  return make_kernel_work(kernel.func, kernel.gridDim, kernel.blockDim,
+                          argument_list(kernel.func, kernel.kernelParams, kernel.extra).data(),
                           kernel.sharedMemBytes);
 }
 

@@ -112,4 +112,10 @@ void Stream::set_attribute(cudaStreamAttrID id, const cudaStreamAttrValue& value
   attributes_[id] = value;
 }
 
+void Stream::copy_attributes(const Stream& other) {
+  priority_ = other.priority_;
+  window_ = other.window_;
+  attributes_ = other.attributes_;
+}
+
 }  // namespace warpsim::runtime

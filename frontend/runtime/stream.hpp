@@ -48,6 +48,7 @@ class Stream : public HasHandle<Stream, cudaStream_t, cudaErrorInvalidResourceHa
 
   cudaStreamAttrValue attribute(cudaStreamAttrID id);
   void set_attribute(cudaStreamAttrID id, const cudaStreamAttrValue& value);
+  void copy_attributes(const Stream& other);
 
   CaptureState capturing;
 

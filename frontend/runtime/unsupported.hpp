@@ -1,9 +1,5 @@
-// Where the generated stubs lead. Each ends the program with an error that names the call.
+// Where the generated stubs lead.
 #pragma once
 
-extern "C" {
-[[noreturn, gnu::visibility("default")]] void warpsim_refuse_runtime_call(const char* name);
-/// `caller` is an address in the code that made the call.
-[[noreturn, gnu::visibility("default")]] void warpsim_refuse_driver_call(const char* name,
-                                                                         const void* caller);
-}
+/// Ends the program with an error that names the call.
+extern "C" [[noreturn, gnu::visibility("default")]] void warpsim_refuse_call(const char* symbol);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -21,8 +22,9 @@ struct KernelWork {
   const void* function = nullptr;  // its host address
   trace::Launch launch;
   std::vector<std::byte> parameters;
-  std::optional<int> priority;        // in place of the stream's
-  bool may_overlap_previous = false;  // a programmatic dependent launch
+  std::optional<int> priority;                                           // in place of the stream's
+  bool may_overlap_previous = false;                                     // a programmatic dependent launch
+  std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> attributes;  // as the program set them
 };
 
 /// Every copy is described as a three-dimensional one.

@@ -3,25 +3,29 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace warpsim::tracing {
 
-/// The value of LD_PRELOAD that puts the stand-in libraries into a program. It holds while this object lives.
+/// The variables that put the stand-in libraries into a program. They hold while this object lives.
 class Preload {
  public:
   /// Throws InputError if this build has no stand-in runtime.
   Preload();
 
-  const std::string& value() const { return value_; }
+  const std::vector<std::pair<std::string, std::string>>& environment() const { return environment_; }
 
  private:
   struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
+  std::string open(const char* name);
+  void add_variable(const char* name, const std::string& libraries);
+
   std::vector<std::unique_ptr<std::FILE, Close>> libraries_;
-  std::string value_;
+  std::vector<std::pair<std::string, std::string>> environment_;
 };
 
 }  // namespace warpsim::tracing

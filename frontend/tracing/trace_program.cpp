@@ -94,10 +94,9 @@ ProcessFolder run_traced(const std::vector<std::string>& command, const config::
   const Workspace workspace(folder);
   workspace.write_config(gpu);
   workspace.write_threads(options.threads);
-  ProcessOptions process{.redirect = options.output};
-  process.environment = {{"LD_PRELOAD", preload.value()},
-                         {Workspace::kVariable, fs::absolute(folder)},
-                         {installation::kPrefixVariable, installation::prefix()}};
+  ProcessOptions process{.environment = preload.environment(), .redirect = options.output};
+  process.environment.emplace_back(Workspace::kVariable, fs::absolute(folder));
+  process.environment.emplace_back(installation::kPrefixVariable, installation::prefix());
 #ifdef __SANITIZE_ADDRESS__
   process.environment.emplace_back("ASAN_OPTIONS", "detect_leaks=0");  // the program's leaks are not ours
 #endif

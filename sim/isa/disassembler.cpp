@@ -162,8 +162,9 @@ void Disassembler::run(std::uint32_t section) {
   }
 
   // The stand-in runtime that the traced program has preloaded is not for nvdisasm.
-  const ProcessResult result = run_process(
-      command, {.environment = {{"LD_PRELOAD", ""}}, .capture_output = true, .capture_errors = true});
+  const ProcessResult result = run_process(command, {.environment = {{"LD_PRELOAD", ""}, {"LD_AUDIT", ""}},
+                                                     .capture_output = true,
+                                                     .capture_errors = true});
   if (!result.succeeded()) {
     throw InputError("{} {}: {}", nvdisasm_.string(), result.ending(), printable(trim(result.errors)));
   }

@@ -34,6 +34,18 @@ TEST_CASE("separately compiled code runs, and is linked again for another GPU") 
   check_prints(Shell().trace({separate}, {"--gpu", "h100"}), "sum 1030 from compute_80 on sm_90");
 }
 
+TEST_CASE("the static runtime is replaced, in a program and in a library that one loads later") {
+  check_prints(Shell().trace({program("managed.cu", {"-cudart=static"})}), "sum 1030");
+  const std::string library = program("managed.cu", {"-cudart=static", "-shared", "-Xcompiler=-fPIC"});
+  check_prints(
+      Shell().trace({"python3", "-c", "import ctypes, sys; ctypes.CDLL(sys.argv[1]).main(0, None)", library}),
+      "sum 1030");
+}
+
+TEST_CASE("a program built with CUDA 12 gets that version's calls") {
+  check_success(Shell().trace({program("cuda12.cu", {"-lcudart12"})}));
+}
+
 TEST_CASE("a debug build runs, and knows its virtual architecture") {
   check_prints(Shell().trace({program("managed.cu", {"-G", "-gencode=arch=compute_86,code=sm_90"})}),
                "sum 1030 from compute_86 on sm_90");

@@ -46,9 +46,12 @@ TEST_CASE("a trace that cannot be written is refused before the program runs") {
 }
 
 TEST_CASE("kernels that would run unseen are refused") {
-  check_failure({program("managed.cu", {"-cudart=static"})}, kBadInput,
-                {"static CUDA runtime", "-cudart shared"});
-  check_case("driver", kBadInput, {"cuCtxSynchronize", "driver API"});
+  const Shell shell;
+  check_success(
+      run_process({"strip", "-o", shell.file("stripped"), program("managed.cu", {"-cudart=static"})}));
+  check_failure({shell.file("stripped")}, kBadInput,
+                {"stripped has the static CUDA runtime", "-cudart shared", "CMAKE_CUDA_RUNTIME_LIBRARY"});
+  check_case("driver", kBadInput, {"cuGreenCtxDestroy", "not supported"});
 }
 
 TEST_CASE("what is not supported is refused by name") {

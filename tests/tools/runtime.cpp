@@ -55,6 +55,12 @@ TEST_CASE("calls succeed and fail as they do on a GPU", "[threads]") {
   check_success(Shell().trace(command));
 }
 
+TEST_CASE("the driver API answers as an H200's does") {
+  const ProcessResult result = Shell().trace({program("driver.cu")});
+  check_success(result);
+  CHECK(result.output == read_file(source("driver.h200.txt"), 1 << 20));
+}
+
 TEST_CASE("the device is the one in the config") {
   const Shell shell;
   const ProcessResult result =

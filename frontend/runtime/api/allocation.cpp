@@ -107,6 +107,7 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 
 cudaError_t cudaFree(void* pointer) {
   return api([&] {
+    context();  // freeing nothing is the usual way to start CUDA
     if (pointer == nullptr) return;
     forbid_during_capture();
     context().host_waits_for_all();
@@ -187,6 +188,19 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, cudaMemLocati
   return api([&] {
     require_managed(pointer, size);
     Stream::named(stream).submit(make_prefetch(pointer, size, is_device(location)));
+  });
+}
+
+cudaError_t cudaMemPrefetchBatchAsync(void** pointers, size_t* sizes, size_t count,
+                                      cudaMemLocation* locations, size_t* firsts, size_t location_count,
+                                      unsigned long long flags, cudaStream_t stream) {
+  return api([&] {
+    require(pointers != nullptr && sizes != nullptr && locations != nullptr && location_count != 0);
+    require(deref(firsts) == 0 && flags == 0);
+    for (size_t index = 0; index < count; ++index) {
+      const auto location = std::upper_bound(firsts, firsts + location_count, index) - firsts - 1;
+      check(cudaMemPrefetchAsync(pointers[index], sizes[index], locations[location], 0, stream));
+    }
   });
 }
 

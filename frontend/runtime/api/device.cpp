@@ -1,6 +1,7 @@
 // Choosing, describing, setting up and waiting for the device. There is one.
 #include <array>
 #include <cstdio>
+#include <string_view>
 
 #include "frontend/runtime/api.hpp"
 #include "frontend/runtime/context.hpp"
@@ -40,7 +41,10 @@ cudaError_t cudaGetDevice(int* device) {
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return api([&] { require_device(device); });
+  return api([&] {
+    require_device(device);
+    context();
+  });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned /*device_flags*/, unsigned /*flags*/) {
@@ -77,6 +81,14 @@ cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
   });
 }
 
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
+  return api([&] {
+    require(std::string_view(&deref(id)).find_first_not_of("0:.") == std::string_view::npos,
+            cudaErrorInvalidDevice);
+    deref(device) = 0;
+  });
+}
+
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
   return api([&] {
     require_device(device);
@@ -88,6 +100,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned /*flags*/) {
   return api([] { throw CudaError{cudaErrorInvalidDevice}; });
 }
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) { return cudaDeviceEnablePeerAccess(peer, 0); }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return api([&] {

@@ -9,23 +9,25 @@ using namespace warpsim::runtime;
 
 namespace {
 
+void copy_attributes(KernelWork& to, const KernelWork& from) {
+  for (const auto& [id, value] : from.attributes) set_launch_attribute(to, id, value);
+  // A captured node has these from its stream.
+  to.priority = from.priority;
+  to.launch.window = from.launch.window;
+}
+
 void change(Node& node, Work work) {
   require(node.work.index() == work.index());
   // Attributes are set apart from parameters, and outlast them.
-  if (auto* kernel = std::get_if<KernelWork>(&work)) {
-    kernel->priority = node.as<KernelWork>().priority;
-    kernel->launch.window = node.as<KernelWork>().launch.window;
-    if (const auto size = node.as<KernelWork>().launch.cluster; size.count() > 1) {
-      set_launch_attribute(*kernel, cudaLaunchAttributeClusterDimension,
-                           {.clusterDim = {size.x, size.y, size.z}});
-    }
-    set_launch_attribute(*kernel, cudaLaunchAttributeCooperative,
-                         {.cooperative = node.as<KernelWork>().launch.cooperative});
-  }
+  if (auto* kernel = std::get_if<KernelWork>(&work)) copy_attributes(*kernel, node.as<KernelWork>());
   node.work = std::move(work);
 }
 
 }  // namespace
+
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from) {
+  return api([&] { copy_attributes(Node::from(to).as<KernelWork>(), Node::from(from).as<KernelWork>()); });
+}
 
 cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
                                             const cudaKernelNodeAttrValue* value) {

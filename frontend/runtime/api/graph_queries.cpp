@@ -2,6 +2,7 @@
 #include "frontend/runtime/api.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/graph.hpp"
+#include "frontend/runtime/graph_memory.hpp"
 #include "frontend/runtime/node_work.hpp"
 
 using namespace warpsim::runtime;
@@ -29,6 +30,29 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t handle, cudaKernelNodeP
                          .sharedMemBytes = launch.dynamic_shared_bytes,
                          .kernelParams = node.argument_pointers.data()};
   });
+}
+
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID id,
+                                            cudaKernelNodeAttrValue* value) {
+  return api([&] {
+    const auto& kernel = Node::from(node).as<KernelWork>();
+    deref(value) = kernel.attributes.contains(id) ? kernel.attributes.at(id) : cudaKernelNodeAttrValue{};
+    if (id == cudaLaunchAttributePriority) value->priority = kernel.priority.value_or(0);
+  });
+}
+
+cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* parameters) {
+  return api([&] {
+    const GraphMemory& memory = *Node::from(node).as<AllocateWork>().memory;
+    deref(parameters) = {
+        .poolProps = {.allocType = cudaMemAllocationTypePinned, .location = {cudaMemLocationTypeDevice, 0}},
+        .bytesize = memory.size(),
+        .dptr = memory.pointer()};
+  });
+}
+
+cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer) {
+  return api([&] { deref(static_cast<Address*>(pointer)) = Node::from(node).as<FreeWork>().address; });
 }
 
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* parameters) {

@@ -1,6 +1,4 @@
 // Launching kernels and host functions.
-#include <dlfcn.h>
-
 #include <span>
 #include <vector>
 
@@ -66,27 +64,6 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
     require(function != nullptr);
     Stream::named(stream).submit(HostWork{function, data});
   });
-}
-
-// A kernel's handle is its host address, so either serves wherever a function is asked for.
-cudaError_t cudaGetKernel(cudaKernel_t* kernel, const void* function) {
-  return api([&] { deref(kernel) = static_cast<cudaKernel_t>(const_cast<void*>(function)); });
-}
-
-// The stand-in for the driver has every call, and refuses those that it lacks when they are made.
-cudaError_t cudaGetDriverEntryPointByVersion(const char* symbol, void** function, unsigned /*version*/,
-                                             unsigned long long /*flags*/,
-                                             cudaDriverEntryPointQueryResult* status) {
-  return api([&] {
-    deref(function) = dlsym(RTLD_DEFAULT, &deref(symbol));
-    set_if_wanted(status,
-                  *function != nullptr ? cudaDriverEntryPointSuccess : cudaDriverEntryPointSymbolNotFound);
-  });
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** function, unsigned long long flags,
-                                    cudaDriverEntryPointQueryResult* status) {
-  return cudaGetDriverEntryPointByVersion(symbol, function, CUDART_VERSION, flags, status);
 }
 
 // What nvcc makes of <<<...>>>.

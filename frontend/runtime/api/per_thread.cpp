@@ -1,29 +1,6 @@
-// A program built with --default-stream per-thread calls twins such as cudaMemcpy_ptds and
-// cudaLaunchKernel_ptsz. Each does what the plain call does, but the null stream is the thread's own.
-#include <cstddef>
-#include <tuple>
-#include <utility>
+#include "frontend/runtime/per_thread.hpp"
 
-#include "frontend/runtime/stream.hpp"
-
-namespace {
-
-template <class... Parameters>
-std::tuple<Parameters...> parameters_of(cudaError_t (*call)(Parameters...));
-
-template <auto call, std::size_t index>
-using Parameter = std::tuple_element_t<index, decltype(parameters_of(call))>;
-
-template <class Call, class... Arguments>
-cudaError_t per_thread(Call call, Arguments... arguments) {
-  bool& is_per_thread = warpsim::runtime::null_stream_is_per_thread();
-  const bool before = std::exchange(is_per_thread, true);
-  const cudaError_t result = call(arguments...);
-  is_per_thread = before;
-  return result;
-}
-
-}  // namespace
+using namespace warpsim::runtime;
 
 #pragma GCC visibility push(default)
 extern "C" {

@@ -5,6 +5,7 @@
 
 #include "frontend/runtime/api.hpp"
 #include "frontend/runtime/context.hpp"
+#include "frontend/runtime/graph_memory.hpp"
 #include "frontend/runtime/node_work.hpp"
 #include "frontend/runtime/stream.hpp"
 #include "sim/support/bits.hpp"
@@ -46,6 +47,10 @@ size_t value_size(cudaMemPoolAttr attribute) {
 
 bool is_high_water_mark(cudaMemPoolAttr attribute) {
   return attribute == cudaMemPoolAttrUsedMemHigh || attribute == cudaMemPoolAttrReservedMemHigh;
+}
+
+bool is_high_water_mark(cudaGraphMemAttributeType attribute) {
+  return attribute == cudaGraphMemAttrUsedMemHigh || attribute == cudaGraphMemAttrReservedMemHigh;
 }
 
 std::uint64_t read_attribute(Pool& pool, cudaMemPoolAttr attribute) {
@@ -152,6 +157,30 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* /*
   return api([&] { Pool::from(pool); });
 }
 
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location) {
+  return api([&] {
+    const bool is_reached =
+        Pool::from(pool).kind != MemoryKind::Device || deref(location).type == cudaMemLocationTypeDevice;
+    deref(flags) = is_reached ? cudaMemAccessFlagsProtReadWrite : cudaMemAccessFlagsProtNone;
+  });
+}
+
 cudaError_t cudaDeviceGraphMemTrim(int device) {
   return api([&] { require_device(device); });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return api([&] {
+    require_device(device);
+    deref(static_cast<std::uint64_t*>(value)) =
+        is_high_water_mark(attribute) ? GraphMemory::use().peak : GraphMemory::use().bytes;
+  });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return api([&] {
+    require_device(device);
+    require(is_high_water_mark(attribute) && deref(static_cast<std::uint64_t*>(value)) == 0);
+    GraphMemory::use().peak = GraphMemory::use().bytes;
+  });
 }

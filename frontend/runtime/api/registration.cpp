@@ -7,7 +7,7 @@ using namespace warpsim::runtime;
 
 namespace {
 
-Fatbin& fatbin(void** handle) { return *reinterpret_cast<Fatbin*>(handle); }
+Library& fatbin(void** handle) { return *reinterpret_cast<Library*>(handle); }
 
 }  // namespace
 
@@ -16,8 +16,8 @@ Fatbin& fatbin(void** handle) { return *reinterpret_cast<Fatbin*>(handle); }
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-  Fatbin* added = nullptr;
-  api([&] { added = &registry().fatbins.emplace_back(Fatbin{.wrapper = wrapper}); });
+  Library* added = nullptr;
+  api([&] { added = &registry().libraries.emplace_back(wrapper); });
   return reinterpret_cast<void**>(added);
 }
 

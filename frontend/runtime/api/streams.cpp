@@ -56,6 +56,10 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cud
   return api([&] { deref(value) = Stream::named(stream).attribute(id); });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return api([&] { Stream::named(to).copy_attributes(Stream::named(from)); });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api([&] { Stream::named(stream).synchronize(); });
 }

@@ -46,7 +46,7 @@ void exhaust_host() {
 }
 
 void call_driver() {
-  reinterpret_cast<int (*)()>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxSynchronize"))();
+  reinterpret_cast<int (*)()>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGreenCtxDestroy"))();
 }
 
 void fork_and_exit() {

@@ -1,39 +1,17 @@
-// The few calls of the driver that programs written for the runtime need: those that make tensor maps.
-#pragma GCC visibility push(default)
-#include <cuda.h>
-#pragma GCC visibility pop
-
+// Making the tensor maps through which TMA copies.
 #include <algorithm>
 
-#include "frontend/runtime/cuda.hpp"
+#include "frontend/driver/call.hpp"
+#include "frontend/runtime/context.hpp"
 #include "sim/emulator/tensor_map.hpp"
 #include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 
 using namespace warpsim;
-using namespace warpsim::runtime;
+using namespace warpsim::driver;
 using emulator::TensorMap;
 
 namespace {
-
-/// The driver numbers its errors as the runtime does.
-template <class Body>
-CUresult driver_call(Body body) {
-  try {
-    body();
-    return CUDA_SUCCESS;
-  } catch (const CudaError& error) {
-    return static_cast<CUresult>(error.code);
-  }
-}
-
-bool has_tma() {
-  int major = 0, minor = 0;
-  cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0);
-  cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, 0);
-  const isa::Architecture* gpu = isa::find_architecture(isa::architecture_number(major, minor));
-  return gpu != nullptr && gpu->has_tma;
-}
 
 std::span<std::byte, TensorMap::kBytes> bytes_of(CUtensorMap* map) {
   require(map != nullptr && to_address(map) % TensorMap::kAlignment == 0);
@@ -54,7 +32,7 @@ TensorMap describe_tensor(CUtensorMapDataType type, unsigned rank, void* address
                           const cuuint64_t* strides, const cuuint32_t* steps, unsigned interleave,
                           unsigned swizzle, unsigned promotion, unsigned fill) {
   constexpr unsigned kMaxStep = 8;
-  require(has_tma(), cudaErrorNotSupported);
+  require(isa::architecture(runtime::context().gpu.architecture).has_tma, cudaErrorNotSupported);
   TensorMap map{.address = to_address(address),
                 .fills_with_nan = fill != 0,
                 .rank = rank,
@@ -105,7 +83,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* result, CUtensorMapDataType type, c
                                 const cuuint32_t* steps, CUtensorMapInterleave interleave,
                                 CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
                                 CUtensorMapFloatOOBfill fill) {
-  return driver_call([&] {
+  return driver_call(Needs::Nothing, [&] {
     TensorMap map =
         describe_tensor(type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill);
     set_box(map, {&deref(box), rank});
@@ -119,7 +97,7 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap* result, CUtensorMapDataType type, 
                                  const cuuint32_t* steps, CUtensorMapInterleave interleave,
                                  CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
                                  CUtensorMapFloatOOBfill fill) {
-  return driver_call([&] {
+  return driver_call(Needs::Nothing, [&] {
     constexpr unsigned kMaxPixels = 1024;
     TensorMap map =
         describe_tensor(type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill);
@@ -137,34 +115,10 @@ CUresult cuTensorMapEncodeIm2col(CUtensorMap* result, CUtensorMapDataType type, 
 }
 
 CUresult cuTensorMapReplaceAddress(CUtensorMap* result, void* address) {
-  return driver_call([&] {
+  return driver_call(Needs::Nothing, [&] {
     TensorMap map = TensorMap::read(bytes_of(result));
     map.address = to_address(address);
     require(map.address % 16 == 0);
     map.write(bytes_of(result));
   });
-}
-
-// Programs that link the driver for tensor maps often make these calls too.
-
-CUresult cuGetErrorName(CUresult error, const char** name) {
-  return driver_call([&] {
-    deref(name) = error == CUDA_SUCCESS               ? "CUDA_SUCCESS"
-                  : error == CUDA_ERROR_INVALID_VALUE ? "CUDA_ERROR_INVALID_VALUE"
-                  : error == CUDA_ERROR_NOT_SUPPORTED ? "CUDA_ERROR_NOT_SUPPORTED"
-                                                      : nullptr;  // none of these calls returns another
-    require(*name != nullptr);
-  });
-}
-
-CUresult cuGetErrorString(CUresult error, const char** text) {
-  return driver_call([&] { deref(text) = cudaGetErrorString(static_cast<cudaError_t>(error)); });
-}
-
-CUresult cuDriverGetVersion(int* version) {
-  return driver_call([&] { deref(version) = CUDA_VERSION; });
-}
-
-CUresult cuInit(unsigned flags) {
-  return driver_call([&] { require(flags == 0); });
 }

@@ -1,0 +1,5 @@
+add_library(warpsim_nvml SHARED calls.cpp)
+target_include_directories(warpsim_nvml SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
+target_link_libraries(warpsim_nvml PRIVATE warpsim_cudart)
+set_target_properties(warpsim_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
+warpsim_preload(warpsim_nvml)
