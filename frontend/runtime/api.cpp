@@ -1,7 +1,9 @@
 #include "frontend/runtime/api.hpp"
 
 #include <mutex>
+#include <thread>
 
+#include "frontend/runtime/context.hpp"
 #include "frontend/runtime/host_functions.hpp"
 #include "frontend/runtime/host_time.hpp"
 #include "frontend/runtime/report.hpp"
@@ -12,6 +14,21 @@ namespace {
 
 std::recursive_mutex
     api_mutex;  // recursive, for a destructor that makes a call after the others are shut out
+
+/// Of the calls that the thread is in, since some are made of others.
+struct Depth {
+  Depth() { ++calls; }
+  Depth(const Depth&) = delete;
+  Depth& operator=(const Depth&) = delete;
+  ~Depth() { --calls; }
+
+  static inline thread_local unsigned calls = 0;
+};
+
+// Before a call as well as after it, so that the trace does not depend on when the watching thread looks.
+void release_held_work() {
+  if (Depth::calls == 1) release_work_of_context();
+}
 
 }  // namespace
 
@@ -34,8 +51,11 @@ cudaError_t api(const std::function<void()>& body) {
   if (is_in_host_function()) return last_error() = cudaErrorNotPermitted;
   const std::lock_guard lock(api_mutex);
   const HiddenTime hidden;
+  const Depth depth;
   try {
+    release_held_work();
     body();
+    release_held_work();
     prepare_clocks();
     return cudaSuccess;
   } catch (const CudaError& error) {
@@ -49,6 +69,14 @@ cudaError_t api_query(const std::function<cudaError_t()>& body) {
   cudaError_t answer = cudaSuccess;
   const cudaError_t error = api([&] { answer = body(); });
   return error != cudaSuccess ? error : answer;
+}
+
+void let_others_call(std::chrono::milliseconds time) {
+  show_time([&] {
+    for (unsigned call = 0; call < Depth::calls; ++call) api_mutex.unlock();
+    std::this_thread::sleep_for(time);
+    for (unsigned call = 0; call < Depth::calls; ++call) api_mutex.lock();
+  });
 }
 
 void api_if_free(bool must_run, const std::function<void()>& body) {

@@ -1,6 +1,7 @@
 // The frame around every call that the program makes.
 #pragma once
 
+#include <chrono>
 #include <functional>
 
 #include "frontend/runtime/cuda.hpp"
@@ -20,6 +21,8 @@ bool& has_used_device();
 cudaError_t api(const std::function<void()>& body);
 /// The same for a query, whose answer is its result but never the last error.
 cudaError_t api_query(const std::function<cudaError_t()>& body);
+/// From within a call that waits: other threads may make calls for so long.
+void let_others_call(std::chrono::milliseconds time);
 /// As `api`, for work that is no call of the program's. Unless it `must_run`, it is dropped if a call is
 /// running.
 void api_if_free(bool must_run, const std::function<void()>& body);

@@ -11,12 +11,16 @@ namespace {
 constexpr std::uint64_t kMaxSavedBytes = std::uint64_t{1} << 30;
 constexpr unsigned kMaxTrials = 6;
 
+struct Postponed {
+  emulator::Stall stall;
+};
+
 }  // namespace
 
 std::uint64_t ClockedWork::run(const EmulatedLaunch& launch, trace::TraceWriter* writer,
-                               emulator::LaunchClock* clock) {
-  return device_.run(launch.function, launch.launch, launch.parameters, launch.resident_blocks, writer,
-                     clock);
+                               emulator::LaunchClock* clock, const emulator::WaitForOthers& wait) {
+  return device_.run(launch.function, launch.launch, launch.parameters, launch.resident_blocks, writer, clock,
+                     wait);
 }
 
 // Where the clock steers the work, the trace must hold the right amount of it before it joins the timeline.
@@ -41,35 +45,57 @@ trace::ClockReadings ClockedWork::run_trials(const EmulatedLaunch& launch, emula
   return readings;
 }
 
-void ClockedWork::launch(const EmulatedLaunch& launch, const Milestone& end) {
+bool ClockedWork::run_first(const EmulatedLaunch& launch, const emulator::WaitForOthers& wait) {
   trace::TraceWriter& writer = timeline_.writer();
-  emulator::LaunchClock clock;
-  if (device_.reads_clock(launch.function)) {
-    if (!checkpoint_) checkpoint_ = device_.checkpoint();
-    const std::unique_ptr before = device_.checkpoint();
-    run(launch, &writer, &clock);
-    if (clock.is_steering) {
-      const trace::ClockReadings readings = run_trials(launch, *before);
-      emulator::LaunchClock tried{readings};
-      writer.restart_launch();
-      run(launch, &writer, &tried);
-    }
-  } else {
-    run(launch, &writer, nullptr);
+  if (!device_.reads_clock(launch.function)) {
+    run(launch, &writer, nullptr, wait);
+    return false;
   }
-  writer.finish_launch();
+  if (!checkpoint_) checkpoint_ = device_.checkpoint();
+  const std::unique_ptr before = device_.checkpoint();
+  emulator::LaunchClock clock;
+  run(launch, &writer, &clock, wait);
+  if (clock.is_steering) {
+    const trace::ClockReadings readings = run_trials(launch, *before);
+    emulator::LaunchClock tried{readings};
+    writer.restart_launch();
+    run(launch, &writer, &tried);
+  }
+  return clock.is_observed;
+}
 
-  if (clock.is_observed) {
+void ClockedWork::launch(const EmulatedLaunch& launch, const emulator::WaitForOthers& wait) {
+  // What others do cannot be undone, so a launch that may have to be undone does not wait where it is. It is
+  // undone at once, waits, and starts again.
+  bool may_wait = true;
+  const emulator::WaitForOthers wait_or_postpone = [&](emulator::Stall stall) {
+    if (may_wait && checkpoint_) throw Postponed{stall};
+    return may_wait && wait(stall);
+  };
+  bool is_observed = false;
+  while (true) {
+    try {
+      is_observed = run_first(launch, wait_or_postpone);
+      break;
+    } catch (const Postponed& postponed) {
+      timeline_.writer().restart_launch();
+      // Undone, it has moved nothing.
+      may_wait = wait(postponed.stall == emulator::Stall::Waiting ? emulator::Stall::Stuck : postponed.stall);
+    }
+  }
+  timeline_.writer().finish_launch();
+
+  if (is_observed) {
     timeline_.keep_clock_readings();
     guessed_.push_back(timeline_.latest_command());
-    guessed_end_.merge(end);
+    guessed_end_.merge(timeline_.end_of_latest());
   }
   if (guessed_.empty()) return checkpoint_.reset();
   const auto run_again = [this, launch](std::span<const trace::ClockReading> readings) {
     emulator::LaunchClock replayed{readings};
     run(launch, nullptr, &replayed);
   };
-  pending_.push_back({run_again, clock.is_observed});
+  pending_.push_back({run_again, is_observed});
 }
 
 void ClockedWork::settle_if_due() {
@@ -91,7 +117,8 @@ void ClockedWork::has_run(std::function<void()> again) {
 void ClockedWork::settle() {
   if (!checkpoint_) return;
   timeline_.host_waits_for(std::exchange(guessed_end_, {}));
-  const tracing::TimeAnswer answer = timeline_.ask({.readings_of = std::exchange(guessed_, {})});
+  tracing::TimeAnswer answer;
+  if (!guessed_.empty()) answer = timeline_.ask({.readings_of = std::exchange(guessed_, {})});
   checkpoint_->roll_back();
   checkpoint_.reset();
   auto readings = answer.readings.begin();

@@ -26,8 +26,8 @@ class ClockedWork {
  public:
   ClockedWork(emulator::Device& device, Timeline& timeline) : device_(device), timeline_(timeline) {}
 
-  /// Runs and records the timeline's latest command, which ends at `end`.
-  void launch(const EmulatedLaunch& launch, const Milestone& end);
+  /// Runs and records the timeline's latest command. If it stalls, `wait` lets others run.
+  void launch(const EmulatedLaunch& launch, const emulator::WaitForOthers& wait);
   /// Call before a copy or fill writes these bytes,
   void will_write(std::span<std::byte> bytes);
   /// and afterwards with a function that makes it again.
@@ -43,7 +43,10 @@ class ClockedWork {
     bool needs_readings = false;
   };
 
-  std::uint64_t run(const EmulatedLaunch& launch, trace::TraceWriter* writer, emulator::LaunchClock* clock);
+  std::uint64_t run(const EmulatedLaunch& launch, trace::TraceWriter* writer, emulator::LaunchClock* clock,
+                    const emulator::WaitForOthers& wait = {});
+  /// Gives whether the launch's results depend on a clock.
+  bool run_first(const EmulatedLaunch& launch, const emulator::WaitForOthers& wait);
   trace::ClockReadings run_trials(const EmulatedLaunch& launch, emulator::Checkpoint& before);
 
   emulator::Device& device_;

@@ -24,6 +24,7 @@ bool is_forked = false;
   shut_out_other_threads();
   stop_simulated_host_time();
   try {
+    instance->held.finish();
     instance->clocked.settle();
     flush_kernel_output();
     instance->timeline.finish();
@@ -46,6 +47,7 @@ Context::Context(config::Config config)
       memory(device, gpu.dram.size),
       timeline(process_folder().trace_file(), {.gpu = gpu.name, .sm_count = gpu.sm.count}),
       clocked(device, timeline),
+      held(timeline),
       announces_launches(workspace().wants_lone_launches()) {}
 
 void Context::host_waits_for(const Milestone& milestone) {
@@ -56,6 +58,7 @@ void Context::host_waits_for(const Milestone& milestone) {
 }
 
 void Context::host_waits_for_all() {
+  held.wait_for({});
   finish_host_function();
   timeline.host_waits_for_all();
   clocked.settle();
@@ -67,6 +70,19 @@ cudaError_t Context::host_queries(const Milestone& milestone) {
   if (!has_let_time_pass() && timeline.is_first_query(milestone)) return cudaErrorNotReady;
   host_waits_for(milestone);
   return cudaSuccess;
+}
+
+bool Context::wait_for_others(emulator::Stall stall) {
+  bool goes_on = false;
+  timeline.set_launch_aside([&] {
+    clocked.settle();
+    memory.write_mirrors_back();
+    memory.host_runs_meanwhile = true;
+    goes_on = HeldWork::suspend(stall);
+    clocked.settle();
+    memory.update_mirrors({});
+  });
+  return goes_on;
 }
 
 void Context::migrate(std::uint64_t bytes) {
@@ -82,6 +98,15 @@ Context& context() {
   if (is_forked) throw InputError("the program uses CUDA in a process that it forked after starting CUDA");
   has_used_device() = true;
   return *instance;
+}
+
+void release_work_of_context() {
+  if (instance == nullptr || is_forked) return;
+  try {
+    instance->held.release();
+  } catch (const CudaError& error) {
+    throw ProgramError("work that waited behind a kernel failed with {}", cudaGetErrorName(error.code));
+  }
 }
 
 bool has_context() { return instance != nullptr; }

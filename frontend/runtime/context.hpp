@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/runtime/clocked_work.hpp"
+#include "frontend/runtime/held_work.hpp"
 #include "frontend/runtime/memory.hpp"
 #include "frontend/runtime/modules.hpp"
 #include "frontend/runtime/timeline.hpp"
@@ -17,6 +18,8 @@ struct Context {
   void host_waits_for_all();
   /// Answers a query. The host waits for the work, unless it asks once only and has let no time pass.
   cudaError_t host_queries(const Milestone& milestone);
+  /// For the launch that is running, which has stalled: see emulator::WaitForOthers.
+  bool wait_for_others(emulator::Stall stall);
   /// The host waits while so much managed memory faults over.
   void migrate(std::uint64_t bytes);
   /// The same for the pages that its own code has touched since this was last called.
@@ -28,13 +31,16 @@ struct Context {
   Memory memory;
   Timeline timeline;
   ClockedWork clocked;
+  HeldWork held;
   bool announces_launches;
-  unsigned launches = 0;
+  unsigned launches = 0, announced_launches = 0;
   double kernel_seconds = 0;
 };
 
 /// Made on first use: the runtime is also loaded into programs, such as shells, that never call it.
 Context& context();
 bool has_context();
+/// Lets held work go on, if there is a context.
+void release_work_of_context();
 
 }  // namespace warpsim::runtime

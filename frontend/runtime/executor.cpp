@@ -66,6 +66,19 @@ struct Execute {
 
 }  // namespace
 
+bool may_poll(const Work& work) {
+  if (const auto* child = std::get_if<ChildWork>(&work))
+    return std::ranges::any_of(child->graph->nodes(), [](const auto& node) { return may_poll(node->work); });
+  const auto* kernel = std::get_if<KernelWork>(&work);
+  return kernel != nullptr && context().device.may_poll(context().modules.function(kernel->function).id);
+}
+
+bool reads_pageable_memory(const Work& work) {
+  const auto* copy = std::get_if<CopyWork>(&work);
+  return copy != nullptr && copy->srcPtr.ptr != nullptr &&
+         context().memory.place(to_address(copy->srcPtr.ptr), 0).kind == MemoryKind::Pageable;
+}
+
 Milestone execute(const Work& work, const Placement& placement, const Milestone& start) {
   const bool only_orders = std::holds_alternative<RecordWork>(work) || std::holds_alternative<WaitWork>(work);
   if (!only_orders) finish_host_function();

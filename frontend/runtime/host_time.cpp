@@ -74,13 +74,6 @@ thread_local unsigned own_depth = 0;  // above 0, the thread runs warpsim's code
 enum class Since : std::uint8_t { NeverCalled, Nothing, Slept, ReadClock };
 thread_local Since since_call = Since::NeverCalled;
 
-struct RealClocks {
-  RealClocks() { ++own_depth; }
-  RealClocks(const RealClocks&) = delete;
-  RealClocks& operator=(const RealClocks&) = delete;
-  ~RealClocks() { --own_depth; }
-};
-
 Nanoseconds real_time(clockid_t clock) {
   timespec time{};
   clock_gettime(clock, &time);
@@ -157,6 +150,15 @@ bool is_replaced(const char* symbol, const char* library) {
 }
 
 }  // namespace
+
+RealClocks::RealClocks() { ++own_depth; }
+RealClocks::~RealClocks() { --own_depth; }
+
+void show_time(const std::function<void()>& wait) {
+  stop_taking();
+  wait();
+  start_taking();
+}
 
 HiddenTime::HiddenTime() {
   if (own_depth++ == 0) start_taking();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <ctime>
+#include <functional>
 
 namespace warpsim::runtime {
 
@@ -14,6 +15,17 @@ class HiddenTime {
   HiddenTime(const HiddenTime&) = delete;
   HiddenTime& operator=(const HiddenTime&) = delete;
   ~HiddenTime();
+};
+
+/// Within a HiddenTime, has the time that `wait` takes count as the program's.
+void show_time(const std::function<void()>& wait);
+
+/// While one lives, its thread runs warpsim's code, and sees the real clocks.
+struct RealClocks {
+  RealClocks();
+  RealClocks(const RealClocks&) = delete;
+  RealClocks& operator=(const RealClocks&) = delete;
+  ~RealClocks();
 };
 
 /// How long the program's own code had run when the running call began, from an arbitrary start.

@@ -222,10 +222,12 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   gpu.memory.update_mirrors(parameters);
   for (const auto& [address, bytes] : gpu.memory.host_ranges())
     command.launch.host_memory.push_back({address, bytes});
-  Milestone end = gpu.timeline.add(command, start);
+  gpu.timeline.add(command, start);
   const std::clock_t began = std::clock();
   gpu.clocked.launch(
-      {function.id, command.launch, std::move(parameters), resident_blocks(function, work.launch)}, end);
+      {function.id, command.launch, std::move(parameters), resident_blocks(function, work.launch)},
+      [&](emulator::Stall stall) { return gpu.wait_for_others(stall); });
+  Milestone end = gpu.timeline.end_of_latest();
   gpu.kernel_seconds += static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
   gpu.memory.managed.after_launch();
   if (const std::uint64_t bytes = gpu.memory.managed.take_device_faults().bytes()) {
@@ -236,7 +238,7 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
   gpu.memory.write_mirrors_back();
   if (gpu.announces_launches) {
     writer.share_as(process_folder().steps_file());
-    trace::announce(process_folder().steps_file(), writer.index(), gpu.launches);
+    trace::announce(process_folder().steps_file(), writer.index(), ++gpu.announced_launches);
   }
   return end;
 }

@@ -114,17 +114,23 @@ void Memory::update_mirrors(std::span<std::byte> parameters) {
     std::memcpy(&parameters[offset], &word, sizeof word);
   }
   for (const auto& [mirror_start, start] : mirrored_) {
-    const Allocation& range = allocations_.at(start);
-    std::memcpy(to_pointer(range.mirror), to_pointer(start), range.size);
+    Allocation& range = allocations_.at(start);
+    auto* const mirror = static_cast<std::byte*>(to_pointer(range.mirror));
+    std::memcpy(mirror, to_pointer(start), range.size);
+    if (host_runs_meanwhile) range.mirrored_bytes.assign(mirror, mirror + range.size);
   }
 }
 
 void Memory::write_mirrors_back() {
   for (const auto& [mirror_start, start] : mirrored_) {
     const Allocation& range = allocations_.at(start);
-    // The range may be read-only, so it is written only if a kernel changed it.
-    if (std::memcmp(to_pointer(start), to_pointer(range.mirror), range.size) != 0) {
-      std::memcpy(to_pointer(start), to_pointer(range.mirror), range.size);
+    auto* const host = static_cast<std::byte*>(to_pointer(start));
+    const auto* const mirror = static_cast<const std::byte*>(to_pointer(range.mirror));
+    const std::byte* const before = range.mirrored_bytes.empty() ? host : range.mirrored_bytes.data();
+    // The range may be read-only, so only what a kernel changed is written.
+    if (std::memcmp(before, mirror, range.size) == 0) continue;
+    for (std::uint64_t index = 0; index < range.size; ++index) {
+      if (before[index] != mirror[index]) host[index] = mirror[index];
     }
   }
 }

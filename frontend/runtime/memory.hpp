@@ -25,6 +25,7 @@ struct Allocation {
   GraphMemory* graph_memory = nullptr;
   /// Kernels cannot reach the program's own memory, so they work on this copy of a registered range.
   Address mirror = 0;
+  std::vector<std::byte> mirrored_bytes;  // as they were before the kernel, if the host runs meanwhile
 };
 
 /// One side of a copy.
@@ -68,6 +69,7 @@ class Memory {
   void write_mirrors_back();
 
   ManagedPages managed;
+  bool host_runs_meanwhile = false;  // so it may write a registered range while a kernel works on the mirror
 
  private:
   emulator::Device& device_;

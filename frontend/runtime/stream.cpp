@@ -6,6 +6,7 @@
 #include "frontend/runtime/executor.hpp"
 #include "frontend/runtime/host_functions.hpp"
 #include "frontend/runtime/l2_settings.hpp"
+#include "sim/support/error.hpp"
 
 namespace warpsim::runtime {
 
@@ -53,37 +54,68 @@ void Stream::submit(Work work) {
   if (kernel != nullptr && kernel->launch.window.range.bytes == 0) kernel->launch.window = window_;
   if (is_capturing()) {
     if (kernel != nullptr) kernel->priority = kernel->priority.value_or(priority_);
-    capturing.add(std::move(work));
-  } else {
-    const trace::Stage stage =
-        kernel != nullptr && kernel->may_overlap_previous ? trace::Stage::Triggered : trace::Stage::Ended;
-    advance(execute(work, {{.stream = id_, .priority = priority_}}, next_start().relaxed(id_, stage)));
+    return capturing.add(std::move(work));
   }
+  const trace::Stage stage =
+      kernel != nullptr && kernel->may_overlap_previous ? trace::Stage::Triggered : trace::Stage::Ended;
+  Uses used = uses();
+  if (const auto* record = std::get_if<RecordWork>(&work)) used.object = Event::find(record->event);
+  if (const auto* wait = std::get_if<WaitWork>(&work)) {
+    used.object = Event::find(wait->event);
+    used.only_reads = true;
+  }
+  // The program may reuse pageable memory as soon as the call returns.
+  if (context().held.holds_back(used) && reads_pageable_memory(work)) context().held.wait_for(used);
+  const bool is_polling = may_poll(work);
+  context().held.submit(used, is_polling, [this, stage, priority = priority_, work = std::move(work)] {
+    advance(execute(work, {{.stream = id_, .priority = priority}}, next_start().relaxed(id_, stage)));
+  });
 }
 
 void Stream::launch(GraphExec& graph) {
   forbid_capture();
   static std::uint32_t launch_count = 0;
-  Milestone start = next_start();
-  start.merge(graph.latest_launch);
-  graph.latest_launch = execute(*graph.graph,
-                                {{.stream = id_, .priority = priority_, .graph_launch = ++launch_count},
-                                 (graph.flags & cudaGraphInstantiateFlagUseNodePriority) != 0},
-                                start);
-  advance(graph.latest_launch);
+  const Placement placement{{.stream = id_, .priority = priority_, .graph_launch = ++launch_count},
+                            (graph.flags & cudaGraphInstantiateFlagUseNodePriority) != 0};
+  // The program may change the graph while this launch is held back.
+  const std::shared_ptr<Graph> nodes =
+      context().held.holds_back(uses(&graph)) ? graph.graph->clone() : graph.graph;
+  context().held.submit(uses(&graph), may_poll(ChildWork{nodes}), [this, &graph, nodes, placement] {
+    Milestone start = next_start();
+    start.merge(graph.latest_launch);
+    graph.latest_launch = execute(*nodes, placement, start);
+    advance(graph.latest_launch);
+  });
 }
 
 void Stream::record(Event& event, trace::Stage stage) {
   if (is_capturing()) return capture_record(*this, event, stage);
-  if (stage != trace::Stage::Ended) return event.record(position_.relaxed(id_, stage));
-  submit(RecordWork{event.handle()});
+  if (stage == trace::Stage::Ended) return submit(RecordWork{event.handle()});
+  context().held.submit(uses(&event), false,
+                        [this, &event, stage] { event.record(position_.relaxed(id_, stage)); });
 }
 
 void Stream::call_back(std::function<void()> function) {
   forbid_capture();
   submit(EmptyWork{});
-  context().clocked.settle();
-  start_host_function(std::move(function), position_);
+  context().held.submit(uses(), false, [this, function = std::move(function)] {
+    context().clocked.settle();
+    start_host_function(function, position_);
+  });
+}
+
+// Which work wrote the memory is not known, so the stream follows all that came before it could go on.
+void Stream::wait_until(std::function<bool()> holds) {
+  if (is_capturing()) throw InputError("capturing a wait for a value in memory is not supported");
+  context().held.submit(uses(), true, [this, holds = std::move(holds)] {
+    while (context().clocked.settle(), !holds()) {
+      if (!HeldWork::suspend(emulator::Stall::Stuck))
+        throw ProgramError("deadlock: a stream waits for a value in memory that nothing will write");
+    }
+    Milestone start = next_start();
+    start.merge(context().timeline.submitted());
+    advance(start);
+  });
 }
 
 void Stream::wait(Event& event) {
@@ -96,7 +128,14 @@ Milestone Stream::end_of_work() {
   return is_legacy() ? next_start() : position_;
 }
 
-void Stream::synchronize() { context().host_waits_for(end_of_work()); }
+void Stream::synchronize() {
+  context().held.wait_for(uses());
+  context().host_waits_for(end_of_work());
+}
+
+cudaError_t Stream::query() {
+  return context().held.holds_back(uses()) ? cudaErrorNotReady : context().host_queries(end_of_work());
+}
 
 void Stream::forbid_capture() const {
   if (is_capturing()) capturing.capture->invalidate(cudaErrorStreamCaptureUnsupported);

@@ -7,6 +7,7 @@
 #include "frontend/runtime/capture.hpp"
 #include "frontend/runtime/event.hpp"
 #include "frontend/runtime/handle.hpp"
+#include "frontend/runtime/held_work.hpp"
 #include "frontend/runtime/report.hpp"
 #include "frontend/runtime/timeline.hpp"
 #include "frontend/runtime/work.hpp"
@@ -40,9 +41,13 @@ class Stream : public HasHandle<Stream, cudaStream_t, cudaErrorInvalidResourceHa
   void record(Event& event, trace::Stage stage = trace::Stage::Ended);
   void call_back(std::function<void()> function);
   void wait(Event& event);
-  /// Of all that was submitted so far, for the host to wait for or ask about.
-  Milestone end_of_work();
+  /// Later work waits until `holds` does, which depends on memory.
+  void wait_until(std::function<bool()> holds);
+  /// The host waits for the work submitted so far.
   void synchronize();
+  cudaError_t query();
+  /// With the event or executable graph that the work also uses, if any.
+  Uses uses(const void* object = nullptr) const { return {this, is_legacy(), is_blocking(), object}; }
   /// For a call that cannot be captured.
   void forbid_capture() const;
 
@@ -56,6 +61,7 @@ class Stream : public HasHandle<Stream, cudaStream_t, cudaErrorInvalidResourceHa
   Stream() = default;  // the legacy stream
   static Stream& legacy();
 
+  Milestone end_of_work();
   Milestone next_start();
   void advance(Milestone end);
 

@@ -1,6 +1,7 @@
 #include "frontend/runtime/timeline.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "frontend/runtime/host_functions.hpp"
@@ -10,6 +11,9 @@
 namespace warpsim::runtime {
 
 using trace::Stage;
+
+constexpr std::string_view kWaitingNote =
+    "It waited for memory that the host or another stream wrote later. Its time leaves that wait out.";
 
 void Milestone::merge(const Milestone& other) {
   for (const auto& [stream, point] : other.latest_) latest_[stream] = std::max(latest_[stream], point);
@@ -27,24 +31,66 @@ bool Milestone::includes(std::uint32_t stream, std::uint32_t command) const {
   return found != latest_.end() && found->second.command >= command;
 }
 
-Milestone Timeline::add(trace::Command command, const Milestone& start) {
+void Timeline::follow(trace::Command& command, const Milestone& start) const {
   for (const auto& [stream, earlier] : start.latest()) {
     if (awaited_.includes(stream, earlier.command)) continue;
     if (earlier.stage == Stage::Started) command.after_start.push_back(earlier.command);
     if (earlier.stage == Stage::Triggered) command.after_trigger.push_back(earlier.command);
     if (earlier.stage == Stage::Ended && stream != command.stream) command.after.push_back(earlier.command);
   }
-  const std::uint32_t stream = command.stream;
-  Milestone end(stream, append(std::move(command)));
+}
+
+Milestone Timeline::add(trace::Command command, const Milestone& start) {
+  follow(command, start);
+  command.is_held = adds_held_work;
+  stamp(command);
+  writer_.add_command(std::move(command));
+  return note_submitted();
+}
+
+Milestone Timeline::note_submitted() {
+  Milestone end = end_of_latest();
   submitted_.merge(end);
   return end;
 }
 
-void Timeline::add_host_work(trace::CommandKind kind, std::uint64_t bytes) {
-  append({.kind = kind, .bytes = bytes});
+void Timeline::set_launch_aside(const std::function<void()>& wait) {
+  trace::UnfinishedLaunch launch = writer_.take_launch_out();
+  trace::Command& command = launch.command;
+  const std::vector<trace::Command>& commands = writer_.index().commands;
+  submitted_.forget(command.stream);
+  for (auto earlier = static_cast<std::uint32_t>(commands.size()); earlier-- != 0;) {
+    if (commands[earlier].is_on_host() || commands[earlier].stream != command.stream) continue;
+    submitted_.merge({command.stream, earlier});
+    break;
+  }
+  untold_times_.pop_back();
+  if (std::ranges::count(writer_.index().kernels[command.launch.kernel].notes, kWaitingNote) == 0)
+    writer_.add_note(command.launch.kernel, std::string(kWaitingNote));
+  for (const std::uint32_t awaited : command.host_waited_for)
+    newly_awaited_.merge({commands[awaited].stream, awaited});
+  if (!std::exchange(command.is_held, true)) add_host_work(trace::CommandKind::Hold);
+
+  const std::size_t first_later = commands.size();
+  wait();
+  Milestone later;
+  for (const auto& [stream, point] : submitted_.latest()) {
+    if (point.command >= first_later) later.merge({stream, point.command});
+  }
+  follow(command, later);
+  stamp(command);
+  writer_.put_launch_back(std::move(launch));
+  note_submitted();
 }
 
-std::uint32_t Timeline::append(trace::Command command) {
+void Timeline::add_host_work(trace::CommandKind kind, std::uint64_t bytes) {
+  trace::Command command{.kind = kind, .bytes = bytes};
+  stamp(command);
+  writer_.add_command(std::move(command));
+}
+
+/// Call just before a command is added.
+void Timeline::stamp(trace::Command& command) {
   // One that reads a clock waits on this timeline, and where it does so must not depend on the host's
   // threads.
   finish_host_function();
@@ -52,7 +98,6 @@ std::uint32_t Timeline::append(trace::Command command) {
   newly_awaited_ = {};
   untold_times_.emplace_back(std::exchange(waited_at_, std::nullopt).value_or(0), own_code_seconds());
   note_that_time_passes();
-  return writer_.add_command(std::move(command));
 }
 
 std::vector<std::uint32_t> Timeline::newly_awaited() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -29,6 +30,7 @@ class Milestone {
       : latest_{{stream, {command, trace::Stage::Ended}}} {}
 
   void merge(const Milestone& other);
+  void forget(std::uint32_t stream) { latest_.erase(stream); }
   /// The same, but the latest command of `stream` need only reach `stage`.
   Milestone relaxed(std::uint32_t stream, trace::Stage stage) const;
   /// At any stage.
@@ -46,12 +48,19 @@ class Timeline {
 
   trace::TraceWriter& writer() { return writer_; }
   std::uint32_t latest_command() const { return writer_.index().commands.size() - 1; }
+  Milestone end_of_latest() const { return {writer_.index().commands.back().stream, latest_command()}; }
   std::uint32_t add_stream() { return stream_count_++; }
 
   /// Adds a command that starts after `start` and its stream's earlier commands. Returns its end.
   Milestone add(trace::Command command, const Milestone& start);
   /// Adds work that keeps only the host busy.
   void add_host_work(trace::CommandKind kind, std::uint64_t bytes = 0);
+  /// Takes the latest command, a launch that has to wait for memory, off the timeline while `wait` runs. It
+  /// comes back as the latest, and starts after all that was submitted since it first left.
+  void set_launch_aside(const std::function<void()>& wait);
+  const Milestone& submitted() const { return submitted_; }
+  /// While set, commands cost the host no time.
+  bool adds_held_work = false;
   /// Whether a command that starts after `start` would lose nothing by following those of `stream`.
   bool is_idle(std::uint32_t stream, const Milestone& start) const;
 
@@ -69,7 +78,9 @@ class Timeline {
   void finish();
 
  private:
-  std::uint32_t append(trace::Command command);
+  void follow(trace::Command& command, const Milestone& start) const;
+  Milestone note_submitted();
+  void stamp(trace::Command& command);
   std::vector<std::uint32_t> newly_awaited() const;
   bool has_waited_for(std::uint32_t stream, std::uint32_t command) const;
   void add_news(tracing::TimeQuestion& question);

@@ -111,6 +111,30 @@ Code& decoded(Function& function) {
   return *function.code;
 }
 
+void bind_constants(Code& code, const Grid& grid) {
+  for (const ConstantUse& use : code.constant_uses)
+    code.operations[use.pc].sources[use.source].value = grid.constant(use.bank, use.offset, sizeof(u64));
+}
+
+/// What a launch that waits must get back after others have run.
+class SharedByLaunches {
+ public:
+  SharedByLaunches(DeviceMemory& memory, std::initializer_list<Allocation> banks)
+      : memory_(memory), touched_pages_(memory.touched_pages) {
+    for (const Allocation& bank : banks) banks_[bank.host].assign(bank.host, bank.host + bank.size);
+  }
+
+  void restore() const {
+    memory_.touched_pages = touched_pages_;
+    for (const auto& [place, bytes] : banks_) std::ranges::copy(bytes, place);
+  }
+
+ private:
+  DeviceMemory& memory_;
+  std::unordered_map<u64, bool> touched_pages_;
+  std::map<std::byte*, std::vector<std::byte>> banks_;
+};
+
 void warn_of_stray_loads(const Grid& grid, Function& function, const DeviceOptions& options) {
   for (const auto& [pc, warning] : grid.stray_loads) {
     const trace::CodeLine& line = grid.code->kernel.code[pc];
@@ -265,13 +289,16 @@ bool Device::reads_clock(FunctionId function) {
   return decoded(state_->functions.at(function)).clock_use.is_read;
 }
 
+bool Device::may_poll(FunctionId function) { return decoded(state_->functions.at(function)).blocks_interact; }
+
 std::unique_ptr<Checkpoint> Device::checkpoint() {
   return std::make_unique<Checkpoint>(state_->memory, state_->system);
 }
 
 std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
                           std::span<const std::byte> parameters, unsigned resident_blocks,
-                          trace::TraceWriter* writer, LaunchClock* clock) {
+                          trace::TraceWriter* writer, LaunchClock* clock,
+                          const WaitForOthers& wait_for_others) {
   State& state = *state_;
   Function& entry = state.functions.at(function);
   Code& code = decoded(entry);
@@ -321,9 +348,16 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
                           .declares_clusters = entry.info.cluster.has_value()},
                          state.launch_bank);
   std::ranges::copy(parameters, state.launch_bank.host + parameter_base);
-  for (const ConstantUse& use : code.constant_uses) {
-    code.operations[use.pc].sources[use.source].value = grid.constant(use.bank, use.offset, sizeof(u64));
-  }
+  bind_constants(code, grid);
+
+  const WaitForOthers wait_and_restore = [&](Stall stall) {
+    const SharedByLaunches saved(state.memory, {state.launch_bank, state.grid_workspace});
+    const bool goes_on = wait_for_others(stall);
+    saved.restore();
+    bind_constants(code, grid);
+    return goes_on;
+  };
+  if (wait_for_others) grid.wait_for_others = &wait_and_restore;
 
   const DefaultFloatingPoint environment;
   const u64 instructions = run_and_report(grid, entry, state.options, writer);

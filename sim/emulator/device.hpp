@@ -15,6 +15,7 @@
 
 #include "sim/emulator/clock.hpp"
 #include "sim/emulator/region.hpp"
+#include "sim/emulator/stall.hpp"
 #include "sim/isa/cubin.hpp"
 #include "sim/trace/program.hpp"
 #include "sim/trace/writer.hpp"
@@ -121,6 +122,8 @@ class Device {
   const trace::Kernel& kernel(FunctionId function);
 
   bool reads_clock(FunctionId function);
+  /// Whether it has the loads or atomics with which it could wait for the host or for another launch.
+  bool may_poll(FunctionId function);
   /// For undoing the launches that follow: see sim/emulator/checkpoint.hpp.
   std::unique_ptr<Checkpoint> checkpoint();
 
@@ -129,7 +132,8 @@ class Device {
   /// and notes on the kernel if its blocks race.
   /// Throws ProgramError if the kernel faults or can never end. Gives the number of warp instructions run.
   std::uint64_t run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
-                    unsigned resident_blocks, trace::TraceWriter* writer, LaunchClock* clock = nullptr);
+                    unsigned resident_blocks, trace::TraceWriter* writer, LaunchClock* clock = nullptr,
+                    const WaitForOthers& wait_for_others = {});
 
  private:
   struct State;

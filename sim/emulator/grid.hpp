@@ -11,6 +11,7 @@
 #include "sim/emulator/code.hpp"
 #include "sim/emulator/memory.hpp"
 #include "sim/emulator/polling.hpp"
+#include "sim/emulator/stall.hpp"
 #include "sim/trace/program.hpp"
 #include "sim/trace/step.hpp"
 
@@ -60,6 +61,7 @@ struct Grid {
   u64 clock = 0;                      // when the latest block ended
   double cycles_per_nanosecond = 1;
   LaunchClock* launch_clock = nullptr;
+  const WaitForOthers* wait_for_others = nullptr;
 
   DeviceMemory* memory = nullptr;
   SystemCalls* system = nullptr;

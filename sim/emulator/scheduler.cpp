@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "sim/emulator/diagnosis.hpp"
 #include "sim/emulator/journal.hpp"
@@ -14,6 +15,7 @@ namespace {
 // In warp instructions. Short turns share a work queue out evenly; long ones keep the host's caches warm.
 constexpr u32 kShortTurn = 256;
 constexpr u32 kLongTurn = 4096;
+constexpr u64 kTimedPoll = 2048;  // by then, a flag that was already set would have been seen
 
 class Scheduler {
  public:
@@ -34,7 +36,8 @@ class Scheduler {
       had_effects_ = false;
       for (const auto& cluster : clusters_) run_cluster(*cluster);
       std::erase_if(clusters_, [](const auto& cluster) { return cluster->live_warps == 0; });
-      if (instructions_ == before && !stop_holding()) report_deadlock(clusters_);
+      has_moved_ |= had_effects_;
+      if (instructions_ == before && !stop_holding() && !wait_for_memory()) report_deadlock(clusters_);
       check_progress(instructions_ - before);
     }
     return instructions_;
@@ -175,17 +178,38 @@ class Scheduler {
   void check_progress(u64 round_instructions) {
     if (instructions_ - instructions_at_last_exit_ > grid_.patience)
       report_runaway(clusters_, grid_.patience);
+    if (instructions_ >= kTimedPoll && instructions_ - round_instructions < kTimedPoll && polls_host())
+      wait_for_others(Stall::Timed);
     if (recorder_ != nullptr && recorder_->held_bytes() > Journal::kMaxBytes) throw OutOfTurn();
     if (had_effects_) {
       repetition_ = {};
     } else if (repetition_.repeats(clusters_, round_instructions)) {
       if (grid_.journal != nullptr) throw OutOfTurn();
       // The hardware too takes the turn from lanes that keep it for long, so try that before giving up.
-      if (++forced_yields_ > 2 * kWarpSize || !yield_everywhere()) report_endless_loop(clusters_);
+      const bool is_stuck = ++forced_yields_ > 2 * kWarpSize || !yield_everywhere();
+      if (is_stuck && !wait_for_memory()) report_endless_loop(clusters_);
       repetition_ = {};
       return;
     }
     if (had_effects_) forced_yields_ = 0;
+  }
+
+  bool wait_for_others(Stall stall) const {
+    return grid_.code->blocks_interact && grid_.wait_for_others != nullptr && (*grid_.wait_for_others)(stall);
+  }
+
+  bool wait_for_memory() {
+    return wait_for_others(std::exchange(has_moved_, false) ? Stall::Waiting : Stall::Stuck);
+  }
+
+  bool polls_host() const {
+    const auto is_written = [](const auto& use) { return (use.second & kWritten) != 0; };
+    const auto is_hosts = [&](const auto& use) {
+      return is_host_visible(grid_.memory->find(use.first)->region);
+    };
+    return grid_.code->clock_use.is_read && instructions_at_last_exit_ == 0 &&
+           std::ranges::none_of(grid_.footprint, is_written) &&
+           std::ranges::any_of(grid_.footprint, is_hosts);
   }
 
   bool yield_everywhere() {
@@ -213,6 +237,7 @@ class Scheduler {
 
   u64 instructions_ = 0, instructions_at_last_exit_ = 0;
   bool had_effects_ = false;  // in this round
+  bool has_moved_ = false;    // since it last waited for others
   RepetitionDetector repetition_;
   unsigned forced_yields_ = 0;
 };

@@ -105,6 +105,7 @@ void Streams::submit_more() {
 
 double Streams::host_seconds(const trace::Command& command) {
   const config::Host& host = config_.host;
+  if (command.is_held) return 0;
   if (command.graph_launch != 0)
     return std::exchange(last_graph_launch_, command.graph_launch) != command.graph_launch ? host.call_time
                                                                                            : 0;
@@ -112,6 +113,7 @@ double Streams::host_seconds(const trace::Command& command) {
     case CommandKind::Allocate: return host.allocation_time;
     case CommandKind::Pin: return static_cast<double>(command.bytes) / host.pinning_rate;
     case CommandKind::Migrate: return migration_seconds(host, command.bytes);
+    case CommandKind::Hold: return host.launch_time;
     default: break;
   }
   if (command.is_inline_copy())

@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, kernel, grid, block, dyn
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Command, kind, stream, priority, after, host_waited_for,
                                                 graph_launch, launch, bytes, source, destination, pageable,
                                                 launches_left_out, after_start, after_trigger, loads_kernel,
-                                                loads_module)
+                                                loads_module, is_held)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chunks)
 
 namespace {
@@ -47,7 +47,7 @@ void check_command(const Command& command, std::size_t number, std::size_t kerne
   for (const auto* list :
        {&command.after, &command.after_start, &command.after_trigger, &command.host_waited_for})
     require(std::ranges::all_of(*list, earlier), "a command that waits for a later one");
-  require(command.kind <= CommandKind::Migrate, "an unknown kind of command");
+  require(command.kind <= CommandKind::Hold, "an unknown kind of command");
   require(command.bytes <= kMaxCopyBytes, "a copy of over 4 TiB");
   if (command.kind != CommandKind::Launch) return;
   require(command.launch.kernel < kernels, "a launch of an unknown kernel");

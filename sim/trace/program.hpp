@@ -124,6 +124,7 @@ enum class CommandKind : std::uint8_t {
   Allocate,  // the driver maps or unmaps device memory
   Pin,       // it pins host memory
   Migrate,   // pages of managed memory fault over, for host code or for a fill
+  Hold,      // it submits work that has to wait for memory, and so comes later in the trace
 };
 
 /// How far a launch has come. Other commands reach all three at their end.
@@ -148,6 +149,7 @@ struct Command {
   std::vector<std::uint32_t> after_start, after_trigger;
   /// Earlier commands that the host waited for since it submitted the previous one.
   std::vector<std::uint32_t> host_waited_for;
+  bool is_held = false;            // the host took its time for it earlier, in a Hold
   std::uint32_t graph_launch = 0;  // counts launches of graphs from 1; 0 outside a graph
 
   Launch launch;                                    // of a Launch

@@ -87,7 +87,7 @@ struct TraceWriter::State {
   std::unique_ptr<ChunkWriter> file;
   Index index;
   std::vector<std::vector<Payload>> payloads;  // by kernel
-  std::unique_ptr<LaunchEncoder> launch;
+  std::shared_ptr<LaunchEncoder> launch;
   std::unique_ptr<BlockBatch> batch;  // of begin_block
 };
 
@@ -113,7 +113,7 @@ std::uint32_t TraceWriter::add_command(Command command) {
   finish_launch();
   if (command.kind == CommandKind::Launch) {
     check_size(command.launch);
-    state_->launch = std::make_unique<LaunchEncoder>(LaunchEncoder{
+    state_->launch = std::make_shared<LaunchEncoder>(LaunchEncoder{
         *state_->file, state_->payloads.at(command.launch.kernel), command.launch.warps_per_block()});
   }
   state_->index.commands.push_back(std::move(command));
@@ -134,7 +134,21 @@ void TraceWriter::restart_launch() {
   state_->batch.reset();
   const LaunchEncoder& old = *state_->launch;
   old.file.file().truncate(old.start);
-  state_->launch = std::make_unique<LaunchEncoder>(LaunchEncoder{old.file, old.payloads, old.warps});
+  state_->launch = std::make_shared<LaunchEncoder>(LaunchEncoder{old.file, old.payloads, old.warps});
+}
+
+UnfinishedLaunch TraceWriter::take_launch_out() {
+  UnfinishedLaunch launch{std::move(state_->index.commands.back()), std::move(state_->launch)};
+  state_->index.commands.pop_back();
+  state_->index.launch_chunks.pop_back();
+  return launch;
+}
+
+std::uint32_t TraceWriter::put_launch_back(UnfinishedLaunch launch) {
+  const std::uint32_t number = add_command(std::move(launch.command));
+  launch.steps->start = state_->launch->start;  // a restart must keep what others have written meanwhile
+  state_->launch = std::move(launch.steps);
+  return number;
 }
 
 void TraceWriter::list_new_shapes() {

@@ -72,6 +72,11 @@ class BlockBatch {
 };
 
 /// Writes a trace file, which appears under its name only after `finish`.
+struct UnfinishedLaunch {
+  Command command;
+  std::shared_ptr<LaunchEncoder> steps;
+};
+
 class TraceWriter {
  public:
   TraceWriter(const std::filesystem::path& path, Target target);
@@ -87,6 +92,10 @@ class TraceWriter {
   BlockRecorder begin_block(std::uint64_t block);
   /// Drops all that the latest launch has recorded. None of its blocks or batches may be open.
   void restart_launch();
+  /// Takes the latest command, a launch, out of the trace. Its open batch goes on recording into the result.
+  UnfinishedLaunch take_launch_out();
+  /// Makes that launch the latest command again.
+  std::uint32_t put_launch_back(UnfinishedLaunch launch);
   /// After its last block. The next command implies it.
   void finish_launch();
   /// In place of `begin_block`, to record the latest launch in parts.

@@ -14,9 +14,18 @@ Event& uncaptured(cudaEvent_t handle) {
   return event;
 }
 
+Uses records_of(const Event& event) { return {.object = &event, .only_reads = true}; }
+
+/// The host waits until the event's latest record has been made.
+Event& recorded(cudaEvent_t handle) {
+  Event& event = uncaptured(handle);
+  context().held.wait_for(records_of(event));
+  return event;
+}
+
 /// The host waits for the event, if it has not yet.
 double time_stamp(cudaEvent_t handle) {
-  Event& event = uncaptured(handle);
+  Event& event = recorded(handle);
   if (!event.command) throw CudaError{cudaErrorInvalidResourceHandle};
   if (event.seconds) return *event.seconds;
   context().host_waits_for(event.milestone);
@@ -35,7 +44,7 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-  return api([&] { delete &Event::from(event); });
+  return api([&] { context().held.destroy(Event::from(event)); });
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream, unsigned flags) {
@@ -59,11 +68,15 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t handle, unsigne
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
-  return api([&] { context().host_waits_for(uncaptured(event).milestone); });
+  return api([&] { context().host_waits_for(recorded(event).milestone); });
 }
 
-cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return api_query([&] { return context().host_queries(uncaptured(event).milestone); });
+cudaError_t cudaEventQuery(cudaEvent_t handle) {
+  return api_query([&] {
+    const Event& event = uncaptured(handle);
+    return context().held.holds_back(records_of(event)) ? cudaErrorNotReady
+                                                        : context().host_queries(event.milestone);
+  });
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "frontend/runtime/api.hpp"
+#include "frontend/runtime/context.hpp"
 #include "frontend/runtime/graph.hpp"
 #include "frontend/runtime/graph_drawing.hpp"
 #include "frontend/runtime/stream.hpp"
@@ -239,5 +240,5 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
-  return api([&] { delete &GraphExec::from(executable); });
+  return api([&] { context().held.destroy(GraphExec::from(executable)); });
 }

@@ -24,7 +24,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return api([&] {
     Stream& stream = Stream::from(handle);
     // A capture still refers to it, so it is kept.
-    if (!stream.is_capturing()) delete &stream;
+    if (!stream.is_capturing())
+      context().held.submit({.stream = &stream}, false, [&stream] { delete &stream; });
   });
 }
 
@@ -65,7 +66,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_query([&] { return context().host_queries(Stream::named(stream).end_of_work()); });
+  return api_query([&] { return Stream::named(stream).query(); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
