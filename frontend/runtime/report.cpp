@@ -24,6 +24,14 @@ void report_exit_status(int status, void* /*unused*/) {
   }
 }
 
+void leave_rank(const tracing::ProcessFolder& folder) {
+  // Those of Open MPI, MPICH, torchrun and Slurm.
+  for (const char* variable : {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "RANK", "SLURM_PROCID"}) {
+    if (const char* rank = std::getenv(variable))
+      return folder.leave(Note::Rank, std::to_string(std::strtoul(rank, nullptr, 10)));
+  }
+}
+
 // Registered before any handler of the program's, so it runs after them all.
 [[gnu::constructor]] void watch_exit() { on_exit(report_exit_status, nullptr); }
 
@@ -40,6 +48,7 @@ const tracing::ProcessFolder& process_folder() {
   static const tracing::ProcessFolder* const folder = [] {
     const auto* made = new tracing::ProcessFolder(workspace().add_process());
     folder_owner = getpid();
+    leave_rank(*made);
     return made;
   }();
   return *folder;

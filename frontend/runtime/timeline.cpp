@@ -77,6 +77,8 @@ void Timeline::set_launch_aside(const std::function<void()>& wait) {
   for (const auto& [stream, point] : submitted_.latest()) {
     if (point.command >= first_later) later.merge({stream, point.command});
   }
+  std::erase_if(command.after,
+                [&](auto earlier) { return later.includes(commands[earlier].stream, earlier); });
   follow(command, later);
   stamp(command);
   writer_.put_launch_back(std::move(launch));

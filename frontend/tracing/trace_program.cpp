@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <array>
 #include <fstream>
 #include <future>
+#include <set>
 
 #include "frontend/tracing/preload.hpp"
 #include "frontend/tracing/timeline_server.hpp"
@@ -25,6 +27,11 @@ std::optional<std::string> first_note(const Processes& processes, Note note) {
   return std::nullopt;
 }
 
+Processes launchers_among(Processes processes) {
+  std::erase_if(processes, [](const ProcessFolder& process) { return !process.read(Note::Launched); });
+  return processes;
+}
+
 /// What the runtime reported comes before how the program ended, of which it is likely the cause.
 void check_notes(const Processes& processes) {
   if (const auto text = first_note(processes, Note::Bug)) throw std::logic_error(*text);
@@ -45,12 +52,11 @@ std::optional<std::string> hidden_failure(const Processes& launchers) {
   return std::nullopt;
 }
 
-/// Throws unless exactly one process launched kernels, and all went well.
-ProcessFolder traced_process(const std::string& program, const ProcessResult& result,
-                             const Processes& processes) {
+/// Those that launched kernels. Throws unless there are any, and all went well.
+Processes checked_launchers(const std::string& program, const ProcessResult& result,
+                            const Processes& processes) {
   check_notes(processes);
-  Processes launchers = processes;
-  std::erase_if(launchers, [](const ProcessFolder& process) { return !process.read(Note::Launched); });
+  Processes launchers = launchers_among(processes);
 
   const auto failure = result.succeeded() ? hidden_failure(launchers) : program + ' ' + result.ending();
   if (const auto rejected = first_note(processes, Note::RejectedLaunch)) {
@@ -60,11 +66,7 @@ ProcessFolder traced_process(const std::string& program, const ProcessResult& re
   }
   if (failure) throw ProgramError("{}", *failure);
   if (launchers.empty()) throw InputError("{} launched no kernel, so there is nothing to simulate", program);
-  if (launchers.size() > 1) {
-    throw InputError("{} started {} processes that launch kernels; a trace holds one", program,
-                     launchers.size());
-  }
-  return launchers.front();
+  return launchers;
 }
 
 /// A wrapper script may pass on what another of its processes has learned.
@@ -73,16 +75,22 @@ Knowledge knowledge_of(const Processes& processes) {
   return first_note(processes, Note::ReadProperties) ? Knowledge::Properties : Knowledge::Limits;
 }
 
-/// A copy, since the workspace may be on another file system.
-void deliver(const fs::path& source, const fs::path& trace) {
-  OutputFile destination(trace);
-  std::ifstream input(source, std::ios::binary);
-  std::array<char, 1 << 16> buffer;
-  while (input.read(buffer.data(), buffer.size()).gcount() > 0) {
-    destination.write({buffer.data(), static_cast<std::size_t>(input.gcount())});
+SeveralProcesses gather(const std::string& program, const Processes& launchers, TimelineServer* timelines) {
+  SeveralProcesses several(program, launchers.size());
+  std::set<unsigned> ranks;
+  for (const ProcessFolder& launcher : launchers) {
+    TracedProcess& process = several.processes.emplace_back();
+    process.name = launcher.read(Note::Launched).value_or("");
+    process.trace = several.folder->path() / fmt::format("{}.wst", launcher.number());
+    deliver(launcher.trace_file(), process.trace);
+    if (timelines != nullptr) process.timeline = timelines->finish(launcher);
+    if (const auto rank = launcher.read(Note::Rank)) ranks.insert(process.number = std::stoul(*rank));
   }
-  if (!input.eof()) throw InputError("{}: cannot read the trace back", source.string());
-  destination.commit();
+  if (ranks.size() != launchers.size()) {
+    for (unsigned place = 0; place < launchers.size(); ++place) several.processes[place].number = place;
+  }
+  std::ranges::sort(several.processes, {}, &TracedProcess::number);
+  return several;
 }
 
 ProcessFolder run_traced(const std::vector<std::string>& command, const config::Config& gpu,
@@ -104,27 +112,53 @@ ProcessFolder run_traced(const std::vector<std::string>& command, const config::
                           {.flush_caches = false, .threads = options.threads, .wanted = options.wanted});
   const ProcessResult result = run_process(command, process);
   timeline.stop();
-  ProcessFolder traced = traced_process(fs::path(command.front()).filename(), result, workspace.processes());
+  const std::string program = fs::path(command.front()).filename();
+  const Processes launchers = checked_launchers(program, result, workspace.processes());
+  if (launchers.size() > 1) throw gather(program, launchers, options.take_timeline ? &timeline : nullptr);
+  ProcessFolder traced = launchers.front();
   if (options.take_timeline) {
     if (auto results = timeline.finish(traced)) options.take_timeline(std::move(*results));
   }
   return traced;
 }
 
-/// Takes launches until `ended`, and those that are left then. A second process that launches is refused
-/// later.
+/// Takes the launches of the one process that has any, until `ended`, and those that are left then.
 void follow(const Workspace& workspace, const std::future<void>& ended, const trace::LaunchSink& sink) {
   constexpr std::chrono::milliseconds kInterval{5};
   unsigned number = 1;
   for (bool is_last = false; !is_last;) {
     is_last = ended.wait_for(kInterval) == std::future_status::ready;
-    for (const ProcessFolder& process : workspace.processes()) {
+    const Processes launchers = launchers_among(workspace.processes());
+    if (launchers.size() > 1) return;  // each is then replayed from its whole trace
+    for (const ProcessFolder& process : launchers) {
       for (; const auto launch = trace::take_announced(process.steps_file(), number); ++number) sink(*launch);
     }
   }
 }
 
 }  // namespace
+
+void deliver(const fs::path& source, const fs::path& trace) {
+  OutputFile destination(trace);
+  std::ifstream input(source, std::ios::binary);
+  std::array<char, 1 << 16> buffer;
+  while (input.read(buffer.data(), buffer.size()).gcount() > 0) {
+    destination.write({buffer.data(), static_cast<std::size_t>(input.gcount())});
+  }
+  if (!input.eof()) throw InputError("{}: cannot read the trace back", source.string());
+  destination.commit();
+}
+
+fs::path TracedProcess::own_file(const fs::path& file) const {
+  if (file.empty() || (fs::exists(file) && !fs::is_regular_file(file))) return file;  // a pipe or a device
+  return fs::path(file).replace_extension(fmt::format(".{}{}", number, file.extension().string()));
+}
+
+SeveralProcesses::SeveralProcesses(const std::string& program, std::size_t count)
+    : InputError(
+          "{} started {} processes that launch kernels, and this command takes one; `warpsim trace` writes a "
+          "trace for each",
+          program, count) {}
 
 TraceCost trace_program(const std::vector<std::string>& command, const config::Config& gpu,
                         const fs::path& trace, const TraceOptions& options) {

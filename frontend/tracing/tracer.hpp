@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/config/config.hpp"
 #include "sim/metrics/result.hpp"
+#include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
 #include "sim/trace/lone_launch.hpp"
 
 namespace warpsim::tracing {
@@ -41,6 +45,28 @@ struct TraceCost {
   /// Processor time spent emulating kernels and recording them, without decoding and the program's host code.
   double kernel_seconds = 0;
 };
+
+/// One of several processes that launched kernels, each on a GPU of its own.
+struct TracedProcess {
+  unsigned number = 0;  // its rank, if a launcher such as mpirun gave each one, or else its place from 0
+  std::string name;
+  std::filesystem::path trace;
+  std::optional<metrics::RunResult> timeline;  // as TraceOptions::take_timeline would get it
+
+  /// Its own version of an output file: result.2.json for result.json. An empty path stays so.
+  std::filesystem::path own_file(const std::filesystem::path& file) const;
+};
+
+/// What tracing such a program ends in. To a caller that can use only one trace, it is a refusal.
+struct SeveralProcesses : InputError {
+  SeveralProcesses(const std::string& program, std::size_t count);
+
+  std::vector<TracedProcess> processes;                                                 // by number
+  std::shared_ptr<TemporaryDirectory> folder = std::make_shared<TemporaryDirectory>();  // holds their traces
+};
+
+/// Copies a trace, which appears under its name only once it is whole.
+void deliver(const std::filesystem::path& source, const std::filesystem::path& trace);
 
 /// Runs `command` on the emulated `gpu` and writes its trace. Throws ProgramError if the program fails, and
 /// InputError if it cannot be traced or launches no kernel; `trace` is then left as it was.

@@ -22,6 +22,7 @@ enum class Note {
   RejectedLaunch,  // the first launch that could not run
   IgnoredLaunch,   // likewise, of those whose error the program never asked for
   Launched,        // it has launched a kernel; the text is the process's name
+  Rank,            // among the processes of a parallel job
   KernelSeconds,   // see TraceCost
   ExitStatus,
 };

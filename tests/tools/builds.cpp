@@ -46,6 +46,25 @@ TEST_CASE("a program built with CUDA 12 gets that version's calls") {
   check_success(Shell().trace({program("cuda12.cu", {"-lcudart12"})}));
 }
 
+TEST_CASE("each process of a parallel job gets a GPU, a trace and a report") {
+  const Shell shell;
+  const Words job{"sh", "-c", R"(PMI_RANK=3 "$0" launch & PMI_RANK=1 "$0" launch launch; wait)",
+                  program("faults.cu")};
+  const auto with_job = [&](Words command) {
+    command.emplace_back("--");
+    command.insert(command.end(), job.begin(), job.end());
+    return shell.warpsim(command);
+  };
+  check_success(shell.trace(job));
+  CHECK(gpu_work(shell.file("out.1.wst")).size() == 2 * gpu_work(shell.file("out.3.wst")).size());
+
+  const ProcessResult result = with_job({"run", "--csv", "out.csv"});
+  check_prints(result, "Process 3 (");
+  CHECK(result.output.find("Process 1 (") < result.output.find("Process 3 ("));
+  CHECK(fs::file_size(shell.file("out.1.csv")) > fs::file_size(shell.file("out.3.csv")));
+  check_error(with_job({"explain"}), kBadInput, {"2 processes", "warpsim trace"});
+}
+
 TEST_CASE("a debug build runs, and knows its virtual architecture") {
   check_prints(Shell().trace({program("managed.cu", {"-G", "-gencode=arch=compute_86,code=sm_90"})}),
                "sum 1030 from compute_86 on sm_90");

@@ -64,11 +64,6 @@ TEST_CASE("a run that launched no kernel is not a success") {
   check_failure({program("faults.cu"), "launch_nothing"}, kBadInput, {"launched no kernel"});
 }
 
-TEST_CASE("a trace holds one process") {
-  check_failure({"sh", "-c", R"("$0" launch; "$0" launch)", program("faults.cu")}, kBadInput,
-                {"2 processes"});
-}
-
 TEST_CASE("a program's own failure is reported") {
   check_case("exit", kProgramFailed, {"exited with status 7"});
   check_case("exit_from_callback", kProgramFailed, {"exited with status 8"});

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/gpu/simulate.hpp"
 #include "sim/report/report.hpp"
 #include "sim/support/error.hpp"
@@ -52,13 +53,55 @@ struct RunCommand {
     const explore::Subject subject = given.one();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
-    check_outputs({json_path, csv_path, views.html_path, views.perfetto_path}, {subject}, {gpu.gpu});
+    check_files(subject);
     views.prepare(config);
 
     catch_interrupts();
     report::HostCost host{.threads = options.threads,
                           .is_import = subject.kind == explore::Subject::Kind::Trace};
-    const metrics::RunResult result = simulate(subject, config, options, host);
+    try {
+      const metrics::RunResult result = simulate(subject, config, options, host);
+      return present(subject, config, result, host);
+    } catch (const tracing::SeveralProcesses& several) {
+      for (const tracing::TracedProcess& process : several.processes)
+        RunCommand(*this).run_process(subject, config, process);
+      return kSuccess;
+    }
+  }
+
+  void check_files(const explore::Subject& subject) const {
+    check_outputs({json_path, csv_path, views.html_path, views.perfetto_path}, {subject}, {gpu.gpu});
+  }
+
+  void run_process(const explore::Subject& subject, const config::Config& config,
+                   const tracing::TracedProcess& process) {
+    for (std::string* path : {&json_path, &csv_path, &views.html_path, &views.perfetto_path})
+      *path = process.own_file(*path);
+    check_files(subject);
+    const gpu::Options options = replay.get();
+    const Stopwatch watch;
+    const metrics::RunResult result = replay_whole(
+        subject, trace::TraceReader(process.trace, options.needed()), config, options, process.timeline);
+    fmt::print("\nProcess {} ({}), on a GPU of its own", process.number, process.name);
+    present(subject, config, result, {.replay_seconds = watch.seconds(), .threads = options.threads});
+  }
+
+  bool takes_timeline(const gpu::Options& options) const { return !options.flush_caches && !views.wanted(); }
+
+  metrics::RunResult replay_whole(const explore::Subject& subject, const trace::TraceReader& trace,
+                                  const config::Config& config, gpu::Options options,
+                                  const std::optional<metrics::RunResult>& timeline) const {
+    if (timeline && takes_timeline(options)) return *timeline;
+    options.window = views.window;
+    if (views.wanted()) options.recorded = views::launches_to_record(trace, options);
+    metrics::RunResult result = gpu::simulate(trace, config, options);
+    if (options.flush_caches) add_warm_times(result, timeline);
+    if (!result.kernels.empty()) views.write(subject.origin(), config, trace, result);
+    return result;
+  }
+
+  ExitStatus present(const explore::Subject& subject, const config::Config& config,
+                     const metrics::RunResult& result, const report::HostCost& host) const {
     if (result.kernels.empty()) {
       fmt::print(stderr, "warpsim: interrupted before any kernel had finished\n");
       throw Interrupted();
@@ -115,14 +158,9 @@ struct RunCommand {
       checks = whole.checks;
       const trace::TraceReader trace(whole.path, options.needed());
       end_tracing();
-      options.window = views.window;
-      if (views.wanted()) options.recorded = views::launches_to_record(trace, options);
-      const bool is_simulated = timeline && !options.flush_caches && !views.wanted();
-      result = is_simulated ? std::move(*timeline) : gpu::simulate(trace, config, options);
-      if (is_simulated) host.trace_seconds = 0;  // the replay was part of it
-      if (options.flush_caches) add_warm_times(result, timeline);
+      if (timeline && takes_timeline(options)) host.trace_seconds = 0;  // the replay was part of it
+      result = replay_whole(subject, trace, config, options, timeline);
       host.replay_seconds = watch.seconds() - host.trace_seconds;
-      if (!result.kernels.empty()) views.write(subject.origin(), config, trace, result);
     }
     return result;
   }

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/report/kernel_names.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/support/error.hpp"
@@ -42,10 +43,21 @@ struct TraceCommand {
           "a program is traced whole; `warpsim convert --kernel` then keeps some of its launches");
     check_outputs({output}, {subject}, {gpu.gpu});
     catch_interrupts();
-    const capturing::TracedCapture checks =
-        trace_subject(subject, gpu.load(), output, {{.threads = threads, .wanted = kernel.filter()}});
-    print(checks);
-    return checks.is_wrong() ? kOutsideTolerance : kSuccess;
+    try {
+      const capturing::TracedCapture checks =
+          trace_subject(subject, gpu.load(), output, {{.threads = threads, .wanted = kernel.filter()}});
+      print(checks);
+      return checks.is_wrong() ? kOutsideTolerance : kSuccess;
+    } catch (const tracing::SeveralProcesses& several) {
+      for (const tracing::TracedProcess& process : several.processes) {
+        const std::filesystem::path file = process.own_file(output);
+        check_outputs({file}, {subject}, {gpu.gpu});
+        tracing::deliver(process.trace, file);
+        fmt::print(stderr, "warpsim: the trace of process {} ({}) is {}\n", process.number, process.name,
+                   file.string());
+      }
+      return kSuccess;
+    }
   }
 };
 
