@@ -2,6 +2,7 @@
 format_version: 1
 product: {value: NVIDIA H100 80GB HBM3, from: "specification"}
 architecture: {value: 90, from: "specification"}
+address_mapping: {value: hashed, from: "assumption: the hardware's own hash is not known"}
 clocks:
   sm: {value: 1980 MHz, from: "measured: Nsight Compute's clock rates"}
   front_end: {value: 1980 MHz, from: "measured: the SM clock at which launch.overhead was measured"}
@@ -14,6 +15,7 @@ sm:
   max_blocks: {value: 32, from: "specification"}
   max_barriers: {value: 64, from: "specification: cuda_occupancy.h"}
   barrier_latency: {value: 14, from: "microbenchmark: control, barriers"}
+  barrier_deferral: {value: 5, from: "compiler: ptxas's stall counts after BAR.SYNC.DEFER_BLOCKING"}
   divergence_latency: {value: 3, from: "microbenchmark: divergence_costs"}
   convergence_latency: {value: 6, from: "microbenchmark: functions, chain"}
   indirect_branch_latency: {value: 30, from: "microbenchmark: divergence_costs, indirect_calls"}
@@ -24,6 +26,8 @@ sm:
     policy: {value: oldest_block, from: "microbenchmark: pipes, where a block's warps finish together; control, where blocks do not"}
     group_size: {value: 4, from: "assumption: unused by the default policy"}
     priority_rule: {value: block_order, from: "assumption: unused by the default policy"}
+    patience: {value: 48, from: "fit: to how many stores combine in the microbenchmark stores"}
+    long_yield: {value: 45, from: "publication: Huerta et al."}
   registers:
     count: {value: 65536, from: "specification"}
     allocation_unit: {value: 256, from: "specification: cuda_occupancy.h"}
@@ -53,6 +57,8 @@ sm:
       lanes: {value: 64, from: "specification"}
       latency: {value: 4, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "publication: Huerta et al."}
+      wide_stall: {value: 2, from: "microbenchmark: pipes, ImadWide"}
+      wide_stall_share: {value: 0.5, from: "fit: to the chains of wide multiplications in the microbenchmark pipes"}
     integer:
       lanes: {value: 64, from: "specification"}
       latency: {value: 4, from: "compiler: ptxas's stall counts"}
@@ -71,6 +77,8 @@ sm:
       latency: {value: 17, from: "microbenchmark: pipes, Mufu"}
       queue: {value: 2, from: "publication: cicuvc"}
       dispatch_time: {value: 0.85, from: "microbenchmark: mixes"}
+      wide_interval: {value: 1, from: "microbenchmark: rates, conversions"}
+      wide_latency: {value: 2, from: "microbenchmark: rates, conversions"}
     uniform:
       lanes: {value: 64, from: "compiler: ptxas's stall counts"}
       latency: {value: 4, from: "compiler: ptxas's stall counts"}
@@ -83,6 +91,8 @@ sm:
       lanes: {value: 16, from: "microbenchmark: control, barriers"}
       latency: {value: 24, from: "assumption"}
       queue: {value: 4, from: "assumption"}
+      match_latency: {value: 11, from: "microbenchmark: pipes, Match"}
+      redux_latency: {value: 14, from: "microbenchmark: pipes, Redux"}
     tensor:
       count: {value: 4, from: "specification"}
       fp16: {value: 342, from: "compiler: ptxas's stall counts"}
@@ -92,11 +102,13 @@ sm:
       fp64: {value: 32, from: "microbenchmark: rates, Fp64K16"}
       latency: {value: 24, from: "compiler: ptxas's stall counts"}
       queue: {value: 0, from: "assumption"}
+      widen_operand_reads: {value: true, from: "assumption: a faster Tensor Core would come with the register bandwidth that it needs"}
   load_store:
     queue: {value: 8, from: "publication: cicuvc"}
     global_queue: {value: 16, from: "microbenchmark: caches, l2_read"}
     address_interval: {value: 2, from: "assumption"}
     interval: {value: 1, from: "publication: RRZE gpu-benches"}
+    store_line_interval: {value: 2, from: "microbenchmark: stores, parts"}
     source_latency: {value: 10, from: "publication: Huerta et al."}
     shuffle_latency: {value: 26, from: "microbenchmark: pipes, Shuffle"}
     return_width: {value: 64 B, from: "microbenchmark: shared, load_rate"}
@@ -132,10 +144,15 @@ sm:
     interval: {value: 13, from: "microbenchmark: wgmma, rate"}
     latency: {value: 29, from: "microbenchmark: wgmma, latency"}
     queue: {value: 7, from: "publication: cicuvc"}
+    waiting: {value: 5, from: "microbenchmark: wgmma and overlap, on an H200"}
+    arrive_latency: {value: 8, from: "microbenchmark: wgmma and overlap, on an H200"}
+    register_wait: {value: 2, from: "microbenchmark: overlap, on an H200"}
+    shared_priority: {value: 48, from: "microbenchmark: overlap, on an H200"}
 l1:
   size: {value: 249 KiB, from: "publication: Wang et al."}
   ways: {value: 16, from: "assumption"}
   replacement: {value: lru, from: "assumption"}
+  prefetcher: {value: none, from: "assumption"}
   tag_banks: {value: 4, from: "microbenchmark: caches, l1_rate"}
   latency: {value: 32, from: "microbenchmark: caches, chase"}
   fence_latency: {value: 600, from: "microbenchmark: caches, fence_latency"}
@@ -172,6 +189,7 @@ crossbar:
   partition_latency: {value: 61, from: "microbenchmark: caches, atomic_latency"}
   partition_width: {value: 640 B, from: "microbenchmark: caches, l2_write (16 B for each slice)"}
   partition_links: {value: 40, from: "microbenchmark: requests, one_word_atomics (one for each slice)"}
+  lone_atomic_share: {value: 0.5, from: "fit: to the microbenchmark requests, one_word_atomics"}
 l2:
   size: {value: 50 MiB, from: "specification"}
   partitions: {value: 2, from: "specification"}
@@ -179,6 +197,7 @@ l2:
   slice_width: {value: 64 B, from: "specification: A100 whitepaper"}
   ways: {value: 16, from: "publication: Wang et al."}
   replacement: {value: lru, from: "assumption"}
+  prefetcher: {value: none, from: "assumption"}
   dirty_ways: {value: 7, from: "microbenchmark: dram, stream"}
   latency: {value: 36, from: "assumption"}
   latency_spread: {value: 36, from: "microbenchmark: distances, gather_chase"}
@@ -191,6 +210,7 @@ l2:
   max_writes: {value: 128, from: "assumption"}
   atomic_interval: {value: 1.25, from: "microbenchmark: requests, one_word_atomics"}
   float_atomic_interval: {value: 2.9, from: "microbenchmark: caches, atomic_rate"}
+  atomic_queue: {value: 8, from: "microbenchmark: atomics, on an H200"}
 dram:
   size: {value: 80 GiB, from: "specification"}
   channels: {value: 80, from: "specification: 5120 bits, in channels of 64"}
@@ -199,6 +219,7 @@ dram:
   banks: {value: 64, from: "assumption"}
   row_size: {value: 1 KiB, from: "assumption"}
   queue: {value: 64, from: "assumption"}
+  scheduler: {value: fr_fcfs, from: "assumption"}
   write_batch: {value: 32, from: "assumption"}
   latency: {value: 138 ns, from: "microbenchmark: dram, cold_chase"}
   activate: {value: 14 ns, from: "assumption"}

@@ -1,4 +1,4 @@
-warpsim_library(config USES support LINKS PkgConfig::yaml)
+warpsim_library(config USES isa LINKS PkgConfig::yaml)
 
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})

@@ -33,13 +33,16 @@ struct TensorPipe {
   Count fp16 = 0, fp16_to_fp32 = 0, tf32 = 0, int8 = 0, fp64 = 0;
   Cycles latency = 0;
   Count queue = 0;
+  bool widen_operand_reads = false;
 };
 
 struct Pipes {
   Pipe fp32, multiply, integer, fp16, fp64, special, uniform, branch, control;
   TensorPipe tensor;
   bool fp16_on_fp32 = false;
-  double special_dispatch_time = 0;
+  double special_dispatch_time = 0, wide_multiply_stall_share = 0;
+  Cycles wide_multiply_stall = 0, wide_conversion_interval = 0, wide_conversion_latency = 0;
+  Cycles match_latency = 0, redux_latency = 0;
 };
 
 struct Scheduler {
@@ -47,6 +50,7 @@ struct Scheduler {
   std::string policy;
   Count group_size = 0;
   std::string priority_rule;
+  Cycles patience = 0, long_yield = 0;
 };
 
 struct RegisterFile {
@@ -75,7 +79,7 @@ struct ConstantCache {
 
 struct LoadStore {
   Count queue = 0, global_queue = 0;
-  Cycles address_interval = 0, interval = 0, source_latency = 0, shuffle_latency = 0;
+  Cycles address_interval = 0, interval = 0, source_latency = 0, shuffle_latency = 0, store_line_interval = 0;
   Bytes return_width = 0;
 };
 
@@ -100,14 +104,14 @@ struct Tma {
 struct Wgmma {
   bool present = false;
   double speed = 0;
-  Cycles interval = 0, latency = 0;
-  Count queue = 0;
+  Cycles interval = 0, latency = 0, arrive_latency = 0, register_wait = 0;
+  Count queue = 0, waiting = 0, shared_priority = 0;
 };
 
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
   Cycles divergence_latency = 0, convergence_latency = 0, indirect_branch_latency = 0;
-  Cycles barrier_latency = 0, warp_launch_interval = 0, exit_latency = 0;
+  Cycles barrier_latency = 0, barrier_deferral = 0, warp_launch_interval = 0, exit_latency = 0;
   Scheduler scheduler;
   RegisterFile registers;
   Fetch fetch;
@@ -124,7 +128,7 @@ struct L1 {
   Count ways = 0, tag_banks = 0, max_misses = 0, max_writes = 0, max_write_sectors = 0, combined_lines = 0;
   Cycles latency = 0, combining_time = 0, port_queue = 0;
   Cycles fence_latency = 0, idle_fence_latency = 0, release_latency = 0;
-  std::string replacement;
+  std::string replacement, prefetcher;
 };
 
 struct Gpc {
@@ -143,6 +147,7 @@ struct Crossbar {
   Cycles latency = 0, partition_latency = 0;
   Bytes request_width = 0, reply_width = 0, partition_width = 0;
   Count partition_links = 0;
+  double lone_atomic_share = 0;
 };
 
 struct L2 {
@@ -152,8 +157,8 @@ struct L2 {
   Cycles latency = 0, latency_spread = 0;
   double atomic_interval = 0, float_atomic_interval = 0;
   double persisting_share = 0, max_persisting_share = 0;
-  Count persisting_life = 0;
-  std::string replacement;
+  Count persisting_life = 0, atomic_queue = 0;
+  std::string replacement, prefetcher;
 
   /// One way of every set, which is the unit of the set-aside for persisting lines.
   Bytes way_size() const { return size / ways; }
@@ -168,6 +173,7 @@ struct Dram {
   Seconds latency = 0, activate = 0, precharge = 0, row_cycle = 0, activate_interval = 0;
   double efficiency = 0;
   Seconds row_timeout = 0, read_to_write = 0, write_to_read = 0, refresh_interval = 0, refresh = 0;
+  std::string scheduler;
 };
 
 struct Launch {
@@ -191,6 +197,7 @@ struct Config {
   std::string name;     // the preset's or the file's
   std::string product;  // as cudaDeviceProp::name gives it
   Count architecture = 0;
+  std::string address_mapping;
   Clocks clocks;
   Sm sm;
   L1 l1;
@@ -203,6 +210,7 @@ struct Config {
   Host host;
 
   std::map<std::string, std::string> origins;  // by key: where the value comes from
+  std::vector<std::string> notes;              // for the user, on how it was read
 
   /// The fixed cost of a profiled launch, in SM cycles.
   Cycles launch_overhead() const {

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "sim/config/parameters.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/error.hpp"
 
@@ -23,9 +25,9 @@ std::string size(Bytes bytes) { return format_quantity(static_cast<double>(bytes
 void check_consistent(const Config& config) {
   const Sm& sm = config.sm;
   const L2& l2 = config.l2;
-  const Count architecture = config.architecture;
-  require(architecture == 80 || architecture == 86 || architecture == 89 || architecture == 90,
-          "architecture must be 80, 86, 89 or 90, not {}", architecture);
+  require(std::ranges::count(isa::kArchitectures, config.architecture, &isa::Architecture::number) != 0,
+          "architecture must be the number of one of {}, not {}", isa::architecture_names(),
+          config.architecture);
   require(sm.max_warps >= sm.scheduler.count && sm.max_warps <= 64 * sm.scheduler.count,
           "sm.max_warps ({}) must give each of sm.scheduler.count ({}) 1 to 64 warps", sm.max_warps,
           sm.scheduler.count);
@@ -48,7 +50,7 @@ void check_consistent(const Config& config) {
 std::vector<std::string> roundings(const Config& config) {
   constexpr double kClearlySmaller = 0.95;
   constexpr Count kWarpSize = 32;
-  std::vector<std::string> sentences, pipes;
+  std::vector<std::string> sentences = config.notes, pipes;
   Config copy = config;
   const Count schedulers = config.sm.scheduler.count;
   for (const Parameter& parameter : parameters(copy)) {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "sim/config/parameters.hpp"
 #include "sim/config/presets.hpp"
@@ -29,6 +31,10 @@ struct Source {
 
   std::string place(const YAML::Mark& mark) const { return fmt::format("{}:{}", name, mark.line + 1); }
 };
+
+/// The preset of an architecture, or else the nearest in number. Of several, it is the one that the others
+/// extend.
+std::string preset_for(Count architecture);
 
 class Loader {
  public:
@@ -56,19 +62,37 @@ class Loader {
   void set(const std::string& key, std::string_view value, const std::string& place,
            const std::string& origin) {
     try {
-      find(parameters_, key).set(value);
+      const Parameter& parameter = find(parameters_, key);
+      if (parameter.number() && parse_factor(value) && !config_.origins.contains(key))
+        throw InputError("{} has no earlier value to multiply", key);
+      parameter.set(value);
     } catch (const InputError& error) {
       throw InputError("{}: {}", place, error.what());
     }
     config_.origins[key] = origin;
   }
 
-  void require_every_key() const {
-    for (const std::string& key : keys_) {
-      if (config_.origins.contains(key)) continue;
-      throw InputError("{} is not set; start the file with a line such as 'extends: h100'", key);
-    }
+  /// A file that an earlier version wrote lacks the keys that came later.
+  void fill_missing_keys(const std::string& file) {
+    std::vector<std::string> missing = keys_;
+    std::erase_if(missing, [&](const std::string& key) { return config_.origins.contains(key); });
+    if (missing.empty()) return;
+    if (!config_.origins.contains("architecture"))
+      throw InputError("{}: architecture is not set; start the file with a line such as 'extends: h100'",
+                       file);
+    Config preset = load(preset_for(config_.architecture));
+    const std::vector<Parameter> values = parameters(preset);
+    for (const std::string& key : missing) set(key, find(values, key).text(), file, preset.origins[key]);
+    constexpr std::size_t kShown = 3;
+    const std::size_t count = missing.size();
+    missing.resize(std::min(count, kShown));
+    config_.notes.push_back(
+        fmt::format("{} does not set {}{}, so the preset {} fills in.", file, fmt::join(missing, ", "),
+                    count > kShown ? fmt::format(" and {} more keys", count - kShown) : "", preset.name));
   }
+
+  /// How many files and presets it has read.
+  std::size_t depth() const { return depth_; }
 
  private:
   bool is_group(const std::string& group) const {
@@ -120,6 +144,16 @@ class Loader {
   std::size_t depth_ = 0;
 };
 
+std::string preset_for(Count architecture) {
+  const auto distance = [&](const std::string& name) {
+    Config preset;
+    Loader loader(preset);
+    loader.read(name, {}, "");
+    return std::pair(std::abs(static_cast<int>(preset.architecture - architecture)), loader.depth());
+  };
+  return std::ranges::min(preset_names(), {}, distance);
+}
+
 }  // namespace
 
 std::vector<std::string> preset_names() {
@@ -131,8 +165,8 @@ std::vector<std::string> preset_names() {
 Config load(const std::string& gpu, const std::vector<std::string>& overrides) {
   Config config;
   Loader loader(config);
-  for (const auto& [key, value] : later_keys()) loader.set(key, value, key, "default");
   loader.read(gpu, {}, "");
+  loader.fill_missing_keys(gpu);
   return changed(std::move(config), overrides, gpu);
 }
 
@@ -144,10 +178,7 @@ Config changed(Config config, const std::vector<std::string>& overrides, const s
     loader.set(to_lower(trim(setting.substr(0, equals))), setting.substr(equals + 1), "--set " + setting,
                "--set");
   }
-  config.sm.scheduler.policy = to_lower(config.sm.scheduler.policy);
-  config.launch.placement = to_lower(config.launch.placement);
   try {
-    loader.require_every_key();
     check_consistent(config);
   } catch (const InputError& error) {
     throw InputError("{}: {}", source.empty() ? config.name : source, error.what());

@@ -33,9 +33,9 @@ void read(const Parameter& /*parameter*/, std::string_view text, bool& field) {
 
 void read(const Parameter& parameter, std::string_view text, std::string& field) {
   field = trim(text);
-  if (parameter.choices.empty()) return;
+  if (parameter.choices.empty() && !parameter.names_policy) return;
   field = to_lower(field);
-  if (std::ranges::count(parameter.choices, field) == 0) {
+  if (!parameter.names_policy && std::ranges::count(parameter.choices, field) == 0) {
     throw InputError("'{}' is not one of {}{}", field, parameter.range(),
                      suggestion(field, parameter.choices));
   }

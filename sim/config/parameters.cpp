@@ -1,6 +1,9 @@
 // The one declaration of each key.
 #include "sim/config/parameters.hpp"
 
+#include "sim/config/policy_keys.hpp"
+#include "sim/isa/architectures.hpp"
+
 namespace warpsim::config {
 namespace {
 
@@ -18,9 +21,9 @@ void add(List& list, std::string_view prefix, List more) {
 }
 
 // clang-format off
-void add_pipe(List& list, const std::string& name, Pipe& pipe, const std::string& work, const std::string& latency = "Until a dependent instruction may issue") {
+void add_pipe(List& list, const std::string& name, Pipe& pipe, const std::string& work, const std::string& latency = "Latency of the pipe, until a dependent instruction may issue") {
   add(list, "sm.pipes." + name + ".", {
-    {"lanes", &pipe.lanes, Number, 1, 4096, "Results in each cycle and SM, for " + work},
+    {"lanes", &pipe.lanes, Number, 1, 4096, "Lanes in each SM, or results per cycle, for " + work},
     {"latency", &pipe.latency, Clock, 1, 200, latency},
     {"queue", &pipe.queue, Number, 0, 64, "Instructions of one scheduler that may wait for the pipe after issue"},
   });
@@ -29,33 +32,46 @@ void add_pipe(List& list, const std::string& name, Pipe& pipe, const std::string
 void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "fp32", p.fp32, "FP32 add, multiply and FMA");
   add_pipe(list, "multiply", p.multiply, "integer multiplication, which also takes FP32 lanes");
+  add(list, "sm.pipes.multiply.", {
+    {"wide_stall", &p.wide_multiply_stall, Clock, 0, 200, "The least that is added to the stall count of a multiplication in two passes, such as IMAD.WIDE"},
+    {"wide_stall_share", &p.wide_multiply_stall_share, Number, 0, 4, "The share of its own stall count that is added to such a multiplication, where that is more than sm.pipes.multiply.wide_stall"},
+  });
   add_pipe(list, "integer", p.integer, "integer add, logic, shifts, comparisons and moves");
   add_pipe(list, "fp16", p.fp16, "pairs of FP16 or BF16; HFMA2.MMA has as many again");
-  add(list, "sm.pipes.", {{"fp16.on_fp32", &p.fp16_on_fp32, Text, 0, 0, "Whether that work, but for HFMA2.MMA, takes the FP32 and multiply pipes"}});
+  add(list, "sm.pipes.", {{"fp16.on_fp32", &p.fp16_on_fp32, Text, 0, 0, "Whether FP16 instructions other than HFMA2.MMA run on the FP32 and multiply pipes"}});
   add_pipe(list, "fp64", p.fp64, "FP64; the schedulers share a pipe that has fewer lanes than there are schedulers");
   add_pipe(list, "special", p.special, "transcendentals, bit counts and slow conversions");
-  add(list, "sm.pipes.", {{"special.dispatch_time", &p.special_dispatch_time, Number, 0, 16, "Further cycles of issue that each of those takes"}});
+  add(list, "sm.pipes.", {{"special.dispatch_time", &p.special_dispatch_time, Number, 0, 16, "Issue cycles that the sub-core loses for each special-function instruction, beyond its own"}});
+  add(list, "sm.pipes.special.", {
+    {"wide_interval", &p.wide_conversion_interval, Clock, 0, 200, "Added to the time for which a conversion occupies the pipe, if its source has 64 bits"},
+    {"wide_latency", &p.wide_conversion_latency, Clock, 0, 200, "Added to the latency of a conversion whose source has 64 bits"},
+  });
   add_pipe(list, "uniform", p.uniform, "the uniform data path, counting an instruction as 32");
-  add_pipe(list, "branch", p.branch, "branches and reconvergence", "To resolve a jump, after its stall count");
+  add_pipe(list, "branch", p.branch, "branches and reconvergence", "Time to resolve a taken branch, after its stall count");
   add_pipe(list, "control", p.control, "special registers, barriers, MATCH and REDUX, in one pipe for the SM");
+  add(list, "sm.pipes.control.", {
+    {"match_latency", &p.match_latency, Clock, 0, 200, "Added to the latency of a MATCH for each distinct value after the first"},
+    {"redux_latency", &p.redux_latency, Clock, 0, 200, "Added to the pipe's latency for a warp reduction (REDUX)"},
+  });
   add(list, "sm.pipes.tensor.", {
     {"count", &p.tensor.count, Number, 1, 64, "Tensor Cores in each SM; the schedulers share them if there are fewer than schedulers"},
-    {"fp16", &p.tensor.fp16, Number, 16, 1 << 20, "Dense mma.sync FMAs in each cycle and Tensor Core: FP16 into FP16; FP8 has twice this"},
-    {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 16, 1 << 20, "The same for FP16 or BF16 into FP32; FP8 has twice this"},
-    {"tf32", &p.tensor.tf32, Number, 16, 1 << 20, "The same for TF32"},
-    {"int8", &p.tensor.int8, Number, 16, 1 << 20, "The same for INT8; INT4 has twice this"},
-    {"fp64", &p.tensor.fp64, Number, 0, 1 << 20, "The same for FP64; 0 if the FP64 lanes make these products"},
-    {"latency", &p.tensor.latency, Clock, 1, 200, "Of m16n8k16 in FP16; shapes of half that work take two thirds"},
+    {"fp16", &p.tensor.fp16, Number, 16, 1 << 20, "Multiply-adds per cycle of one Tensor Core, in dense mma.sync with FP16 accumulators; FP8 has twice this"},
+    {"fp16_to_fp32", &p.tensor.fp16_to_fp32, Number, 16, 1 << 20, "Multiply-adds per cycle of one Tensor Core, for FP16 or BF16 with FP32 accumulators; FP8 has twice this"},
+    {"tf32", &p.tensor.tf32, Number, 16, 1 << 20, "Multiply-adds per cycle of one Tensor Core, for TF32"},
+    {"int8", &p.tensor.int8, Number, 16, 1 << 20, "Multiply-adds per cycle of one Tensor Core, for INT8; INT4 has twice this"},
+    {"fp64", &p.tensor.fp64, Number, 0, 1 << 20, "Multiply-adds per cycle of one Tensor Core, for FP64; 0 if FP64 MMAs run on the FP64 lanes"},
+    {"latency", &p.tensor.latency, Clock, 1, 200, "Latency of an FP16 m16n8k16 MMA; shapes with half the work take two thirds of it"},
     {"queue", &p.tensor.queue, Number, 0, 64, "Instructions of one scheduler that may wait for the pipe after issue"},
+    {"widen_operand_reads", &p.tensor.widen_operand_reads, Text, 0, 0, "Whether an MMA that runs faster than it was compiled for gets as much more register bandwidth; if not, the register banks can limit it"},
   });
 }
 
 void add_instruction_cache(List& list, const std::string& level, InstructionCache& cache, const std::string& owner) {
   add(list, "sm.fetch." + level + ".", {
     {"size", &cache.size, Size, 512, 16 * kMiB, "Instruction cache of each " + owner},
-    {"miss_latency", &cache.miss_latency, Clock, 1, 5000, "To get a 128-byte line from the next level"},
-    {"miss_interval", &cache.miss_interval, Clock, 1, 1000, "Between two such lines"},
-    {"prefetch", &cache.prefetch, Number, 0, 32, "Lines that it fetches ahead"},
+    {"miss_latency", &cache.miss_latency, Clock, 1, 5000, "Latency of a miss, which gets a 128-byte line from the next level"},
+    {"miss_interval", &cache.miss_interval, Clock, 1, 1000, "The least time between two misses of this cache"},
+    {"prefetch", &cache.prefetch, Number, 0, 32, "Lines of code that this cache prefetches after the one that is asked for"},
   });
 }
 
@@ -66,121 +82,132 @@ void add_sm(List& list, Sm& sm) {
     {"max_blocks", &sm.max_blocks, Number, 1, 256, "Resident blocks in each SM"},
     {"max_barriers", &sm.max_barriers, Number, 1, 4096, "Named barriers in each SM"},
     {"barrier_latency", &sm.barrier_latency, Clock, 1, 1000, "From the last arrival at a barrier until its warps may issue"},
-    {"divergence_latency", &sm.divergence_latency, Clock, 0, 1000, "Added to a branch after which other lanes are active"},
-    {"convergence_latency", &sm.convergence_latency, Clock, 0, 1000, "Added to a BSYNC that its lanes pass, even if they never parted"},
+    {"barrier_deferral", &sm.barrier_deferral, Clock, 0, 200, "For how long a warp may still issue arithmetic after a BAR.SYNC, before the barrier stops it"},
+    {"divergence_latency", &sm.divergence_latency, Clock, 0, 1000, "Added to a branch that changes the warp's active mask"},
+    {"convergence_latency", &sm.convergence_latency, Clock, 0, 1000, "Added to a BSYNC at which the warp goes straight on, even if it never diverged"},
     {"indirect_branch_latency", &sm.indirect_branch_latency, Clock, 0, 1000, "Added to a branch, call or return whose target is in a register"},
     {"warp_launch_interval", &sm.warp_launch_interval, Clock, 0, 1000, "Between the starts of two warps in one SM"},
     {"exit_latency", &sm.exit_latency, Clock, 0, 1000, "From a warp's last instruction until its slot is free"},
     {"scheduler.count", &sm.scheduler.count, Number, 1, 16, "Sub-cores in each SM; each issues one instruction a cycle"},
-    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "Which eligible warp issues: oldest_block, greedy_fair, greedy_youngest, greedy_oldest, round_robin, two_level, priority, latency_aware or longest_stalled"},
+    {"scheduler.policy", &sm.scheduler.policy, Text, 0, 0, "The warp-scheduling policy, which picks among eligible warps; gto is another name for greedy_oldest, and lrr for round_robin"},
     {"scheduler.group_size", &sm.scheduler.group_size, Number, 1, 64, "Warps in each group of the two_level policy"},
     {"scheduler.priority_rule", &sm.scheduler.priority_rule, Text, 0, 0, "How the priority policy ranks warps whose streams are equally urgent", {"block_order", "oldest", "youngest"}},
+    {"scheduler.patience", &sm.scheduler.patience, Clock, 0, 1e6, "The oldest_block policy stops being greedy for a warp that was ready but could not issue for longer than this"},
+    {"scheduler.long_yield", &sm.scheduler.long_yield, Clock, 1, 1000, "The stall of an instruction whose control code has the yield flag and a stall count of 0"},
     {"registers.count", &sm.registers.count, Number, 1024, 1 << 22, "32-bit registers in each SM"},
-    {"registers.allocation_unit", &sm.registers.allocation_unit, Number, 32, 8192, "A warp's registers are rounded up to this"},
-    {"registers.banks", &sm.registers.banks, Number, 1, 8, "Banks in each sub-core, each with one read a cycle"},
-    {"registers.read_window", &sm.registers.read_window, Clock, 1, 16, "An instruction holds back issue unless its reads fit in this"},
-    {"registers.reuse_cache", &sm.registers.reuse_cache, Text, 0, 0, "Whether .reuse operands skip their bank"},
+    {"registers.allocation_unit", &sm.registers.allocation_unit, Number, 32, 8192, "A warp's registers are rounded up to a multiple of this"},
+    {"registers.banks", &sm.registers.banks, Number, 1, 8, "Register banks in each sub-core, each with one read a cycle"},
+    {"registers.read_window", &sm.registers.read_window, Clock, 1, 16, "Cycles that the operand collector has for an instruction's reads; bank conflicts beyond that stall the sub-core"},
+    {"registers.reuse_cache", &sm.registers.reuse_cache, Text, 0, 0, "Whether operands marked .reuse come from the operand reuse cache, and not from their bank"},
     {"registers.transfer_time", &sm.registers.transfer_time, Number, 0, 4, "Cycles of issue lost for each register that a memory instruction reads or writes"},
-    {"fetch.buffer", &sm.fetch.buffer, Number, 0, 64, "Decoded instructions for each warp; fetch runs this far ahead of issue"},
-    {"fetch.refill_latency", &sm.fetch.refill_latency, Clock, 0, 200, "To refill that buffer after a jump"},
+    {"fetch.buffer", &sm.fetch.buffer, Number, 0, 64, "Entries in each warp's instruction buffer; fetch runs this far ahead of issue"},
+    {"fetch.refill_latency", &sm.fetch.refill_latency, Clock, 0, 200, "Time to refill the instruction buffer after a taken branch"},
   });
   add_instruction_cache(list, "l0", sm.fetch.l0, "sub-core");
   add_instruction_cache(list, "l1", sm.fetch.l1, "SM");
   add_pipes(list, sm.pipes);
   add(list, "sm.", {
-    {"load_store.queue", &sm.load_store.queue, Number, 1, 256, "Shared-memory instructions and shuffles that each sub-core holds until the unit takes them"},
-    {"load_store.global_queue", &sm.load_store.global_queue, Number, 1, 256, "The same for global and local memory"},
-    {"load_store.address_interval", &sm.load_store.address_interval, Clock, 1, 64, "Between memory instructions of one sub-core"},
-    {"load_store.interval", &sm.load_store.interval, Clock, 1, 64, "Between memory instructions of one SM; shuffles pass one in each cycle"},
-    {"load_store.source_latency", &sm.load_store.source_latency, Clock, 1, 200, "Until a queued instruction has read its registers"},
-    {"load_store.shuffle_latency", &sm.load_store.shuffle_latency, Clock, 1, 1000, "Of a shuffle"},
+    {"load_store.queue", &sm.load_store.queue, Number, 1, 256, "Entries in each sub-core's queue of shared-memory instructions and shuffles; a full one causes mio_throttle"},
+    {"load_store.global_queue", &sm.load_store.global_queue, Number, 1, 256, "Entries in each sub-core's queue of global and local memory instructions; a full one causes lg_throttle"},
+    {"load_store.address_interval", &sm.load_store.address_interval, Clock, 1, 64, "The least time between two memory instructions of one sub-core"},
+    {"load_store.interval", &sm.load_store.interval, Clock, 1, 64, "The least time between two memory instructions of one SM; shuffles can go in every cycle"},
+    {"load_store.store_line_interval", &sm.load_store.store_line_interval, Clock, 0, 64, "The least time between the lines that one sub-core stores"},
+    {"load_store.source_latency", &sm.load_store.source_latency, Clock, 1, 200, "Until an instruction of variable latency has read its source registers, which may then be overwritten"},
+    {"load_store.shuffle_latency", &sm.load_store.shuffle_latency, Clock, 1, 1000, "Latency of a warp shuffle"},
     {"load_store.return_width", &sm.load_store.return_width, Size, 4, 1024, "Load results that a sub-core writes to its registers in each cycle"},
     {"shared.size", &sm.shared.size, Size, 0, 16 * kMiB, "The most of l1.size that may serve as shared memory"},
-    {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The smaller amounts that may; any above sm.shared.size are left out"},
-    {"shared.generous_carveout", &sm.shared.generous_carveout, Size, 0, 16 * kMiB, "Up to this, the driver picks over twice the carve-out that a kernel needs"},
+    {"shared.carveouts", &sm.shared.carveouts, Size, 0, 16 * kMiB, "The sizes into which the driver can split shared memory off the L1; any above sm.shared.size are left out"},
+    {"shared.generous_carveout", &sm.shared.generous_carveout, Size, 0, 16 * kMiB, "Unless the program chooses, the driver picks a carve-out of over twice what a kernel needs, up to this size"},
     {"shared.reserved_per_block", &sm.shared.reserved_per_block, Size, 0, 64 * kKiB, "Shared memory that the system takes for each block"},
-    {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to this"},
+    {"shared.allocation_unit", &sm.shared.allocation_unit, Size, 1, 64 * kKiB, "A block's shared memory is rounded up to a multiple of this"},
     {"shared.banks", &sm.shared.banks, Number, 1, 128, "Banks of four bytes, in shared memory and L1"},
     {"shared.ports", &sm.shared.ports, Number, 1, 32, "Words that each bank serves in a cycle"},
-    {"shared.latency", &sm.shared.latency, Clock, 1, 1000, "Of a load without conflicts"},
-    {"shared.conflict_latency", &sm.shared.conflict_latency, Clock, 0, 64, "Latency that each further pass over the banks adds"},
-    {"shared.mbarrier_latency", &sm.shared.mbarrier_latency, Clock, 1, 1000, "Of testing an mbarrier or arriving at it, on Hopper"},
-    {"constant.size", &sm.constant.size, Size, 256, 16 * kMiB, "Each of the two constant caches: for operands, and for LDC"},
-    {"constant.latency", &sm.constant.latency, Clock, 1, 1000, "Of an LDC that hits"},
+    {"shared.latency", &sm.shared.latency, Clock, 1, 1000, "Latency of a shared-memory load without bank conflicts"},
+    {"shared.conflict_latency", &sm.shared.conflict_latency, Clock, 0, 64, "Latency that each extra wavefront of a bank conflict adds"},
+    {"shared.mbarrier_latency", &sm.shared.mbarrier_latency, Clock, 1, 1000, "Latency of testing an mbarrier or arriving at it, on Hopper"},
+    {"constant.size", &sm.constant.size, Size, 256, 16 * kMiB, "Size of each of the SM's two first-level constant caches, one for operands and one for LDC"},
+    {"constant.latency", &sm.constant.latency, Clock, 1, 1000, "Latency of an LDC that hits"},
     {"constant.replay_latency", &sm.constant.replay_latency, Clock, 0, 1000, "Added for each further address among an LDC's lanes"},
-    {"constant.backing_size", &sm.constant.backing_size, Size, kKiB, 16 * kMiB, "The cache behind both, which always holds the kernel's parameters"},
-    {"constant.miss_latency", &sm.constant.miss_latency, Clock, 1, 1000, "Added by a miss that hits in the cache behind"},
+    {"constant.backing_size", &sm.constant.backing_size, Size, kKiB, 16 * kMiB, "Size of the second-level constant cache, which always holds the kernel's parameters"},
+    {"constant.miss_latency", &sm.constant.miss_latency, Clock, 1, 1000, "Added by a miss in a first-level constant cache that hits in the second"},
     {"tma.present", &sm.tma.present, Text, 0, 0, "Whether an SM has a Tensor Memory Accelerator, for bulk and tensor copies"},
-    {"tma.latency", &sm.tma.latency, Clock, 1, 5000, "Until a copy sends its first request"},
-    {"tma.interval", &sm.tma.interval, Clock, 1, 1000, "Between two requests, each for up to one line"},
-    {"tma.width", &sm.tma.width, Size, 1, 4096, "What copies write into an SM's shared memory in each cycle, with multicasts and fills"},
-    {"tma.queue", &sm.tma.queue, Number, 1, 1024, "Copies that may wait for it"},
-    {"tma.maps", &sm.tma.maps, Number, 1, 1024, "Tensor maps that it keeps; it reads others from L2 first"},
-    {"wgmma.present", &sm.wgmma.present, Text, 0, 0, "Whether warpgroups can run asynchronous matrix products"},
-    {"wgmma.speed", &sm.wgmma.speed, Number, 0.1, 64, "The Tensor Cores' rate for those, as a multiple of their rate for mma.sync"},
-    {"wgmma.interval", &sm.wgmma.interval, Clock, 1, 1000, "The least between two products"},
-    {"wgmma.latency", &sm.wgmma.latency, Clock, 1, 1000, "From the end of a product until a warp that waits for it may go on"},
-    {"wgmma.queue", &sm.wgmma.queue, Number, 1, 256, "Products that the Tensor Cores hold; five more can wait for them"},
+    {"tma.latency", &sm.tma.latency, Clock, 1, 5000, "From the TMA unit taking a copy until it sends the first request"},
+    {"tma.interval", &sm.tma.interval, Clock, 1, 1000, "The least time between two requests of the TMA unit, each for up to one line"},
+    {"tma.width", &sm.tma.width, Size, 1, 4096, "Bytes per cycle that TMA copies can write into an SM's shared memory, counting multicasts and out-of-bounds fill"},
+    {"tma.queue", &sm.tma.queue, Number, 1, 1024, "Copies that may wait for the TMA unit"},
+    {"tma.maps", &sm.tma.maps, Number, 1, 1024, "Entries in the TMA unit's cache of tensor maps; a miss reads the map from L2"},
+    {"wgmma.present", &sm.wgmma.present, Text, 0, 0, "Whether warpgroups can run asynchronous MMAs (wgmma)"},
+    {"wgmma.speed", &sm.wgmma.speed, Number, 0.1, 64, "The Tensor Cores' rate for wgmma, as a multiple of their rate for mma.sync"},
+    {"wgmma.interval", &sm.wgmma.interval, Clock, 1, 1000, "The least time between two wgmmas of one SM"},
+    {"wgmma.latency", &sm.wgmma.latency, Clock, 1, 1000, "From the end of a wgmma's arithmetic until a warp that waits for it may go on"},
+    {"wgmma.queue", &sm.wgmma.queue, Number, 1, 256, "wgmmas that the Tensor Cores hold at once"},
+    {"wgmma.waiting", &sm.wgmma.waiting, Number, 1, 256, "wgmmas that can wait beyond sm.wgmma.queue, before a warp with another stalls on mio_throttle"},
+    {"wgmma.arrive_latency", &sm.wgmma.arrive_latency, Clock, 0, 1000, "From the WARPGROUP.ARRIVE that opens a group of wgmmas until the first of them may issue"},
+    {"wgmma.register_wait", &sm.wgmma.register_wait, Clock, 0, 64, "An instruction waits for its stall count, up to this long, while a wgmma reads its accumulators from the register banks"},
+    {"wgmma.shared_priority", &sm.wgmma.shared_priority, Number, 0, 4096, "Waiting wavefronts of other shared-memory accesses that a wgmma's operand reads go ahead of"},
   });
 }
 
 void add_caches(List& list, Config& c) {
-  const std::vector<std::string> replacements{"lru", "fifo", "random"};
   add(list, "", {
     {"l1.size", &c.l1.size, Size, kKiB, 16 * kMiB, "Usable L1 and shared memory together, in each SM"},
-    {"l1.ways", &c.l1.ways, Number, 1, 64, "Associativity"},
-    {"l1.replacement", &c.l1.replacement, Text, 0, 0, "Which line of a full set makes room", replacements},
-    {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Lines looked up in each cycle"},
-    {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Of a load that hits"},
-    {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence beyond the block, such as __threadfence, if the SM has written since its last one"},
-    {"l1.idle_fence_latency", &c.l1.idle_fence_latency, Clock, 1, 1e5, "That of a sequentially consistent fence if it has not; at most l1.fence_latency counts"},
-    {"l1.release_latency", &c.l1.release_latency, Clock, 1, 1e5, "That of a fence that only releases or acquires, if it has not"},
-    {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "Reads and atomics that an SM may have on their way"},
-    {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have on their way"},
-    {"l1.max_write_sectors", &c.l1.max_write_sectors, Number, 1, 262144, "The same, counting their sectors"},
-    {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 256, "Partly written lines that wait in an SM for later stores to join them"},
-    {"l1.combining_time", &c.l1.combining_time, Clock, 1, 5000, "How long such a line waits at most"},
-    {"l1.port_queue", &c.l1.port_queue, Clock, 1, 1e5, "The load/store unit stops, for shared memory too, while requests wait longer than this for the SM's port"},
-    {"gpc.count", &c.gpc.count, Number, 1, 1024, "Groups of SMs, each with one port to the crossbar"},
-    {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One way between an SM and that port, in L2 cycles"},
-    {"gpc.latency_spread", &c.gpc.latency_spread, Clock, 0, 5000, "A reply takes up to this many SM cycles more or less, by the SM's place on the chip; at most l1.latency counts"},
-    {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "What the port sends in each L2 cycle"},
-    {"gpc.request_links", &c.gpc.request_links, Number, 1, 1024, "Equal parts of that width, each of which leads to its own run of slices; at most one for each slice counts"},
-    {"gpc.reply_width", &c.gpc.reply_width, Size, 1, 1 << 20, "What the port receives in each L2 cycle"},
-    {"gpc.merged_reads", &c.gpc.merged_reads, Number, 1, 8, "Reads of the same sectors by one GPC that may share a reply from L2"},
-    {"gpc.merge_window", &c.gpc.merge_window, Clock, 0, 5000, "L2 cycles after a slice has served the first of those in which others may still join"},
+    {"l1.ways", &c.l1.ways, Number, 1, 64, "Associativity of the L1"},
+    {"l1.replacement", &c.l1.replacement, Text, 0, 0, "The L1's replacement and insertion policy"},
+    {"l1.prefetcher", &c.l1.prefetcher, Text, 0, 0, "The prefetcher of each L1"},
+    {"l1.tag_banks", &c.l1.tag_banks, Number, 1, 32, "Banks of the L1's tag array, each of which looks up one line a cycle"},
+    {"l1.latency", &c.l1.latency, Clock, 1, 1000, "Latency of a load that hits in the L1"},
+    {"l1.fence_latency", &c.l1.fence_latency, Clock, 1, 1e5, "The least time of a fence beyond the block, such as __threadfence, if the SM has written since its last fence"},
+    {"l1.idle_fence_latency", &c.l1.idle_fence_latency, Clock, 1, 1e5, "The least time of a sequentially consistent fence if the SM has not written since its last fence; capped at l1.fence_latency"},
+    {"l1.release_latency", &c.l1.release_latency, Clock, 1, 1e5, "The least time of a release or acquire fence if the SM has not written since its last fence"},
+    {"l1.max_misses", &c.l1.max_misses, Number, 1, 65536, "MSHRs: the reads and atomics that an SM may have outstanding, each for up to one line"},
+    {"l1.max_writes", &c.l1.max_writes, Number, 1, 65536, "Writes that an SM may have outstanding, until L2 acknowledges them"},
+    {"l1.max_write_sectors", &c.l1.max_write_sectors, Number, 1, 262144, "Sectors that an SM's outstanding writes may hold in all"},
+    {"l1.combined_lines", &c.l1.combined_lines, Number, 0, 256, "Entries in the write-combining buffer, where partly written sectors wait for later stores to their line"},
+    {"l1.combining_time", &c.l1.combining_time, Clock, 1, 5000, "The longest that a line stays in the write-combining buffer"},
+    {"l1.port_queue", &c.l1.port_queue, Clock, 1, 1e5, "The backlog at the SM's crossbar port, in cycles, beyond which the load/store unit stops, even for shared memory"},
+    {"gpc.count", &c.gpc.count, Number, 1, 1024, "Graphics processing clusters: groups of SMs that share links to the crossbar"},
+    {"gpc.latency", &c.gpc.latency, Clock, 1, 5000, "One-way latency between an SM and its GPC's crossbar port, in L2 cycles"},
+    {"gpc.latency_spread", &c.gpc.latency_spread, Clock, 0, 5000, "A reply takes up to this many SM cycles more or less, by the SM's place on the chip; capped at l1.latency"},
+    {"gpc.request_width", &c.gpc.request_width, Size, 1, 1 << 20, "Bytes that a GPC sends to L2 in each L2 cycle"},
+    {"gpc.request_links", &c.gpc.request_links, Number, 1, 1024, "Links that share gpc.request_width equally, each leading to its own range of slices; capped at one for each slice"},
+    {"gpc.reply_width", &c.gpc.reply_width, Size, 1, 1 << 20, "Bytes that a GPC receives from L2 in each L2 cycle"},
+    {"gpc.merged_reads", &c.gpc.merged_reads, Number, 1, 8, "Reads of the same sectors by different SMs of one GPC that may share one reply from L2"},
+    {"gpc.merge_window", &c.gpc.merge_window, Clock, 0, 5000, "For how many L2 cycles after a slice has served a read other reads may still share its reply"},
     {"gpc.max_cluster", &c.gpc.max_cluster, Number, 1, 16, "Blocks in a thread block cluster; 1 if the GPU has no clusters"},
-    {"gpc.lone_pairs", &c.gpc.lone_pairs, Number, 0, 64, "Pairs of SMs of the last GPC that join no cluster of more than two; it keeps at least 8 SMs"},
-    {"gpc.peer_latency", &c.gpc.peer_latency, Clock, 1, 5000, "One way between two SMs of a cluster"},
-    {"gpc.far_peer_latency", &c.gpc.far_peer_latency, Clock, 0, 5000, "What that way takes more unless they are a pair (a TPC)"},
-    {"gpc.barrier_latency", &c.gpc.barrier_latency, Clock, 1, 5000, "From a block's last arrival at its cluster's barrier until the other of the pair knows"},
-    {"gpc.peer_width", &c.gpc.peer_width, Size, 1, 4096, "What an SM sends to others of its cluster in each SM cycle"},
-    {"tlb.region", &c.tlb.region, Size, 4 * kKiB, 64 * kGiB, "Addresses whose translations one page walk fetches"},
-    {"tlb.miss_latency", &c.tlb.miss_latency, Time, 0, 100 * kUs, "Of that walk, which a program's first launch pays in each region"},
-    {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One way between a GPC and its own partition of L2, in L2 cycles"},
-    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "What an SM sends in each SM cycle; a read counts as 32 bytes, and a write of one sector or of parts as 32 more than its sectors"},
-    {"crossbar.reply_width", &c.crossbar.reply_width, Size, 1, 4096, "What an SM receives in each SM cycle"},
-    {"crossbar.partition_latency", &c.crossbar.partition_latency, Clock, 1, 5000, "One way between two partitions, in L2 cycles"},
-    {"crossbar.partition_width", &c.crossbar.partition_width, Size, 32, 1 << 20, "What a partition sends to others in each L2 cycle"},
-    {"crossbar.partition_links", &c.crossbar.partition_links, Number, 1, 1024, "Equal parts of that width, of which a slice uses one at a time; at most one for each slice counts"},
-    {"l2.size", &c.l2.size, Size, 64 * kKiB, 2 * kGiB, "All partitions together"},
-    {"l2.partitions", &c.l2.partitions, Number, 1, 8, "An SM reads through its own partition, which keeps copies of the others' lines"},
-    {"l2.slices", &c.l2.slices, Number, 1, 1024, "In all partitions together; each takes one request in an L2 cycle"},
+    {"gpc.lone_pairs", &c.gpc.lone_pairs, Number, 0, 64, "Pairs of SMs (TPCs) in the last GPC that can join no cluster of more than two blocks; that GPC keeps at least 8 SMs that can"},
+    {"gpc.peer_latency", &c.gpc.peer_latency, Clock, 1, 5000, "One-way latency of distributed shared memory between the two SMs of a pair (a TPC)"},
+    {"gpc.far_peer_latency", &c.gpc.far_peer_latency, Clock, 0, 5000, "Added to gpc.peer_latency and gpc.barrier_latency between SMs of different pairs"},
+    {"gpc.barrier_latency", &c.gpc.barrier_latency, Clock, 1, 5000, "From a block's last arrival at its cluster's barrier until a block in the same pair of SMs knows of it"},
+    {"gpc.peer_width", &c.gpc.peer_width, Size, 1, 4096, "Bytes that an SM sends to other SMs of its cluster in each SM cycle"},
+    {"tlb.region", &c.tlb.region, Size, 4 * kKiB, 64 * kGiB, "The range of addresses whose translations one page walk fetches"},
+    {"tlb.miss_latency", &c.tlb.miss_latency, Time, 0, 100 * kUs, "Latency of a page walk, which a program's first launch pays once in each region and GPC"},
+    {"crossbar.latency", &c.crossbar.latency, Clock, 1, 5000, "One-way latency between a GPC and its own partition of L2, in L2 cycles"},
+    {"crossbar.request_width", &c.crossbar.request_width, Size, 1, 4096, "Bytes that an SM sends in each SM cycle. A read counts as 32, and a write as its sectors, plus 32 if it has only one sector or partial ones"},
+    {"crossbar.reply_width", &c.crossbar.reply_width, Size, 1, 4096, "Bytes that an SM receives in each SM cycle"},
+    {"crossbar.partition_latency", &c.crossbar.partition_latency, Clock, 1, 5000, "One-way latency between two partitions of L2, in L2 cycles"},
+    {"crossbar.partition_width", &c.crossbar.partition_width, Size, 32, 1 << 20, "Bytes that a partition of L2 sends to the others in each L2 cycle"},
+    {"crossbar.partition_links", &c.crossbar.partition_links, Number, 1, 1024, "Links that share crossbar.partition_width equally, of which a slice uses one at a time; capped at one for each slice"},
+    {"crossbar.lone_atomic_share", &c.crossbar.lone_atomic_share, Number, 0, 1, "The share of a flit's time that a single-lane atomic takes of a link between partitions, if it follows a message for the same line"},
+    {"l2.size", &c.l2.size, Size, 64 * kKiB, 2 * kGiB, "Capacity of all partitions of L2 together"},
+    {"l2.partitions", &c.l2.partitions, Number, 1, 8, "Partitions of L2. An SM reads through its own, which keeps copies of the others' lines"},
+    {"l2.slices", &c.l2.slices, Number, 1, 1024, "Slices in all partitions together; each takes one request in an L2 cycle"},
     {"l2.slice_width", &c.l2.slice_width, Size, 1, 4096, "Data that a slice moves in each L2 cycle"},
-    {"l2.ways", &c.l2.ways, Number, 1, 64, "Associativity"},
-    {"l2.replacement", &c.l2.replacement, Text, 0, 0, "Which line of a full set makes room", replacements},
+    {"l2.ways", &c.l2.ways, Number, 1, 64, "Associativity of L2"},
+    {"l2.replacement", &c.l2.replacement, Text, 0, 0, "The replacement and insertion policy of L2"},
+    {"l2.prefetcher", &c.l2.prefetcher, Text, 0, 0, "The prefetcher of each slice of L2"},
     {"l2.dirty_ways", &c.l2.dirty_ways, Number, 0, 64, "A set with more dirty lines than this writes the oldest back"},
-    {"l2.partial_ways", &c.l2.partial_ways, Number, 0, 64, "The same for lines with a partly written sector, which is read from DRAM first"},
-    {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Through a slice, in L2 cycles"},
-    {"l2.latency_spread", &c.l2.latency_spread, Clock, 0, 5000, "A reply takes up to this many L2 cycles more or less, by the slice's distance from the GPC; at most l2.latency counts"},
+    {"l2.partial_ways", &c.l2.partial_ways, Number, 0, 64, "A set with more lines than this that have a partly written sector writes the oldest back, after reading that sector from DRAM"},
+    {"l2.latency", &c.l2.latency, Clock, 1, 5000, "Latency of a hit within a slice, in L2 cycles"},
+    {"l2.latency_spread", &c.l2.latency_spread, Clock, 0, 5000, "A reply takes up to this many L2 cycles more or less, by the slice's distance from the GPC; capped at l2.latency"},
     {"l2.fill_size", &c.l2.fill_size, Size, 32, 128, "The least that a miss reads from DRAM or from another partition: 32, 64 or 128 bytes, unless the program asks for another size"},
-    {"l2.persisting_share", &c.l2.persisting_share, Number, 0, 1, "Of each set, that persisting lines may take until the program sets cudaLimitPersistingL2CacheSize; one way at least"},
-    {"l2.max_persisting_share", &c.l2.max_persisting_share, Number, 0, 1, "The most that a program may set aside for them"},
+    {"l2.persisting_share", &c.l2.persisting_share, Number, 0, 1, "The share of each set that persisting lines may take, until the program sets cudaLimitPersistingL2CacheSize; one way at least"},
+    {"l2.max_persisting_share", &c.l2.max_persisting_share, Number, 0, 1, "The largest share of L2 that a program may set aside for persisting lines"},
     {"l2.persisting_life", &c.l2.persisting_life, Number, 1, 255, "An unused line stops persisting once its slice has replaced this many times its size in normal lines"},
-    {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "Reads that a slice may have on their way to DRAM"},
-    {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have on their way"},
-    {"l2.atomic_interval", &c.l2.atomic_interval, Number, 1, 1000, "L2 cycles that an atomic takes at least; otherwise it takes one for each sector"},
+    {"l2.max_misses", &c.l2.max_misses, Number, 1, 65536, "MSHRs: the reads from DRAM that a slice may have outstanding"},
+    {"l2.max_writes", &c.l2.max_writes, Number, 1, 65536, "Write-backs that a slice may have outstanding"},
+    {"l2.atomic_interval", &c.l2.atomic_interval, Number, 1, 1000, "The least L2 cycles for which an atomic occupies its slice; a larger one takes a cycle for each sector"},
     {"l2.float_atomic_interval", &c.l2.float_atomic_interval, Number, 1, 1000, "L2 cycles between floating-point atomics on one sector"},
+    {"l2.atomic_queue", &c.l2.atomic_queue, Number, 0, 1024, "Floating-point atomics that may wait for one sector before they block other requests to their slice"},
   });
 }
 
@@ -190,17 +217,18 @@ void add_dram(List& list, Dram& d) {
     {"channels", &d.channels, Number, 1, 1024, "Independent channels"},
     {"channel_width", &d.channel_width, Size, 1, 1024, "Data that a channel moves in each DRAM cycle, both edges together"},
     {"interleave", &d.interleave, Size, 128, kMiB, "Consecutive bytes in one channel; a power of two"},
-    {"banks", &d.banks, Number, 1, 1024, "In each channel"},
-    {"row_size", &d.row_size, Size, 128, kMiB, "A power of two"},
-    {"queue", &d.queue, Number, 1, 1024, "The oldest reads, or writes, among which a channel picks"},
-    {"write_batch", &d.write_batch, Number, 1, 1024, "Writes that gather before they take the bus from reads"},
-    {"latency", &d.latency, Time, 2 * kNs, 10 * kUs, "From a slice to an open row and back"},
+    {"banks", &d.banks, Number, 1, 1024, "Banks in each channel"},
+    {"row_size", &d.row_size, Size, 128, kMiB, "Size of a bank's row buffer; a power of two"},
+    {"queue", &d.queue, Number, 1, 1024, "Entries of a channel's read queue, and of its write queue, among which dram.scheduler picks"},
+    {"scheduler", &d.scheduler, Text, 0, 0, "The policy that orders a channel's reads, and its writes"},
+    {"write_batch", &d.write_batch, Number, 1, 1024, "Writes that a channel gathers before it turns the bus from reads to writes"},
+    {"latency", &d.latency, Time, 2 * kNs, 10 * kUs, "Round trip from an L2 slice to an open row of an idle channel"},
     {"activate", &d.activate, Time, 0, kUs, "Opening a row (tRCD)"},
     {"precharge", &d.precharge, Time, 0, kUs, "Closing a row (tRP)"},
     {"row_timeout", &d.row_timeout, Time, 0, 1000 * kUs, "A row that no request wants closes after this"},
     {"row_cycle", &d.row_cycle, Time, 0, kUs, "Between two activations of one bank (tRC)"},
     {"activate_interval", &d.activate_interval, Time, 0, kUs, "Between two activations in one channel (tRRD)"},
-    {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus that data can have, apart from refresh: after gaps between bank groups"},
+    {"efficiency", &d.efficiency, Number, 0.1, 1, "The share of the bus's peak that data can use, after gaps between bank groups; refresh comes on top"},
     {"read_to_write", &d.read_to_write, Time, 0, kUs, "The bus idles this long before the first write after a read"},
     {"write_to_read", &d.write_to_read, Time, 0, kUs, "The bus idles this long before the first read after a write"},
     {"refresh_interval", &d.refresh_interval, Time, 100 * kNs, 1000 * kUs, "Between refreshes of one bank (tREFI)"},
@@ -216,101 +244,56 @@ void add_dram(List& list, Dram& d) {
 std::vector<Parameter> parameters(Config& c) {
   List list{
     {"product", &c.product, Text, 0, 0, "The card's name, as the traced program sees it"},
-    {"architecture", &c.architecture, Number, 80, 90, "The XX of sm_XX that programs are compiled for: 80, 86, 89 or 90"},
-    {"clocks.sm", &c.clocks.sm, Frequency, 1e8, 2e10, "SMs, L1 and block scheduler"},
-    {"clocks.tensor_share", &c.clocks.tensor_share, Number, 0.1, 1, "The share of that clock at which a GPC runs a kernel with matrix instructions other than FP64"},
-    {"clocks.front_end", &c.clocks.front_end, Frequency, 0, 2e10, "The clock in which launch.overhead counts, so that its time does not follow the SMs'; 0 for clocks.sm"},
-    {"clocks.l2", &c.clocks.l2, Frequency, 1e8, 2e10, "Crossbar and L2"},
-    {"clocks.dram", &c.clocks.dram, Frequency, 1e8, 5e10, "DRAM, as nvidia-smi reports it"},
+    {"architecture", &c.architecture, Number, isa::kOldestArchitecture, isa::kNewestArchitecture, "The XX of the sm_XX that programs are compiled for"},
+    {"address_mapping", &c.address_mapping, Text, 0, 0, "The policy that maps addresses to the partitions and slices of L2, and to the channels, banks and rows of DRAM"},
+    {"clocks.sm", &c.clocks.sm, Frequency, 1e8, 2e10, "The clock of the SMs, their L1s and the block scheduler"},
+    {"clocks.tensor_share", &c.clocks.tensor_share, Number, 0.1, 1, "The share of clocks.sm at which a GPC runs a kernel that has MMAs other than FP64"},
+    {"clocks.front_end", &c.clocks.front_end, Frequency, 0, 2e10, "The clock in which launch.overhead counts, so that its time does not change with the SMs' clock; 0 means clocks.sm"},
+    {"clocks.l2", &c.clocks.l2, Frequency, 1e8, 2e10, "The clock of the crossbar and L2"},
+    {"clocks.dram", &c.clocks.dram, Frequency, 1e8, 5e10, "The DRAM clock, as nvidia-smi reports it"},
   };
   add_sm(list, c.sm);
   add_caches(list, c);
   add_dram(list, c.dram);
   add(list, "", {
     {"launch.overhead", &c.launch.overhead, Clock, 0, 1e6, "What Nsight Compute counts before a kernel's first block and after its last, in cycles of clocks.front_end"},
-    {"launch.placement", &c.launch.placement, Text, 0, 0, "Which SM with room gets the next block: most_room, round_robin or packed"},
-    {"launch.blocks_per_cycle", &c.launch.blocks_per_cycle, Number, 0.001, 1024, "Block launches in the whole GPU"},
-    {"launch.block_latency", &c.launch.block_latency, Clock, 1, 1e5, "One way between the block scheduler and an SM"},
+    {"launch.placement", &c.launch.placement, Text, 0, 0, "The block-placement policy, which picks the SM for the next block among those with room"},
+    {"launch.blocks_per_cycle", &c.launch.blocks_per_cycle, Number, 0.001, 1024, "Blocks that the block scheduler can start in each SM cycle, over the whole GPU"},
+    {"launch.block_latency", &c.launch.block_latency, Clock, 1, 1e5, "One-way latency between the block scheduler and an SM"},
     {"launch.latency", &c.launch.latency, Time, 0, 1000 * kUs, "The least time from a launch call's return until its kernel starts"},
     {"launch.interval", &c.launch.interval, Time, 0, 1000 * kUs, "Between the starts of any two kernels"},
     {"launch.stream_gap", &c.launch.stream_gap, Time, 0, 1000 * kUs, "Between the end of a command and the start of a kernel that follows it"},
-    {"launch.graph_gap", &c.launch.graph_gap, Time, 0, 1000 * kUs, "The same within a CUDA graph"},
+    {"launch.graph_gap", &c.launch.graph_gap, Time, 0, 1000 * kUs, "Between the end of a node of a CUDA graph and the start of a kernel that follows it"},
     {"launch.event_gap", &c.launch.event_gap, Time, 0, 1000 * kUs, "Between the end of a command and the time stamp of an event that follows it"},
     {"launch.dependent_latency", &c.launch.dependent_latency, Time, 0, 1000 * kUs, "From a kernel's end until a programmatic dependent launch that waits for it may go on"},
-    {"host.pinned_bandwidth", &c.host.pinned_bandwidth, Bandwidth, 1e8, 1e13, "Of copies to or from pinned host memory, and of kernels' accesses to it, each way"},
-    {"host.duplex_bandwidth", &c.host.duplex_bandwidth, Bandwidth, 1e8, 1e13, "Of those both ways together, unless host.pinned_bandwidth is more"},
-    {"host.pageable_bandwidth", &c.host.pageable_bandwidth, Bandwidth, 1e8, 1e13, "Of copies to or from other host memory"},
-    {"host.staging_size", &c.host.staging_size, Size, 0, kGiB, "Such a copy to the host comes in pinned pieces of this size, and the host waits idle for the first"},
+    {"host.pinned_bandwidth", &c.host.pinned_bandwidth, Bandwidth, 1e8, 1e13, "Bandwidth in each direction of copies to or from pinned host memory, and of kernels' accesses to it"},
+    {"host.duplex_bandwidth", &c.host.duplex_bandwidth, Bandwidth, 1e8, 1e13, "Bandwidth of such copies in both directions together; at least host.pinned_bandwidth counts"},
+    {"host.pageable_bandwidth", &c.host.pageable_bandwidth, Bandwidth, 1e8, 1e13, "Bandwidth of copies to or from pageable host memory"},
+    {"host.staging_size", &c.host.staging_size, Size, 0, kGiB, "A copy to pageable host memory goes through a pinned buffer in pieces of this size, and the host idles until the first has come"},
     {"host.copy_latency", &c.host.copy_latency, Time, 0, 1000 * kUs, "The fixed time of a copy to the device"},
-    {"host.copy_out_latency", &c.host.copy_out_latency, Time, 0, 1000 * kUs, "The same for a copy to the host"},
-    {"host.fill_latency", &c.host.fill_latency, Time, 0, 1000 * kUs, "The same for what needs no copy engine: a fill, a copy within the device, or a small pageable one to it"},
+    {"host.copy_out_latency", &c.host.copy_out_latency, Time, 0, 1000 * kUs, "The fixed time of a copy to the host"},
+    {"host.fill_latency", &c.host.fill_latency, Time, 0, 1000 * kUs, "The fixed time of what needs no copy engine: a memset, a copy within the device, or a small pageable copy to it"},
     {"host.engine_switch", &c.host.engine_switch, Time, 0, 1000 * kUs, "From a kernel's end until a copy that had to wait for it starts, and the other way round"},
-    {"host.migration_bandwidth", &c.host.migration_bandwidth, Bandwidth, 1e8, 1e13, "At which page faults move managed memory"},
-    {"host.migration_latency", &c.host.migration_latency, Time, 0, 1000 * kUs, "What the first of those faults takes"},
+    {"host.migration_bandwidth", &c.host.migration_bandwidth, Bandwidth, 1e8, 1e13, "The rate at which page faults move managed memory"},
+    {"host.migration_latency", &c.host.migration_latency, Time, 0, 1000 * kUs, "The fixed time of such a migration, which is that of its first page fault"},
     {"host.wait_latency", &c.host.wait_latency, Time, 0, 1000 * kUs, "From the end of work that the host waits for until it goes on"},
-    {"host.launch_time", &c.host.launch_time, Time, 0, 1000 * kUs, "What a launch call takes of the host's time"},
-    {"host.call_time", &c.host.call_time, Time, 0, 1000 * kUs, "The same for a copy to or from the host, an event's record or a graph's launch"},
-    {"host.allocation_time", &c.host.allocation_time, Time, 0, 1000 * kUs, "The same for a cudaMalloc or cudaFree that maps or unmaps pages"},
-    {"host.pinning_rate", &c.host.pinning_rate, Bandwidth, 1e8, 1e13, "At which the driver pins host memory"},
-    {"host.kernel_load_time", &c.host.kernel_load_time, Time, 0, 1000 * kUs, "What a kernel's first launch call takes besides"},
-    {"host.module_load_time", &c.host.module_load_time, Time, 0, 1000 * kUs, "What the program's first launch call takes besides that"},
-    {"host.read_latency", &c.host.read_latency, Time, 0, 1000 * kUs, "Over PCIe to mapped host memory and back"},
-    {"host.packet_time", &c.host.packet_time, Time, 0, kUs, "The least that a kernel's read or write of mapped memory takes of the link to the host"},
+    {"host.launch_time", &c.host.launch_time, Time, 0, 1000 * kUs, "Host time of a launch call"},
+    {"host.call_time", &c.host.call_time, Time, 0, 1000 * kUs, "Host time of a call that copies to or from the host, records an event or launches a graph"},
+    {"host.allocation_time", &c.host.allocation_time, Time, 0, 1000 * kUs, "Host time of a cudaMalloc or cudaFree that maps or unmaps pages"},
+    {"host.pinning_rate", &c.host.pinning_rate, Bandwidth, 1e8, 1e13, "The rate at which the driver pins host memory"},
+    {"host.kernel_load_time", &c.host.kernel_load_time, Time, 0, 1000 * kUs, "Host time that a kernel's first launch adds, to load the kernel"},
+    {"host.module_load_time", &c.host.module_load_time, Time, 0, 1000 * kUs, "Host time that the program's first launch adds, to load its module"},
+    {"host.read_latency", &c.host.read_latency, Time, 0, 1000 * kUs, "Round trip of a kernel's read of mapped host memory, over PCIe"},
+    {"host.packet_time", &c.host.packet_time, Time, 0, kUs, "The least time for which a kernel's read or write of mapped host memory occupies the link to the host"},
   });
+  for (Parameter& parameter : list) {
+    const auto names = policy_keys().find(parameter.key);
+    if (names == policy_keys().end()) continue;
+    parameter.names_policy = true;
+    parameter.choices = names->second();
+  }
   return list;
 }
 // clang-format on
-
-// Each value comes closest to the model for which such a config was written.
-std::vector<std::pair<std::string, std::string>> later_keys() {
-  return {
-      {"clocks.front_end", "0 MHz"},
-      {"launch.latency", "0 ns"},
-      {"launch.interval", "0 ns"},
-      {"sm.shared.ports", "1"},
-      {"gpc.lone_pairs", "0"},
-      {"launch.event_gap", "0 ns"},
-      {"launch.dependent_latency", "0 ns"},
-      {"host.staging_size", "0 B"},
-      {"host.duplex_bandwidth", "10 TB/s"},
-      {"host.engine_switch", "0 ns"},
-      {"host.copy_out_latency", "2 us"},
-      {"host.fill_latency", "1 us"},
-      {"host.migration_bandwidth", "5.4 GB/s"},
-      {"host.migration_latency", "45 us"},
-      {"host.launch_time", "0 ns"},
-      {"host.call_time", "0 ns"},
-      {"host.allocation_time", "0 ns"},
-      {"host.pinning_rate", "2 GB/s"},
-      {"host.kernel_load_time", "0 ns"},
-      {"host.module_load_time", "0 ns"},
-      {"sm.registers.transfer_time", "0"},
-      {"sm.pipes.fp16.on_fp32", "false"},
-      {"sm.pipes.special.dispatch_time", "0"},
-      {"gpc.merge_window", "114"},
-      {"l1.port_queue", "100000"},
-      {"tlb.region", "32 MiB"},
-      {"tlb.miss_latency", "0 ns"},
-      {"dram.refresh_groups", "1"},
-      {"sm.shared.mbarrier_latency", "23"},
-      {"sm.tma.width", "128 B"},
-      {"sm.wgmma.latency", "47"},
-      {"l1.release_latency", "600"},
-      {"gpc.far_peer_latency", "0"},
-      {"gpc.barrier_latency", "88"},
-      {"sm.convergence_latency", "0"},
-      {"gpc.latency_spread", "0"},
-      {"l2.latency_spread", "0"},
-      {"l1.idle_fence_latency", "100000"},
-      {"l1.max_write_sectors", "262144"},
-      {"gpc.request_links", "1"},
-      {"crossbar.partition_links", "1024"},
-      {"l2.persisting_share", "0.1875"},
-      {"l2.max_persisting_share", "0.625"},
-      {"l2.persisting_life", "22"},
-      {"host.read_latency", "960 ns"},
-      {"host.packet_time", "1.2 ns"},
-  };
-}
 
 }  // namespace warpsim::config

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -21,6 +20,9 @@ struct Parameter {
   double least = 0, most = 0;
   std::string description;
   std::vector<std::string> choices;  // of a text; any text if empty
+  /// A key that names a policy takes any name, since the program that reads a config may not be the one that
+  /// has the policy. Its choices are this program's, and gpu::check_policies refuses others.
+  bool names_policy = false;
 
   /// A number may be given as a multiple of its present value, such as "2x". Throws InputError, naming the
   /// key and the range.
@@ -37,16 +39,14 @@ struct Parameter {
 /// Every key, in the order of the manual.
 std::vector<Parameter> parameters(Config& config);
 
-/// Keys that the first release lacked, each with the value that it has in a config which leaves it out.
-std::vector<std::pair<std::string, std::string>> later_keys();
-
 /// Throws InputError, with a suggestion, if there is no such key.
 const Parameter& find(const std::vector<Parameter>& all, const std::string& key);
 
 /// Throws InputError if values that are each in range cannot work together.
 void check_consistent(const Config& config);
 
-/// A sentence for each value that acts as a clearly smaller one, because hardware comes in whole units.
+/// The config's own notes, and a sentence for each value that acts as a clearly smaller one, because hardware
+/// comes in whole units.
 std::vector<std::string> roundings(const Config& config);
 
 }  // namespace warpsim::config

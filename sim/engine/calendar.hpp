@@ -9,12 +9,12 @@
 namespace warpsim::engine {
 
 struct Envelope {
-  Message message;
+  [[no_unique_address]] Message message;  // so that the rest takes its padding
   UnitId from;
   UnitId to;  // a position among the calendar's units
 };
 
-/// The messages on their way to some units, on a page for each window. Sending is then one write to the end
+/// The messages in flight to some units, on a page for each window. Sending is then one write to the end
 /// of a page, wherever the message goes.
 class Calendar {
  public:

@@ -11,7 +11,7 @@ using UnitId = std::uint16_t;
 enum class MessageKind : std::uint8_t {
   // Requests for a line. Each is answered by a Reply or, for a Write or Reduce, by an Acknowledge.
   Read,
-  Prefetch,  // its Reply holds no data
+  Prefetch,  // by a TMA unit; its Reply holds no data
   Write,     // `value` marks the words written
   Atomic,
   Reduce,
@@ -26,7 +26,7 @@ enum class MessageKind : std::uint8_t {
   Watch,
   WatchEnded,
   // Between the blocks of a cluster. Only PeerRead and PeerWatch are answered, the second by WatchEnded.
-  PeerRead,  // `value` is its passes over the banks, as of a PeerWrite
+  PeerRead,  // `value` is its wavefronts, as of a PeerWrite
   PeerWrite,
   PeerReply,
   PeerFill,  // `sectors` of a multicast will come in
@@ -49,16 +49,25 @@ enum class MessageKind : std::uint8_t {
 
 /// What a request does to its line's eviction priority.
 enum class Priority : std::uint8_t {
-  Normal,  // a line that was to go last still is
-  First,   // likewise
-  Last,
-  Reset,  // normal, whatever it was
+  Normal,  // a persisting line stays so
+  First,   // evict-first, unless the line persists
+  Last,    // evict-last, which in L2 is to persist
+  Reset,   // normal, whatever it was
 };
 
 /// The least that a miss in L2 reads.
 enum class FetchSize : std::uint8_t { Sector, TwoSectors, Line, TwoLines };
 
-/// All that passes between units. Its answer keeps the address, token and kernel of a request.
+/// The PC of a request that no instruction made, such as a write-back.
+inline constexpr std::uint32_t kNoPc = (1U << 24) - 1;
+
+/// The instruction that a request comes from, for policies. The miss or prefetch that it causes keeps it.
+struct Origin {
+  std::uint32_t pc : 24 = kNoPc;  // the instruction's index in its kernel
+  std::uint32_t warp : 8 = 0;     // its number in its SM
+};
+
+/// All that passes between units. An answer keeps the address, token, kernel and origin of its request.
 struct Message {
   Time at = 0;  // of arrival
   std::uint64_t address = 0;
@@ -74,9 +83,11 @@ struct Message {
   bool is_float : 1 = false;      // of an Atomic or Reduce, in any precision
   bool is_double : 1 = false;
   bool has_one_operand : 1 = false;
-  bool is_polled : 1 = false;   // of a Watch: by loads, so that a change is seen only at the next one
-  bool is_merged : 1 = false;   // a Read, or its Reply, that shares another's data
-  bool is_in_host : 1 = false;  // its line lies in mapped host memory
+  bool is_polled : 1 = false;    // of a Watch: by loads, so that a change is seen only at the next one
+  bool is_merged : 1 = false;    // a Read, or its Reply, that shares another's data
+  bool is_in_host : 1 = false;   // its line lies in mapped host memory
+  bool is_prefetch : 1 = false;  // by a Prefetcher, and not by the program
+  Origin origin;
 
   // GCC 12 refuses braced arguments for a structure that has a bit field of an enumeration.
   void set_caching(Priority priority, FetchSize size) {
@@ -86,6 +97,6 @@ struct Message {
   FetchSize fetch_size() const { return static_cast<FetchSize>(caching >> 2); }
 };
 
-static_assert(sizeof(Message) == 32, "two in a line of the host's cache");
+static_assert(sizeof(Message) == 40, "replay slows with each word that a message gains");
 
 }  // namespace warpsim::engine

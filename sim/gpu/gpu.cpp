@@ -11,6 +11,7 @@ namespace warpsim::gpu {
 Gpu::Gpu(const config::Config& config, const Options& options, bool is_for_whole_program, bool has_cold_tlb)
     : options_(options),
       topology_(config),
+      decoder_(config),
       engine_(
           std::min(topology_.look_ahead(), options.step_every_cycle ? topology_.sm_period : engine::kNever),
           options.threads, options.step_every_cycle),
@@ -20,18 +21,18 @@ Gpu::Gpu(const config::Config& config, const Options& options, bool is_for_whole
     engine_.add(sms_.emplace_back(config, topology_, running_, totals_, options.step_every_cycle), sm);
   }
   for (unsigned gpc = 0; gpc < topology_.gpcs; ++gpc) {
-    engine_.add(gpc_ports_.emplace_back(config, topology_, gpc, has_cold_tlb, totals_), gpc);
+    engine_.add(crossbars_.emplace_back(config, topology_, decoder_, gpc, has_cold_tlb, totals_), gpc);
   }
   for (unsigned slice = 0; slice < config.l2.slices; ++slice) {
-    engine_.add(slices_.emplace_back(config, topology_, slice, totals_), slice);
+    engine_.add(slices_.emplace_back(config, topology_, decoder_, slice, totals_), slice);
   }
   for (unsigned channel = 0; channel < topology_.channels; ++channel) {
-    engine_.add(channels_.emplace_back(config, topology_, channel, totals_), channel);
+    engine_.add(channels_.emplace_back(config, topology_, decoder_, channel, totals_), channel);
   }
   engine_.add(host_link_, 0);
   for (unsigned partition = 0; topology_.shares_partition_links && partition < topology_.partitions;
        ++partition) {
-    engine_.add(partition_links_.emplace_back(config.crossbar, topology_), partition);
+    engine_.add(partition_links_.emplace_back(config.crossbar, topology_, decoder_), partition);
   }
   engine_.add(scheduler_, topology_.sms);
 }

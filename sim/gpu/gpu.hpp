@@ -5,8 +5,8 @@
 
 #include "sim/gpu/block_scheduler.hpp"
 #include "sim/gpu/simulate.hpp"
+#include "sim/memory/crossbar.hpp"
 #include "sim/memory/dram_channel.hpp"
-#include "sim/memory/gpc_port.hpp"
 #include "sim/memory/host_link.hpp"
 #include "sim/memory/l2_slice.hpp"
 #include "sim/memory/partition_link.hpp"
@@ -40,11 +40,12 @@ class Gpu {
 
   const Options& options_;
   memory::Topology topology_;
+  memory::AddressDecoder decoder_;
   metrics::Totals totals_;
   sm::RunningKernels running_;
   engine::Engine engine_;
   std::deque<sm::Sm> sms_;
-  std::deque<memory::GpcPort> gpc_ports_;
+  std::deque<memory::Crossbar> crossbars_;
   std::deque<memory::L2Slice> slices_;
   std::deque<memory::DramChannel> channels_;
   memory::HostLink host_link_;

@@ -51,7 +51,7 @@ metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t comm
           divide_up(gpu.scheduler().duration(command), engine::period_of(hertz)) + config_.launch_overhead(),
       .overhead_cycles = config_.launch_overhead(),
       .occupancy_limiter = std::string(occupancy.limiter()),
-      .notes = notes(*plan.kernel, launch.grid.count())};
+      .notes = notes(plan, launch.grid.count())};
   if (const std::uint64_t bytes = gpu.scheduler().streams().command(command).bytes) {
     result.notes.push_back(
         fmt::format("Before it, {:.1f} MB of managed memory fault over to the device, which takes {:.0f} us "
@@ -79,7 +79,8 @@ metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t comm
   return result;
 }
 
-std::vector<std::string> LaunchPlanner::notes(const trace::Kernel& kernel, std::uint64_t blocks) const {
+std::vector<std::string> LaunchPlanner::notes(const LaunchPlan& plan, std::uint64_t blocks) const {
+  const trace::Kernel& kernel = *plan.kernel;
   std::vector<std::string> notes;
   if (kernel.derived_control)
     notes.emplace_back("Its control codes are derived from its registers, not compiled.");
@@ -87,6 +88,11 @@ std::vector<std::string> LaunchPlanner::notes(const trace::Kernel& kernel, std::
   if (kernel.architecture != config_.architecture) {
     notes.push_back(fmt::format("Its code is for sm_{}, and this GPU is sm_{}.", kernel.architecture,
                                 config_.architecture));
+  }
+  if (plan.code->has_widened_reads) {
+    notes.emplace_back(
+        "Its MMAs run faster than they were compiled for, and get as much more register bandwidth; "
+        "sm.pipes.tensor.widen_operand_reads=false takes that away.");
   }
   if (target_.sm_count == 0 || target_.sm_count == config_.sm.count) return notes;
   notes.push_back(blocks % target_.sm_count == 0

@@ -11,8 +11,11 @@ namespace warpsim::gpu {
 /// Checks launches against the config before they run, and describes them afterwards.
 class LaunchPlanner {
  public:
+  /// Throws InputError if the config names a policy that does not exist.
   LaunchPlanner(const config::Config& config, const Options& options, trace::Target target)
-      : config_(config), options_(options), target_(std::move(target)) {}
+      : config_(config), options_(options), target_(std::move(target)) {
+    check_policies(config);
+  }
 
   /// `kernel` must outlive the plan. Throws InputError if the launch cannot run on this GPU.
   LaunchPlan plan(const trace::Launch& launch, const trace::Kernel& kernel, unsigned number,
@@ -21,7 +24,7 @@ class LaunchPlanner {
   metrics::KernelResult describe(const Gpu& gpu, std::uint32_t command) const;
 
  private:
-  std::vector<std::string> notes(const trace::Kernel& kernel, std::uint64_t blocks) const;
+  std::vector<std::string> notes(const LaunchPlan& plan, std::uint64_t blocks) const;
 
   const config::Config& config_;
   const Options& options_;

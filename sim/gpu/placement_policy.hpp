@@ -1,4 +1,4 @@
-// A placement policy chooses the SM for a block. Each is one file in sim/gpu/placements/.
+// A placement policy chooses the SM for a block. Each is one file in sim/gpu/policies/.
 #pragma once
 
 #include <cstdint>

@@ -80,11 +80,6 @@ metrics::RunResult simulate_each(const trace::TraceReader& trace, const config::
 
 }  // namespace
 
-void check_policies(const config::Config& config) {
-  sm::make_policy(config.sm.scheduler);
-  make_placement_policy(config.launch);
-}
-
 metrics::RunResult simulate(const trace::TraceReader& trace, const config::Config& config,
                             const Options& options) {
   return options.flush_caches ? simulate_each(trace, config, options)

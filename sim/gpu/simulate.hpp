@@ -32,7 +32,7 @@ struct Options {
   trace::LaunchFilter needed() const { return flush_caches ? wanted : nullptr; }
 };
 
-/// Throws InputError if the config names a scheduling or placement policy that does not exist.
+/// Throws InputError if the config names a policy that does not exist.
 void check_policies(const config::Config& config);
 
 /// Replays a trace. Throws InputError if it cannot run on this GPU, or deadlocks. After an interrupt

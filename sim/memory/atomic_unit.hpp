@@ -10,14 +10,15 @@
 
 namespace warpsim::memory {
 
-/// The arithmetic of an L2 slice. A floating-point sum waits for the one before it on its sector, while other
-/// requests pass it. validation/microbench/atomics.cu shows both.
+/// The ALU with which an L2 slice runs atomics. A floating-point add waits for the one before it on its
+/// sector, while other requests pass it. validation/microbench/atomics.cu shows both.
 class AtomicUnit {
  public:
   AtomicUnit(const config::L2& config, Time period)
       : period_(period),
         least_(static_cast<Time>(config.atomic_interval * static_cast<double>(period))),
-        float_interval_(static_cast<Time>(config.float_atomic_interval * static_cast<double>(period))) {}
+        float_interval_(static_cast<Time>(config.float_atomic_interval * static_cast<double>(period))),
+        longest_wait_(config.atomic_queue * float_interval_) {}
 
   /// For how long it takes the slice: a cycle for each sector, or for two doubles.
   Time duration(const Message& atomic) const {
@@ -26,10 +27,9 @@ class AtomicUnit {
     return std::max(least_, std::max(sector_count(atomic.sectors), pairs) * period_);
   }
 
-  /// When the slice can take it: only so many can wait for a sector.
+  /// When the slice can take it: only l2.atomic_queue can wait for a sector.
   Time has_room_at(const Message& atomic, Time now) const {
-    const Time longest_wait = kWaiting * float_interval_;
-    return std::max(free_at(atomic), now + longest_wait) - longest_wait;
+    return std::max(free_at(atomic), now + longest_wait_) - longest_wait_;
   }
 
   /// When it starts, if the slice takes it at `now`.
@@ -43,8 +43,6 @@ class AtomicUnit {
   }
 
  private:
-  static constexpr unsigned kWaiting = 8;
-
   struct Busy {
     std::uint64_t line = 0;
     std::array<Time, kLineBytes / kSectorBytes> until{};
@@ -58,7 +56,7 @@ class AtomicUnit {
     return latest;
   }
 
-  Time period_, least_, float_interval_;
+  Time period_, least_, float_interval_, longest_wait_;
   std::array<Busy, 16> busy_{};
 };
 

@@ -95,7 +95,7 @@ unsigned coalesce_copy(const WarpAccess& from, const WarpAccess& to, std::vector
 }
 
 // The bank is the sum of the line number's digits, which spreads strides evenly, as the hardware's hash does.
-unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks) {
+unsigned tag_wavefronts(std::span<const LineAccess> lines, unsigned banks) {
   const unsigned digit_bits = std::max<unsigned>(1, std::bit_width(banks - 1));
   std::array<std::uint8_t, kLanes> depths{};
   unsigned deepest = 0;
@@ -108,19 +108,19 @@ unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks) {
   return deepest;
 }
 
-BankPasses bank_passes(const WarpAccess& access, BankUse use, unsigned banks) {
+Wavefronts bank_wavefronts(const WarpAccess& access, BankUse use, unsigned banks) {
   unsigned group = kLanes / divide_up(access.bytes, kWordBytes);
   if (use == BankUse::Load && group < kLanes && (partners_agree(access, 1) || partners_agree(access, 2)))
     group *= 2;
-  BankPasses passes;
+  Wavefronts wavefronts;
   for (unsigned first = 0; first < kLanes; first += group) {
     const auto lanes = static_cast<std::uint32_t>(access.lanes & (bit(group) - 1) << first);
     if (lanes == 0) continue;
-    passes.actual +=
+    wavefronts.actual +=
         use == BankUse::TrySwap ? 2 : deepest_bank(access, lanes, use != BankUse::Serialise, banks);
-    ++passes.least;
+    ++wavefronts.least;
   }
-  return passes;
+  return wavefronts;
 }
 
 }  // namespace warpsim::memory

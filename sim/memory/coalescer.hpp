@@ -29,26 +29,27 @@ struct LineAccess {
 /// into separate requests.
 void coalesce(const WarpAccess& access, bool split_repeats, std::vector<LineAccess>& lines);
 
-/// The requests of a copy that passes the L1 by. Each fills one line of shared memory, and each of its
+/// The requests of a copy that bypasses the L1. Each fills one line of shared memory, and each of its
 /// sectors one aligned piece of that. Returns how many pieces the source's lines fill, each line counted
 /// apart.
 unsigned coalesce_copy(const WarpAccess& from, const WarpAccess& to, std::vector<LineAccess>& requests);
 
-/// The most of `lines` whose tags lie in one bank.
-unsigned tag_passes(std::span<const LineAccess> lines, unsigned banks);
+/// The cycles that the L1's tags take: the most of `lines` whose tags lie in one bank.
+unsigned tag_wavefronts(std::span<const LineAccess> lines, unsigned banks);
 
 enum class BankUse : std::uint8_t {
-  Load,       // lanes share a word, and neighbours that all do so share a pass
+  Load,       // lanes share a word, and neighbours that all do so share a wavefront
   Store,      // lanes share a word
   Serialise,  // each lane takes its own turn at a word
   TrySwap,    // one lane in each bank is read and then written; the others fail, and their loop tries again
 };
 
-struct BankPasses {
+/// A wavefront is one cycle's use of the banks, in which each bank serves one word.
+struct Wavefronts {
   std::uint8_t actual = 0;
   std::uint8_t least = 0;  // that this width needs without conflicts
 };
 
-BankPasses bank_passes(const WarpAccess& access, BankUse use, unsigned banks);
+Wavefronts bank_wavefronts(const WarpAccess& access, BankUse use, unsigned banks);
 
 }  // namespace warpsim::memory

@@ -1,88 +1,79 @@
 #include "sim/memory/l2_slice.hpp"
 
-#include <cmath>
-#include <utility>
+#include <optional>
 
 namespace warpsim::memory {
 namespace {
 
 using metrics::Counter;
 
-// The token of a slice's own read is a line's position, or one of these.
-constexpr std::uint32_t kUncached = 1U << 31;
-constexpr std::uint32_t kBeforeWriteBack = ~0U;  // `value` is then the sectors to write
+// The token of a slice's own read is its line's position, or this bit beside its number in `bypassing_`.
+constexpr std::uint32_t kHasNoLine = 1U << 31;
 
+// Rounds a mask of sectors up to aligned pairs, or to the line.
 std::uint8_t widen(std::uint8_t sectors, FetchSize size) {
   if (size == FetchSize::Sector || sectors == 0) return sectors;
-  if (size >= FetchSize::Line) return 0xf;
+  if (size >= FetchSize::Line) return kAllSectors;
   return sectors | (sectors & 0x5) << 1 | (sectors & 0xa) >> 1;
 }
 
 }  // namespace
 
-L2Slice::L2Slice(const config::Config& config, const Topology& topology, unsigned number,
-                 metrics::Totals& totals)
-    : config_(config.l2),
-      topology_(topology),
-      partition_(number / topology.slices_per_partition),
-      number_in_partition_(number % topology.slices_per_partition),
-      sector_time_(engine::transfer_time(kSectorBytes, config.l2.slice_width, topology.l2_period)),
-      link_flit_time_(
-          engine::transfer_time(std::uint64_t{kSectorBytes} *
-                                    std::min(topology.slices_per_partition, config.crossbar.partition_links),
-                                config.crossbar.partition_width, topology.l2_period)),
-      atomics_(config.l2, topology.l2_period),
-      poll_period_(2 * (topology.sm_to_gpc + topology.gpc_to_slice) + topology.through_slice +
-                   config.l1.latency * topology.sm_period),
-      ledger_(totals) {
-  const Time spread = std::min(config.l2.latency_spread, config.l2.latency) * topology.l2_period;
-  for (unsigned gpc = 0; gpc < topology.gpcs; ++gpc) {
-    const double distance = evenly_spread(gpc * topology.slices_per_partition + number);
-    to_gpc_.push_back(topology.gpc_to_slice + std::llround(static_cast<double>(spread) * distance));
-  }
-  cache_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways,
-                replacement_named(config.l2.replacement));
-  set_aside(config.l2.initial_set_aside() / config.l2.way_size());
+L2Slice::L2Slice(const config::Config& config, const Topology& topology, const AddressDecoder& decoder,
+                 unsigned number, metrics::Totals& totals)
+    : topology_(topology),
+      decoder_(decoder),
+      ledger_(totals),
+      tags_(config, CacheLevel::L2),
+      data_(config.l2, topology.l2_period, ledger_),
+      mshrs_(config.l2.max_misses),
+      port_(config, topology, decoder, number, *this),
+      write_backs_(config.l2, tags_, mshrs_, port_),
+      residency_(config.l2, decoder, port_, tags_, ledger_),
+      polling_(config, topology, port_),
+      atomics_(config.l2, topology.l2_period) {
+  tags_.resize(config.l2.size / config.l2.slices / kLineBytes, config.l2.ways);
+  residency_.set_aside(config.l2.initial_set_aside() / config.l2.way_size());
+  prefetcher_ = PrefetchUnit::make(tags_.info());
   if (config.gpc.merged_reads > 1)
     merger_ =
         std::make_unique<ReadMerger>(config.gpc.merged_reads, config.gpc.merge_window * topology.l2_period);
 }
 
 Time L2Slice::run_until(Time end) {
-  prefetch_for(inbox().untaken());
+  warm_host_cache_for(inbox().untaken());
   while (inbox().next_arrival() < end) receive(inbox().take());
   return kNever;
 }
 
-void L2Slice::prefetch_for(std::span<const Message> messages) {
+void L2Slice::warm_host_cache_for(std::span<const Message> messages) {
   const auto fills_line = [](const Message& message) {
-    return message.kind == MessageKind::Reply && (message.token & kUncached) == 0;
+    return message.kind == MessageKind::Reply && (message.token & kHasNoLine) == 0;
   };
   for (const Message& message : messages) {
-    if (fills_line(message)) cache_.prefetch_line(message.token);
-    if (message.kind < MessageKind::Reply)
-      cache_.prefetch_set(cache_.set_of(topology_.cache_place(message.address).index));
+    if (fills_line(message)) engine::warm_host_cache(&tags_.at(message.token));
+    if (is_line_request(message))
+      tags_.warm_host_cache_for_set(tags_.set_of(decoder_.cache_place(message.address).index));
   }
   for (const Message& message : messages) {
-    if (fills_line(message)) cache_.prefetch_waiter(message.token);
+    if (fills_line(message)) mshrs_.warm_host_cache_for(tags_.at(message.token));
   }
 }
 
 void L2Slice::receive(const Message& message) {
   switch (message.kind) {
     case MessageKind::Reply: fill(message); break;
-    case MessageKind::Acknowledge: --dram_writes_; break;
+    case MessageKind::Acknowledge: write_backs_.acknowledge(); break;
     case MessageKind::Collect:
       ledger_.hand_in(message.kernel, message.token);
-      if (message.kernel < sync_.size()) sync_[message.kernel].clear();
-      return;
+      return polling_.end_kernel(message.kernel);
     case MessageKind::Fetch:
     case MessageKind::Demote:
     case MessageKind::Discard: return take_hint(message);
     case MessageKind::InstallRead:
-    case MessageKind::InstallWritten: return install(message);
-    case MessageKind::SetAside: return set_aside(message.value);
-    case MessageKind::EndPersistence: return cache_.grow_older(0);
+    case MessageKind::InstallWritten: return residency_.install(message);
+    case MessageKind::SetAside: return residency_.set_aside(message.value);
+    case MessageKind::EndPersistence: return residency_.end_persistence();
     default:
       if (message.is_in_host) {
         pass_to_host(message);
@@ -97,270 +88,210 @@ void L2Slice::receive(const Message& message) {
 }
 
 void L2Slice::serve(const Message& request, Time now) {
-  if (request.kind == MessageKind::Signal || request.kind == MessageKind::Watch) {
-    serve_sync(request, std::max(now, port_.free_at()));
-    return;
-  }
-  const Place place = topology_.cache_place(request.address);
-  if (request.kind == MessageKind::Write) {
+  const CachePlace place = decoder_.cache_place(line_of(request));
+  if (is_sync(request)) {
+    if (port_.is_home(place)) return polling_.serve(request, data_.turn(now));
+    port_.forward_sync(request, place, data_.turn(now));
+  } else if (request.kind == MessageKind::Write) {
     write(request, place, now);
-  } else if (request.kind == MessageKind::Read || place.home == partition_) {
+  } else if (request.kind == MessageKind::Read || port_.is_home(place)) {
     if (!merge(request, place, now)) read(request, place, now);
   } else {
     count(request, 0);
-    forward_home(request, place, occupy(now, sector_count(request.sectors) * sector_time_, request.kernel));
+    port_.forward_home(request, place, data_.pass(request, now));
   }
 }
 
-void L2Slice::serve_sync(const Message& request, Time now) {
-  const Place place = topology_.cache_place(request.address / kLineBytes);
-  if (place.home != partition_) {
-    Message forwarded = request;
-    forwarded.at = std::max(now, link_.free_at()) + topology_.between_partitions;
-    cross(topology_.slice(place.home, place.slice), forwarded);
-    return;
-  }
-  const auto end_watch = [&](Message watch, Time seen_at) {
-    watch.kind = MessageKind::WatchEnded;
-    watch.at = seen_at + topology_.through_slice + topology_.gpc_to_slice +
-               (is_from_own_gpc(watch) ? 0 : topology_.between_partitions);
-    send(watch.reply_to, watch);
-  };
-  if (request.kernel >= sync_.size()) sync_.resize(request.kernel + 1);
-  if (request.kind == MessageKind::Signal) {
-    sync_[request.kernel].signal(request.address, [&](const Message& watch) {
-      const Time since_poll = (now - watch.at) % poll_period_;
-      end_watch(watch, watch.is_polled ? now + poll_period_ - since_poll : now);
-    });
-  } else if (sync_[request.kernel].reached(request.address, request.value, request)) {
-    end_watch(request, now);
-  }
+// A read that bypasses the L1 names its words, and merges only if they are whole sectors.
+inline bool L2Slice::may_merge(const Message& request) const {
+  return merger_ && request.kind == MessageKind::Read && !request.is_multicast &&
+         topology_.is_gpc(request.reply_to) && whole_sectors(request.value) == touched_sectors(request.value);
 }
 
 // A merged read takes nothing from the slice, and is not counted there.
-bool L2Slice::merge(const Message& read, const Place& place, Time now) {
+bool L2Slice::merge(const Message& read, const CachePlace& place, Time now) {
   if (!may_merge(read)) return false;
   const ReadMerger::Leader* leader = merger_->join(read, now);
   if (leader == nullptr) return false;
   Message merged = read;
   merged.is_merged = true;
   if (leader->leaves_at != kNever) {
-    reply_to(merged, std::max(now, leader->leaves_at));
+    port_.reply(merged, std::max(now, leader->leaves_at));
     return true;
   }
-  Line* line = cache_.find(cache_.set_of(place.index), read.address);
+  CacheLine* line = tags_.find(tags_.set_of(place.index), read.address);
   if (line == nullptr || (read.sectors & line->pending) == 0) return false;
-  cache_.wait(*line, read.sectors & line->pending, merged);
+  mshrs_.merge(*line, read.sectors & line->pending, merged);
   return true;
 }
 
-void L2Slice::read(const Message& request, const Place& place, Time now) {
-  Line* line = find_or_allocate(request, place, now);
+// Also for atomics, which need their sectors too.
+void L2Slice::read(const Message& request, const CachePlace& place, Time now) {
+  CacheLine* line = find_or_allocate(request, place, now);
   const std::uint8_t present = line == nullptr ? 0 : line->valid;
-  const std::uint8_t coming = line == nullptr ? 0 : line->pending;
-  const std::uint8_t absent = request.sectors & ~present;
-  count(request, sector_count(request.sectors & (present | coming)));
+  const std::uint8_t pending = line == nullptr ? 0 : line->pending;
+  const std::uint8_t absent = request.sectors & ~present, missing = absent & ~pending;
+  count(request, sector_count(request.sectors & ~missing));
+  if (prefetcher_ && request.kind == MessageKind::Read && port_.is_home(place)) [[unlikely]]
+    run_prefetcher(request, line, missing != 0, now);
   // A hit in a copy would leave the line persisting at its home.
-  if (request.priority() == Priority::Reset && place.home != partition_)
-    forward_home({.address = request.address, .reply_to = id(), .kind = MessageKind::Demote}, place, now);
-  if (absent == 0) {
-    answer(request, line, now);
-    return;
+  if (request.priority() == Priority::Reset && !port_.is_home(place)) {
+    port_.forward_home({.address = request.address, .reply_to = id(), .kind = MessageKind::Demote}, place,
+                       now);
   }
+  if (absent == 0) return answer(request, line, now);
 
-  if (line != nullptr) cache_.wait(*line, absent, request);
-  if ((absent & ~coming) == 0) return;
-  // A miss waits for its turn, but takes the slice only once, when it is answered.
-  now = std::max(now, port_.free_at());
-  fetch(request, absent & ~coming, line, place, now);
-  // Only a miss in the first line of an aligned pair brings the other, which has the same slice.
-  if (request.fetch_size() == FetchSize::TwoLines && request.address % 2 == 0 && place.home == partition_) {
-    Message neighbour = request;
-    ++neighbour.address;
-    neighbour.reply_to = id();
-    fetch_unasked(neighbour, now);
-  }
+  if (line != nullptr) mshrs_.merge(*line, absent, request);
+  if (missing == 0) return;
+  // A miss waits for its turn, but takes the data bank only once, when it is answered.
+  now = data_.turn(now);
+  fetch(request, missing, line, place, now);
+  if (request.fetch_size() == FetchSize::TwoLines && request.address % 2 == 0 && port_.is_home(place))
+    fetch_neighbour(request, now);
 }
 
-void L2Slice::fetch(const Message& request, std::uint8_t sectors, Line* line, const Place& place, Time now) {
+// Reads what `line` lacks of `sectors`, from DRAM or from its home.
+void L2Slice::fetch(const Message& request, std::uint8_t sectors, CacheLine* line, const CachePlace& place,
+                    Time now) {
   std::uint8_t missing = widen(sectors, request.fetch_size());
   if (line != nullptr) {
     missing &= ~(line->valid | line->pending);
     line->pending |= missing;
   }
   const Message read{.address = request.address,
-                     .token = line == nullptr ? uncached_.add(request) | kUncached : cache_.position(*line),
+                     .token = line == nullptr ? bypassing_.add(request) | kHasNoLine : tags_.position(*line),
                      .reply_to = id(),
+                     .sm = request.sm,
                      .sectors = missing,
                      .caching = request.caching,
-                     .kernel = request.kernel};
-  if (place.home == partition_) {
-    send_to_dram(read, now);
-  } else {
-    forward_home(read, place, now);
+                     .kernel = request.kernel,
+                     .is_prefetch = request.is_prefetch,
+                     .origin = request.origin};
+  if (!port_.is_home(place)) return port_.forward_home(read, place, now);
+  mshrs_.allocate();
+  port_.send_to_dram(read, now);
+}
+
+// With L2::256B, a miss in the first line of an aligned pair also brings the second.
+void L2Slice::fetch_neighbour(Message request, Time now) {
+  ++request.address;
+  request.reply_to = id();
+  request.is_prefetch = false;
+  const CachePlace place = decoder_.cache_place(request.address);
+  if (port_.is_home(place) && place.slice == port_.number_in_partition())
+    return prefetch(request, place, now);
+  port_.send_fetch(request, now);
+}
+
+void L2Slice::run_prefetcher(Message read, const CacheLine* line, bool missed, Time now) {
+  const auto position = line == nullptr ? std::nullopt : std::optional(tags_.position(*line));
+  const auto lines = prefetcher_->after_read(access_of(read, now, ledger_), missed, position);
+  read.is_prefetch = true;
+  read.set_caching(Priority::Normal, FetchSize::Line);
+  for (const std::uint64_t address : lines) {
+    read.address = address;
+    port_.send_fetch(read, now);
   }
 }
 
-void L2Slice::write(const Message& request, const Place& place, Time now) {
-  // Merging part of a sector takes a whole cycle.
-  const unsigned partial = sector_count(request.sectors & ~whole_sectors(request.value));
-  now = occupy(now, std::max(data_time(request.sectors), partial * topology_.l2_period), request.kernel);
+// Nothing waits for the line, so a slice without room drops the request.
+void L2Slice::prefetch(Message request, const CachePlace& place, Time now) {
+  if (!has_room()) return;
+  if (request.is_prefetch && tags_.find(tags_.set_of(place.index), request.address) != nullptr) return;
+  request.sectors = kAllSectors;
+  CacheLine* line = find_or_allocate(request, place, now);
+  if (line == nullptr) return;
+  const std::uint8_t held = line->valid | line->pending;
+  count(request, sector_count(held));
+  if (held != kAllSectors) fetch(request, kAllSectors, line, place, now);
+  if (request.is_prefetch)
+    prefetcher_->issued(request.address, tags_.position(*line), ledger_[request.kernel]);
+}
+
+void L2Slice::write(const Message& request, const CachePlace& place, Time now) {
+  now = data_.write(request, now);
   // The hardware counts a write as a hit, since it fetches nothing.
   count(request, sector_count(request.sectors));
-  Line* line = find_or_allocate(request, place, now);
-  if (place.home != partition_) {
+  CacheLine* line = find_or_allocate(request, place, now);
+  if (!port_.is_home(place)) {
     if (line != nullptr) line->valid |= whole_sectors(request.value);
-    forward_home(request, place, now);
-    return;
+    return port_.forward_home(request, place, now);
   }
-  if (line != nullptr) mark_written(*line, request.value, request, now);
+  if (line != nullptr) write_backs_.mark_dirty(*line, request, now);
   answer(request, line, now);
 }
 
-// Finishes a request whose data is here: in `line`, or in passing if that is null.
-void L2Slice::answer(const Message& request, Line* line, Time now) {
+// Finishes a request whose data is here: in `line`, or only passing through if that is null.
+void L2Slice::answer(const Message& request, CacheLine* line, Time now) {
   const bool writes = request.kind == MessageKind::Write || is_atomic(request);
   if (is_atomic(request)) {
-    now = occupy(atomics_.has_room_at(request, now), atomics_.duration(request), request.kernel);
+    now = data_.occupy(request, atomics_.has_room_at(request, now), atomics_.duration(request));
     now = atomics_.start(request, now);
-    if (line != nullptr) mark_written(*line, request.value, request, now);
+    if (line != nullptr) write_backs_.mark_dirty(*line, request, now);
   } else if (request.is_merged) {
-    now = std::max(now, port_.free_at());
+    now = data_.turn(now);
   } else if (!writes) {
-    now = occupy(now, data_time(request.sectors), request.kernel);
+    now = data_.read(request, now);
     if (may_merge(request)) merger_->answered(request, now);
   }
-  if (writes && line == nullptr) write_to_dram(request.address, request.sectors, request.kernel, now);
-  reply_to(request, now);
-}
-
-void L2Slice::reply_to(const Message& request, Time now) {
-  Message reply = request;
-  const bool has_data = request.kind != MessageKind::Write && request.kind != MessageKind::Reduce;
-  const bool to_gpc = topology_.is_gpc(request.reply_to);
-  reply.kind = has_data ? MessageKind::Reply : MessageKind::Acknowledge;
-  if (request.kind == MessageKind::Prefetch || is_hint(request)) reply.sectors = 0;
-  reply.at = now + topology_.through_slice;
-  const bool is_far = !is_from_own_gpc(request);
-  if (is_far) {
-    const Time duration = has_data ? link_time(reply) : 0;
-    reply.at = link_.reserve(now, duration) + topology_.through_slice + topology_.between_partitions;
-    // What goes straight to a far GPC still passes through the slice on its side.
-    if (to_gpc) reply.at += topology_.through_slice;
-  }
-  if (to_gpc) reply.at += to_gpc_[request.reply_to - topology_.gpc(0)];
-  if (is_far) return cross(request.reply_to, reply);
-  send(request.reply_to, reply);
+  if (writes && line == nullptr)
+    write_backs_.write_to_dram(request.address, request.sectors, request.kernel, now);
+  port_.reply(request, now);
 }
 
 void L2Slice::fill(const Message& reply) {
-  if (topology_.is_channel(reply.reply_to)) --dram_reads_;
-  if (reply.token == kBeforeWriteBack) {
-    write_to_dram(reply.address, static_cast<std::uint8_t>(reply.value), reply.kernel, reply.at);
-    return;
+  if (topology_.is_channel(reply.reply_to)) mshrs_.release();
+  if (reply.token == WriteBackUnit::kReadBeforeWrite) {
+    write_backs_.write_to_dram(reply.address, static_cast<std::uint8_t>(reply.value), reply.kernel, reply.at);
+  } else if ((reply.token & kHasNoLine) != 0) {
+    bypassing_.release(reply.token & ~kHasNoLine);
+    answer(bypassing_[reply.token & ~kHasNoLine], nullptr, reply.at);
+  } else {
+    CacheLine& line = tags_.at(reply.token);
+    mshrs_.fill(line, reply.sectors, [&](const Message& request) { answer(request, &line, reply.at); });
   }
-  if ((reply.token & kUncached) != 0) {
-    uncached_.release(reply.token & ~kUncached);
-    answer(uncached_[reply.token & ~kUncached], nullptr, reply.at);
-    return;
+}
+
+void L2Slice::take_hint(const Message& hint) {
+  // The SM hears back only once the hint has had its turn, so that hints cannot pile up here.
+  const Time served = data_.look_up(hint, hint.at);
+  if (port_.is_from_own_gpc(hint)) port_.reply(hint, served);
+  if (hint.is_in_host) return;
+  const CachePlace place = decoder_.cache_place(hint.address);
+  CacheLine* line = tags_.find(tags_.set_of(place.index), hint.address);
+  if (line != nullptr && hint.kind == MessageKind::Discard) tags_.drop(*line);
+  if (!port_.is_home(place)) {
+    Message forwarded = hint;
+    forwarded.reply_to = id();
+    port_.forward_home(forwarded, place, served);
+  } else if (hint.kind == MessageKind::Fetch) {
+    prefetch(hint, place, served);
+  } else if (line != nullptr && hint.kind == MessageKind::Demote) {
+    tags_.touch(*line, Priority::Reset, [&] { return access_of(hint, served, ledger_); });
   }
-  Line& line = cache_.at(reply.token);
-  cache_.fill(line, reply.sectors, [&](const Message& request) { answer(request, &line, reply.at); });
 }
 
-void L2Slice::forward_home(Message request, const Place& place, Time now) {
-  // Requests without data have wires of their own.
-  if (request.kind == MessageKind::Write) now = link_.reserve(now, request_flits(request) * link_flit_time_);
-  if (is_atomic(request)) now = link_.reserve(now, link_time(request));
-  request.at = now + topology_.between_partitions;
-  cross(topology_.slice(place.home, place.slice), request);
+// L2 keeps nothing of the host's memory.
+void L2Slice::pass_to_host(const Message& request) {
+  if (request.kind == MessageKind::Prefetch) return port_.reply(request, request.at);
+  count(request, 0);
+  port_.send_to_host(request, data_.read(request, request.at));
 }
 
-void L2Slice::cross(UnitId to, Message message) {
-  if (!topology_.shares_partition_links) return send(to, message);
-  message.at -= topology_.after_partition_link();
-  send(topology_.partition_link(partition_), message);
-}
-
-L2Slice::Line* L2Slice::find_or_allocate(const Message& request, const Place& place, Time now) {
-  const std::uint32_t set = cache_.set_of(place.index);
-  Line* line = cache_.find(set, request.address);
+CacheLine* L2Slice::find_or_allocate(const Message& request, const CachePlace& place, Time now) {
+  const auto describe = [&] { return access_of(request, now, ledger_); };
+  const std::uint32_t set = tags_.set_of(place.index);
+  CacheLine* line = tags_.find(set, request.address);
   if (line == nullptr) {
-    line = cache_.victim(set);
+    line = tags_.victim(set, describe);
     if (line == nullptr) return nullptr;
-    if (line->written_words != 0) write_back(*line, request.kernel, now);
-    replace(*line, request.address);
+    if (line->is_dirty()) write_backs_.write_back(*line, request.kernel, now);
+    residency_.replace(*line, request.address);
   }
-  // A copy never persists.
-  const bool is_copy = place.home != partition_;
-  cache_.touch(*line,
-               is_copy && request.priority() == Priority::Last ? Priority::Normal : request.priority());
+  const bool is_persisting_copy = !port_.is_home(place) && request.priority() == Priority::Last;
+  // A line persists only at its home.
+  tags_.touch(*line, is_persisting_copy ? Priority::Normal : request.priority(), describe);
   return line;
-}
-
-void L2Slice::replace(Line& victim, std::uint64_t address) {
-  if (victim.rank == Rank::Normal && ++replaced_ == cache_.line_count()) {
-    replaced_ = 0;
-    cache_.grow_older(config_.persisting_life);
-  }
-  cache_.assign(victim, address);
-}
-
-void L2Slice::mark_written(Line& line, std::uint32_t words, const Message& cause, Time now) {
-  const bool was_clean = line.written_words == 0;
-  line.written_words |= words;
-  line.valid |= whole_sectors(line.written_words);
-  if (!was_clean) return;
-
-  const auto limit = [&](unsigned ways, auto counts) {
-    if (Line* oldest = cache_.oldest_beyond(line, ways, counts)) write_back(*oldest, cause.kernel, now);
-  };
-  const auto is_partial = [](const Line& one) {
-    return (touched_sectors(one.written_words) & ~one.valid) != 0;
-  };
-  if (is_partial(line)) limit(config_.partial_ways, is_partial);
-  limit(config_.dirty_ways, kIsDirty);
-}
-
-void L2Slice::write_back(Line& line, std::uint8_t kernel, Time now) {
-  const std::uint64_t address = cache_.address(line);
-  const std::uint8_t sectors = touched_sectors(line.written_words);
-  line.written_words = 0;
-  // DRAM stores whole sectors with their check bits, so a partly written one is read first.
-  const std::uint8_t partial = sectors & ~line.valid;
-  if (partial == 0) return write_to_dram(address, sectors, kernel, now);
-  send_to_dram(
-      {.address = address, .token = kBeforeWriteBack, .value = sectors, .sectors = partial, .kernel = kernel},
-      now);
-  line.valid |= partial;
-}
-
-void L2Slice::write_to_dram(std::uint64_t address, std::uint8_t sectors, std::uint8_t kernel, Time now) {
-  send_to_dram({.address = address, .kind = MessageKind::Write, .sectors = sectors, .kernel = kernel}, now);
-}
-
-void L2Slice::send_to_dram(Message request, Time now) {
-  ++(request.kind == MessageKind::Write ? dram_writes_ : dram_reads_);
-  request.at = now + topology_.slice_to_channel;
-  request.reply_to = id();
-  send(topology_.channel(topology_.dram_place(request.address).channel), request);
-}
-
-// Lone operands of one line follow each other twice as fast (validation/microbench/requests.cu).
-Time L2Slice::link_time(const Message& message) {
-  const bool follows = std::exchange(last_link_line_, message.address) == message.address;
-  return follows && message.has_one_operand ? link_flit_time_ / 2
-                                            : sector_count(message.sectors) * link_flit_time_;
-}
-
-Time L2Slice::occupy(Time now, Time duration, std::uint8_t kernel) {
-  ledger_[kernel][Counter::L2BusyTime] += duration;
-  return port_.reserve(now, duration);
-}
-
-bool L2Slice::is_from_own_gpc(const Message& request) const {
-  return topology_.is_gpc(request.reply_to) &&
-         topology_.partition_of_gpc(request.reply_to - topology_.gpc(0)) == partition_;
 }
 
 void L2Slice::count(const Message& request, unsigned hits) {
@@ -368,7 +299,7 @@ void L2Slice::count(const Message& request, unsigned hits) {
   const unsigned sectors = sector_count(request.sectors);
   counters[Counter::L2Sectors] += sectors;
   counters[Counter::L2Hits] += hits;
-  if (!is_from_own_gpc(request) || is_atomic(request)) return;
+  if (!port_.is_from_own_gpc(request) || is_atomic(request)) return;
   counters[request.kind == MessageKind::Write ? Counter::L2WriteSectors : Counter::L2ReadSectors] += sectors;
 }
 

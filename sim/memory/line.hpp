@@ -14,8 +14,10 @@ namespace warpsim::memory {
 using engine::Cycle;
 using engine::FetchSize;
 using engine::kNever;
+using engine::kNoPc;
 using engine::Message;
 using engine::MessageKind;
+using engine::Origin;
 using engine::Priority;
 using engine::Time;
 using engine::UnitId;
@@ -23,7 +25,9 @@ using engine::UnitId;
 inline constexpr unsigned kLineBytes = 128;
 inline constexpr unsigned kSectorBytes = 32;
 inline constexpr unsigned kWordBytes = 4;
+inline constexpr std::uint8_t kAllSectors = 0xf;
 
+/// The population count of a four-bit mask, from a table that has a hexadecimal digit for each mask.
 constexpr unsigned sector_count(unsigned sectors) { return 0x4332322132212110ULL >> (4 * sectors) & 0xf; }
 
 /// The words that `bytes` from `address` take of their line, which they may not leave.
@@ -38,7 +42,8 @@ constexpr std::uint8_t touched_sectors(std::uint32_t words) {
          ((words & 0xff000000) != 0 ? 8 : 0);
 }
 
-constexpr std::uint8_t whole_sectors(std::uint32_t words) { return touched_sectors(~words) ^ 0xf; }
+/// The sectors all of whose words are in the mask.
+constexpr std::uint8_t whole_sectors(std::uint32_t words) { return touched_sectors(~words) ^ kAllSectors; }
 
 /// The largest that is no more than `bytes`, or the smallest.
 constexpr FetchSize fetch_size_of(std::uint64_t bytes) {
@@ -50,10 +55,31 @@ constexpr bool is_atomic(const Message& request) {
 }
 
 constexpr bool is_hint(const Message& request) {
-  return request.kind >= MessageKind::Fetch && request.kind <= MessageKind::Discard;
+  return request.kind == MessageKind::Fetch || request.kind == MessageKind::Demote ||
+         request.kind == MessageKind::Discard;
 }
 
-/// The 32-byte flits of a request on its way to L2.
+/// Whether it is answered by an Acknowledge, without data.
+constexpr bool is_write(const Message& request) {
+  return request.kind == MessageKind::Write || request.kind == MessageKind::Reduce;
+}
+
+/// Whether it looks up its line in L2.
+constexpr bool is_line_request(const Message& message) {
+  return message.kind == MessageKind::Read || message.kind == MessageKind::Prefetch ||
+         message.kind == MessageKind::Write || is_atomic(message) || is_hint(message);
+}
+
+constexpr bool is_sync(const Message& request) {
+  return request.kind == MessageKind::Signal || request.kind == MessageKind::Watch;
+}
+
+/// A Signal or Watch has the address of a byte, and any other request that of a line.
+constexpr std::uint64_t line_of(const Message& request) {
+  return is_sync(request) ? request.address / kLineBytes : request.address;
+}
+
+/// The 32-byte flits of a request to L2.
 constexpr unsigned request_flits(const Message& request) {
   const unsigned sectors = sector_count(request.sectors);
   // Parts of sectors need a flit for their mask of bytes.
@@ -68,6 +94,7 @@ inline double evenly_spread(unsigned number) {
   return 2 * std::fmod(number * std::numbers::phi + 0.5, 1) - 1;
 }
 
+/// A hash, which is the same on every run and host.
 constexpr std::uint32_t scramble(std::uint64_t value) {
   value *= 0x9e3779b97f4a7c15;
   return static_cast<std::uint32_t>((value ^ value >> 29) * 0xbf58476d1ce4e5b9 >> 32);

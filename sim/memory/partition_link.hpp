@@ -2,6 +2,7 @@
 
 #include "sim/config/config.hpp"
 #include "sim/engine/engine.hpp"
+#include "sim/memory/address_decoder.hpp"
 #include "sim/memory/topology.hpp"
 
 namespace warpsim::memory {
@@ -10,14 +11,16 @@ namespace warpsim::memory {
 /// whole link, but together they get no more than all the links carry.
 class PartitionLink : public engine::Unit {
  public:
-  PartitionLink(const config::Crossbar& config, const Topology& topology)
+  PartitionLink(const config::Crossbar& config, const Topology& topology, const AddressDecoder& decoder)
       : topology_(topology),
+        decoder_(decoder),
         flit_time_(engine::transfer_time(kSectorBytes, config.partition_width, topology.l2_period)) {}
 
  private:
   Time run_until(Time end) override;
 
   const Topology& topology_;
+  const AddressDecoder& decoder_;
   Time flit_time_;
   engine::Port port_;
 };

@@ -1,39 +1,56 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
+#include <cstdint>
 #include <vector>
 
-#include "sim/memory/line.hpp"
+#include "sim/memory/sm_port.hpp"
 
 namespace warpsim::memory {
 
-/// Holds the latest writes of partial sectors, oldest first, so that later writes to their lines can join
-/// them.
+/// The L1's write-through path. It holds writes of partial sectors for a while, so that later writes to their
+/// lines can combine with them, and counts the writes that L2 has yet to acknowledge.
 class WriteBuffer {
  public:
-  bool empty() const { return writes_.empty(); }
-  std::size_t size() const { return writes_.size(); }
-  /// When the oldest must leave.
-  Time deadline() const { return writes_.empty() ? kNever : writes_.front().at; }
+  WriteBuffer(const config::L1& config, SmPort& port) : config_(config), port_(port) {}
 
-  /// `write.at` is its deadline.
-  void add(const Message& write) { writes_.push_back(write); }
+  void retune(Time period) { combining_time_ = config_.combining_time * period; }
 
-  Message* find(std::uint64_t line, std::uint8_t kernel) {
-    const auto found = std::ranges::find_if(
-        writes_, [&](const Message& write) { return write.address == line && write.kernel == kernel; });
-    return found == writes_.end() ? nullptr : &*found;
+  bool has_room() const {
+    return outstanding_ < config_.max_writes && outstanding_sectors_ < config_.max_write_sectors;
+  }
+  unsigned outstanding() const { return outstanding_; }
+  bool has_outstanding(unsigned kernel) const { return outstanding_by_kernel_[kernel] != 0; }
+  /// Writes are numbered as they come, and an Acknowledge's token is that number.
+  std::uint32_t next_number() const { return next_number_; }
+
+  /// Takes a Write or Reduce, whose `value` marks its words.
+  void add(Message write, bool may_combine, Time now);
+  void acknowledge(const Message& write) {
+    --outstanding_;
+    --outstanding_by_kernel_[write.kernel];
+    outstanding_sectors_ -= sector_count(write.sectors);
   }
 
-  Message take(const Message& write) {
-    const Message taken = write;
-    writes_.erase(writes_.begin() + (&write - writes_.data()));
-    return taken;
+  /// When the oldest write that it holds must leave, or kNever.
+  Time deadline() const { return held_.empty() ? kNever : held_.front().at; }
+  /// Sends the writes that it holds whose deadlines are no later than `until`.
+  void flush(Time until, Time now) {
+    while (!held_.empty() && deadline() <= until) release(held_.begin(), now);
   }
-  Message take_oldest() { return take(writes_.front()); }
 
  private:
-  std::vector<Message> writes_;
+  void release(std::vector<Message>::iterator write, Time now);
+  void transmit(const Message& write, Time now);
+
+  const config::L1& config_;
+  SmPort& port_;
+  std::vector<Message> held_;  // oldest first; `at` is here the deadline of each
+  Time combining_time_ = 0;
+  unsigned outstanding_ = 0;
+  unsigned outstanding_sectors_ = 0;  // of the writes that have left
+  std::uint32_t next_number_ = 0;
+  std::array<std::uint32_t, metrics::kMaxConcurrentKernels> outstanding_by_kernel_{};
 };
 
 }  // namespace warpsim::memory

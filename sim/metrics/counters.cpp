@@ -2,8 +2,46 @@
 
 #include <algorithm>
 #include <functional>
+#include <stdexcept>
 
 namespace warpsim::metrics {
+namespace {
+
+std::vector<CounterInfo>& policy_counters() {
+  static std::vector<CounterInfo> by_number;
+  return by_number;
+}
+
+}  // namespace
+
+PolicyCounter::PolicyCounter(std::string_view name, std::string_view unit, std::string_view meaning)
+    : number_(all().size()) {
+  const auto is_taken = [&](const auto& entry) { return entry.first == name; };
+  if (std::ranges::count(all(), name, &CounterInfo::name) != 0 ||
+      std::ranges::any_of(Counters{}.by_name(), is_taken))
+    throw std::logic_error("two counters are named " + std::string(name));
+  policy_counters().push_back({name, unit, meaning});
+}
+
+const std::vector<CounterInfo>& PolicyCounter::all() { return policy_counters(); }
+
+std::uint64_t& Counters::operator[](const PolicyCounter& counter) {
+  of_policies.resize(PolicyCounter::all().size());
+  std::optional<std::uint64_t>& count = of_policies[counter.number()];
+  return count ? *count : count.emplace(0);
+}
+
+std::vector<std::pair<std::string, std::uint64_t>> Counters::by_name() const {
+  std::vector<std::pair<std::string, std::uint64_t>> counts;
+  counts.reserve(events.size() + pipe_cycles.size() + of_policies.size());
+  for (std::size_t i = 0; i < kCounters.size(); ++i) counts.emplace_back(kCounters[i].name, events[i]);
+  for (std::size_t i = 0; i < kPipeGroupNames.size(); ++i)
+    counts.emplace_back(std::string(kPipeGroupNames[i]) + "_pipe_cycles", pipe_cycles[i]);
+  for (std::size_t i = 0; i < of_policies.size(); ++i) {
+    if (const auto& count = of_policies[i]) counts.emplace_back(PolicyCounter::all()[i].name, *count);
+  }
+  return counts;
+}
 
 Counters& Counters::operator+=(const Counters& other) {
   const auto add = [](auto& sums, const auto& more) {
@@ -12,6 +50,10 @@ Counters& Counters::operator+=(const Counters& other) {
   add(events, other.events);
   add(warp_cycles, other.warp_cycles);
   add(pipe_cycles, other.pipe_cycles);
+  of_policies.resize(std::max(of_policies.size(), other.of_policies.size()));
+  for (std::size_t i = 0; i < other.of_policies.size(); ++i) {
+    if (const auto& more = other.of_policies[i]) of_policies[i] = of_policies[i].value_or(0) + *more;
+  }
   return *this;
 }
 

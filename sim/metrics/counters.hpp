@@ -1,10 +1,13 @@
-// What the units count. sim/metrics/derive.cpp turns these into Nsight Compute's metrics.
+// What the units count. counters.def and stalls.def, beside this file, declare each count.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <mutex>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace warpsim::metrics {
@@ -30,65 +33,56 @@ inline constexpr std::array kStalls{
 enum class PipeGroup : std::uint8_t { Fma, Alu, Fp16, Fp64, Xu, Uniform, Cbu, Adu, Lsu, Tensor, None };
 inline constexpr unsigned kPipeGroups = static_cast<unsigned>(PipeGroup::None) + 1;
 
+/// By PipeGroup, without None.
+inline constexpr std::array<std::string_view, kPipeGroups - 1> kPipeGroupNames{
+    "fma", "alu", "fp16", "fp64", "xu", "uniform", "cbu", "adu", "lsu", "tensor"};
+
 enum class Counter : std::uint8_t {
-  Instructions,    // issued by warps
-  ActiveLanes,     // summed over those
-  ExecutedLanes,   // whose guard held too
-  Fp32Operations,  // a multiply-add is two
-  Fp16Operations,
-  Fp64Operations,
-  MmaFloatOperations,
-  MmaIntegerOperations,
-  Branches,
-  DivergentBranches,
-  SmActiveCycles,       // with a warp resident
-  LongestSmCycles,      // the most of those in one SM
-  SubCoreActiveCycles,  // the same for each sub-core
-  WarpResidentCycles,   // counted apart from the stall reasons, which must add up to it
-  GlobalLoadRequests,   // warp instructions
-  GlobalLoadSectors,
-  GlobalLoadHits,  // sectors
-  GlobalStoreRequests,
-  GlobalStoreSectors,
-  ExcessSectors,  // of those loads and stores, beyond what the same bytes would take side by side
-  GlobalAtomicRequests,
-  SharedAtomicRequests,
-  L1Sectors,  // of every kind of access
-  L1Hits,
-  L1BusyCycles,         // of the tags or the data banks
-  SharedLoadPasses,     // over the banks
-  SharedLoadConflicts,  // passes beyond the least that the width needs
-  SharedStorePasses,
-  SharedStoreConflicts,
-  TmaBusyCycles,
-  TmaLoadSectors,  // of global memory
-  TmaStoreSectors,
-  SmRequestTime,  // that the SMs' ports to the crossbar were busy
-  GpcRequestTime,
-  GpcReplyTime,
-  L2Sectors,  // from SMs and from other partitions
-  L2Hits,
-  L2ReadSectors,  // from SMs only
-  L2WriteSectors,
-  L2BusyTime,
-  BusiestSliceTime,  // the most of that in one slice
-  PcieUpTime,        // that kernels kept the link to the host busy
-  PcieDownTime,
-  DramReadSectors,
-  DramWriteSectors,
+#define WARPSIM_COUNTER(identifier, name, unit, meaning) identifier,
+#include "sim/metrics/counters.def"
+#undef WARPSIM_COUNTER
 };
-inline constexpr unsigned kCounters = static_cast<unsigned>(Counter::DramWriteSectors) + 1;
+
+struct CounterInfo {
+  std::string_view name, unit, meaning;
+};
+
+inline constexpr std::array kCounters{
+#define WARPSIM_COUNTER(identifier, name, unit, meaning) CounterInfo{name, unit, meaning},
+#include "sim/metrics/counters.def"
+#undef WARPSIM_COUNTER
+};
+
+/// A constant of this type, in a policy's file, declares a counter of the policy's own. A launch reports it
+/// if the policy has added to it, even if only 0.
+class PolicyCounter {
+ public:
+  /// The texts must be literals. Throws std::logic_error if another counter has that name.
+  PolicyCounter(std::string_view name, std::string_view unit, std::string_view meaning);
+
+  /// By number.
+  static const std::vector<CounterInfo>& all();
+  std::size_t number() const { return number_; }
+
+ private:
+  std::size_t number_;
+};
 
 struct Counters {
-  std::array<std::uint64_t, kCounters> events{};
+  std::array<std::uint64_t, kCounters.size()> events{};
   std::array<std::uint64_t, kStalls.size()> warp_cycles{};
-  std::array<std::uint64_t, kPipeGroups> pipe_cycles{};  // busy, summed over sub-cores
+  std::array<std::uint64_t, kPipeGroups> pipe_cycles{};   // busy, summed over sub-cores
+  std::vector<std::optional<std::uint64_t>> of_policies;  // by PolicyCounter, or empty
 
   std::uint64_t& operator[](Counter counter) { return events[static_cast<unsigned>(counter)]; }
   std::uint64_t operator[](Counter counter) const { return events[static_cast<unsigned>(counter)]; }
   std::uint64_t& operator[](Stall stall) { return warp_cycles[static_cast<unsigned>(stall)]; }
   std::uint64_t& operator[](PipeGroup pipe) { return pipe_cycles[static_cast<unsigned>(pipe)]; }
   std::uint64_t operator[](PipeGroup pipe) const { return pipe_cycles[static_cast<unsigned>(pipe)]; }
+  std::uint64_t& operator[](const PolicyCounter& counter);
+
+  /// Every count but the stall reasons, by its name in the JSON.
+  std::vector<std::pair<std::string, std::uint64_t>> by_name() const;
 
   Counters& operator+=(const Counters& other);
   bool operator==(const Counters&) const = default;

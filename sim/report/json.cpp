@@ -34,6 +34,8 @@ Json kernel_json(const metrics::KernelResult& kernel, const config::Config& conf
   Json operations;
   for (const ArithmeticKind& kind : kArithmeticKinds)
     operations[std::string(kind.key)] = kernel.counters[kind.counter];
+  Json counters;
+  for (const auto& [name, count] : kernel.counters.by_name()) counters[name] = count;
   Json result{{"launch", kernel.launch},
               {"name", kernel.name},
               {"sass_hash", kernel.sass_hash},
@@ -47,7 +49,8 @@ Json kernel_json(const metrics::KernelResult& kernel, const config::Config& conf
               {"notes", kernel.notes},
               {"warp_cycles", kernel.warp_cycles},
               {"operations", operations},
-              {"metrics", metrics}};
+              {"metrics", metrics},
+              {"counters", counters}};
   if (kernel.warm_seconds) result["warm_seconds"] = *kernel.warm_seconds;
   return result;
 }

@@ -20,14 +20,14 @@ void work_out(const trace::AccessView& view, unsigned bytes, memory::BankUse use
   const memory::WarpAccess access{view.shape->lanes,
                                   kOriginLine * memory::kLineBytes + view.base % memory::kLineBytes,
                                   view.shape->offsets, bytes};
-  cost.passes = memory::bank_passes(access, use, config.sm.shared.banks);
-  cost.passes.actual =
-      std::max<unsigned>(cost.passes.least, divide_up<unsigned>(cost.passes.actual, config.sm.shared.ports));
+  cost.wavefronts = memory::bank_wavefronts(access, use, config.sm.shared.banks);
+  cost.wavefronts.actual = std::max<unsigned>(
+      cost.wavefronts.least, divide_up<unsigned>(cost.wavefronts.actual, config.sm.shared.ports));
   cost.lines.clear();
   cost.sectors = 0;
   if (view.space == trace::Space::Shared) return;
   memory::coalesce(access, use == memory::BankUse::Serialise, cost.lines);
-  cost.tag_passes = memory::tag_passes(cost.lines, config.l1.tag_banks);
+  cost.tag_wavefronts = memory::tag_wavefronts(cost.lines, config.l1.tag_banks);
   for (memory::LineAccess& line : cost.lines) {
     line.line -= kOriginLine;
     cost.sectors += memory::sector_count(memory::touched_sectors(line.words));

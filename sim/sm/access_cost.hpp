@@ -10,12 +10,12 @@ namespace warpsim::sm {
 
 /// What one access asks of the banks and, unless it is to shared memory, of the L1.
 struct AccessCost {
-  memory::BankPasses passes;
-  unsigned sectors = 0, tag_passes = 0;
+  memory::Wavefronts wavefronts;
+  unsigned sectors = 0, tag_wavefronts = 0;
   std::vector<memory::LineAccess> lines;  // numbered from the line of the access's base
 };
 
-/// Remembered for the shapes that a trace lists. The result is valid until this thread's next call.
+/// Memoised for the shapes that a trace lists. The result is valid until this thread's next call.
 const AccessCost& access_cost(const RunningKernel& kernel, const trace::AccessView& access, unsigned bytes,
                               memory::BankUse use, const config::Config& config);
 

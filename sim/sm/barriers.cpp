@@ -1,23 +1,18 @@
 #include "sim/sm/barriers.hpp"
 
 namespace warpsim::sm {
-namespace {
-
-// BAR.SYNC.DEFER_BLOCKING stops its warp only after this long. The compiler fills the gap with arithmetic, or
-// gives it this stall count.
-constexpr Cycle kDeferredBlocking = 5;
-
-}  // namespace
 
 void Barriers::arrive(Warp& warp, std::uint32_t argument, bool waits, Cycle at, Cycle now) {
-  warp.barrier = argument % warp.block->barriers.size();
-  warp.block->barriers_in_use |= bit(warp.barrier);
-  NamedBarrier& barrier = warp.block->barriers[warp.barrier];
+  const unsigned number = argument % kNamedBarriers;
+  warp.block->barriers_in_use |= bit(number);
+  NamedBarrier& barrier = warp.block->barriers[number];
   barrier.expected = divide_up(argument >> 4, isa::kWarpSize);
   ++barrier.arrived;
   barrier.last_arrival = std::max(barrier.last_arrival, at);
   if (waits) {
-    WarpTable::hold(warp, metrics::Stall::Barrier, now + kDeferredBlocking);
+    // BAR.SYNC.DEFER_BLOCKING stops its warp only after a few cycles, which the compiler fills with
+    // arithmetic.
+    warp.hold.begin_at_barrier(number, now + deferral_);
     barrier.waiting.push_back(&warp);
   }
   release_if_full(barrier, *warp.block, now);
@@ -26,7 +21,7 @@ void Barriers::arrive(Warp& warp, std::uint32_t argument, bool waits, Cycle at, 
 void Barriers::finish(Warp& warp, Cycle now) {
   Block& block = *warp.block;
   // A warp whose last instruction is a barrier counts until that lets it go.
-  if (warp.is_at_barrier()) return;
+  if (warp.hold.is_at_named_barrier()) return;
   --block.running_warps;
   for (const unsigned number : SetBits(block.barriers_in_use))
     release_if_full(block.barriers[number], block, now);
@@ -42,7 +37,7 @@ void Barriers::release_if_full(NamedBarrier& barrier, const Block& block, Cycle 
   while (!barrier.waiting.empty()) {
     Warp& warp = *barrier.waiting.back();
     barrier.waiting.pop_back();
-    if (warp.next == nullptr) finish(warp, now);
+    if (warp.next() == nullptr) finish(warp, now);
   }
 }
 

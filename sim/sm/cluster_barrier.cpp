@@ -7,33 +7,36 @@ namespace {
 
 constexpr std::uint32_t kEveryPhase = ~0U;
 
+ClusterPhases::Member& cluster_member(const Warp& warp) {
+  return warp.block->cluster.members[warp.place.index_in_block];
+}
+
 bool may_pass(const Warp& warp) {
   const Block& block = *warp.block;
   return std::ranges::min(std::span(block.cluster.phases).first(block.kernel->cluster_blocks)) >=
-         warp.cluster_arrivals;
+         cluster_member(warp).phase;
 }
 
 }  // namespace
 
 void ClusterBarrier::arrive(Warp& warp, Cycle now) {
   // Diverged lanes arrive in several groups, which count as one.
-  if (std::exchange(warp.must_wait_for_cluster, true)) return;
+  if (std::exchange(cluster_member(warp).has_arrived, true)) return;
   ClusterPhases& cluster = warp.block->cluster;
-  if (std::exchange(warp.cluster_arrivals, cluster.own + 1) <= cluster.own) ++cluster.arrived;
+  if (std::exchange(cluster_member(warp).phase, cluster.own + 1) <= cluster.own) ++cluster.arrived;
   announce_if_full(*warp.block, now);
 }
 
 void ClusterBarrier::wait(Warp& warp, Cycle now) {
-  warp.must_wait_for_cluster = false;
+  cluster_member(warp).has_arrived = false;
   if (may_pass(warp)) return;
-  warp.barrier = kClusterBarrier;
-  WarpTable::hold(warp, metrics::Stall::Barrier, now);
+  warp.hold.begin_at_barrier(Hold::kClusterBarrier, now);
   warp.block->cluster.waiting.push_back(&warp);
 }
 
 void ClusterBarrier::leave(Warp& warp, Cycle now) {
   ClusterPhases& cluster = warp.block->cluster;
-  if (warp.cluster_arrivals > cluster.own) --cluster.arrived;
+  if (cluster_member(warp).phase > cluster.own) --cluster.arrived;
   announce_if_full(*warp.block, now);
 }
 

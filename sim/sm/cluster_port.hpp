@@ -20,6 +20,8 @@ class ClusterPort {
         sm_(sm),
         clock_(clock) {}
 
+  engine::UnitId sm() const { return sm_.id(); }
+
   /// Sends `bytes` of data, after all that is on the port already. Returns the cycle in which the last has
   /// left.
   Cycle send(engine::UnitId to, engine::Message message, unsigned bytes, Cycle now) {
@@ -42,7 +44,7 @@ class ClusterPort {
     }
   }
 
-  /// Keeps the port busy for data whose arrival nothing waits for but the signal behind it.
+  /// Keeps the port busy with `bytes` and sends no message, since only the signal behind them is waited for.
   Cycle occupy(unsigned bytes, Cycle now) {
     port_.reserve(clock_.time_of(now), bytes * clock_.period() / width_);
     return clock_.cycle_at(port_.free_at());
@@ -54,7 +56,8 @@ class ClusterPort {
   }
 
  private:
-  // Stands above the offset in a message's address. The command tells a late message from the next kernel's.
+  // A block's name takes the bits of a message's address above the offset. It includes the command, so that a
+  // late message is not taken for one to the next kernel.
   static std::uint64_t name(const RunningKernel& kernel, std::uint64_t block) {
     return (kernel.command * trace::kMaxBlocks + block) << trace::kSharedOffsetBits;
   }

@@ -19,7 +19,7 @@ class ConstantCaches {
         miss_latency_(config.miss_latency),
         memory_latency_(memory_latency) {}
 
-  void prefetch() const { operands_.prefetch(); }
+  void warm_host_cache() const { operands_.warm_host_cache(); }
 
   // When the constant at `address`, bank << 16 | offset, is in the cache.
   Cycle operand_ready_at(const RunningKernel& kernel, std::uint64_t address, Cycle now) {

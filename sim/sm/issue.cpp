@@ -11,34 +11,20 @@ namespace {
 using metrics::Counter;
 using metrics::Stall;
 
-// MATCH goes round once for each distinct value.
-constexpr Cycle kMatchRoundLatency = 11;
-
-inline void hold_dispatch(SubCore& core, Warp& warp, Cycle now) {
-  const DecodedInstruction& instruction = *warp.next;
-  const unsigned owed = core.owed_dispatch_time + instruction.dispatch_time;
-  core.owed_dispatch_time = owed % kPartsOfCycle;
-  const Cycle overrun = instruction.fixed_latency ? core.registers.read(instruction, warp.slot, now) : 0;
-  Cycle held = std::max<Cycle>(overrun, owed / kPartsOfCycle);
-  if (core.sum_reads != 0) [[unlikely]]
-    held += WgmmaUnit::share_registers(core, warp, 1 + held);
-  if (held != 0) core.scheduler.hold_dispatch(now, now + 1 + held);
-}
-
 inline std::uint64_t global_sectors(const metrics::Counters& counters) {
   return counters[Counter::GlobalLoadSectors] + counters[Counter::GlobalStoreSectors];
 }
 
 inline void count_excess(const DecodedInstruction& instruction, isa::LaneMask executed, std::uint64_t sectors,
                          metrics::Counters& counters) {
-  const auto needed =
-      divide_up<std::uint64_t>(std::popcount(executed) * instruction.access_bytes, memory::kSectorBytes);
+  const auto needed = divide_up<std::uint64_t>(std::popcount(executed) * instruction.memory.access_bytes,
+                                               memory::kSectorBytes);
   counters[Counter::ExcessSectors] += sectors - std::min(sectors, needed);
 }
 
 void count_atomic(const DecodedInstruction& instruction, const trace::StepDetail& detail,
                   metrics::Counters& counters) {
-  if (instruction.is_mbarrier || detail.access_count == 0) return;
+  if (instruction.memory.is_mbarrier() || detail.access_count == 0) return;
   const bool is_shared = detail.access_slots[0].space == trace::Space::Shared;
   ++counters[is_shared ? Counter::SharedAtomicRequests : Counter::GlobalAtomicRequests];
 }
@@ -55,40 +41,49 @@ void Sm::run_sub_cores(Cycle now) {
   for (SubCore& core : table_.sub_cores()) {
     if (core.scheduler.wake() > now && !step_every_cycle_) continue;
     const unsigned slot = core.scheduler.select(now, core.warps);
-    if (slot != Scheduler::kNoSlot) issue(core, *core.warps[slot], now);
+    if (slot != WarpScheduler::kNoSlot) issue(core, *core.warps[slot], now);
     core.scheduler.plan(now);
   }
 }
 
+// Register bank conflicts, and instructions that take more than their one issue slot, hold the sub-core.
+inline void Sm::hold_dispatch(SubCore& core, Warp& warp, Cycle now) {
+  const DecodedInstruction& instruction = *warp.next();
+  const unsigned owed = core.owed_dispatch_time + instruction.dispatch_time;
+  core.owed_dispatch_time = owed % kPartsOfCycle;
+  const Cycle overrun = instruction.fixed_latency ? core.operands.read(instruction, warp.place.slot, now) : 0;
+  Cycle held = std::max<Cycle>(overrun, owed / kPartsOfCycle);
+  if (core.accumulator_reads != 0) [[unlikely]]
+    held += wgmma_.share_registers(core, warp, 1 + held);
+  if (held != 0) core.scheduler.hold_dispatch(now, now + 1 + held);
+}
+
 inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
-  const DecodedInstruction& instruction = *warp.next;
-  metrics::Counters& counters = *warp.counters;
+  const DecodedInstruction& instruction = *warp.next();
+  metrics::Counters& counters = warp.counters();
   if (profiler_) [[unlikely]]
     profiler_->issuing(core, warp, now);
-  if (now > warp.booked_until) {
-    core.scheduler.book_ready_cycles(now - warp.booked_until, instruction.throttle, now, counters);
+  if (now > warp.stalls.booked_until()) {
+    core.scheduler.book_ready_cycles(now - warp.stalls.booked_until(), instruction.throttle, now, counters);
   }
   warp.cursor.read(instruction.payload, detail_);
   ++counters[Counter::Instructions];
   counters[Counter::ActiveLanes] += std::popcount(warp.cursor.active());
   counters[Counter::ExecutedLanes] += std::popcount(detail_.executed);
-  ++counters[Stall::Selected];
-  counters[Stall::Wait] += instruction.stall - 1;
-  warp.issued_at = now;
-  warp.booked_until = now + instruction.stall;
+  warp.stalls.issue(now, instruction.stall);
 
   bool is_branch = false;
   hold_dispatch(core, warp, now);
-  if (instruction.action >= Action::Load) {
+  if (instruction.unit != ExecutionUnit::Pipe) {
     ++counters[metrics::PipeGroup::Lsu];
     const std::uint64_t sectors_before = global_sectors(counters);
-    load_store_.accept(warp, detail_, now);
+    memory_.accept(warp, detail_, now);
     if (const std::uint64_t sectors = global_sectors(counters) - sectors_before; sectors > 1)
       count_excess(instruction, detail_.executed, sectors, counters);
-    if (instruction.action == Action::Atomic || instruction.action == Action::Reduce) [[unlikely]]
+    if (is_atomic(instruction.action)) [[unlikely]]
       count_atomic(instruction, detail_, counters);
   } else {
-    const Work work = warp.work[warp.cursor.pc()];
+    const Work work = warp.buffer.work(warp.cursor.pc());
     counters[work.counter] += std::uint64_t{work.operations} * std::popcount(detail_.executed);
     is_branch = work.counter == Counter::Branches;
     execute(core, warp, now);
@@ -105,28 +100,28 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
 }
 
 inline void Sm::execute(SubCore& core, Warp& warp, Cycle now) {
-  const DecodedInstruction& instruction = *warp.next;
+  const DecodedInstruction& instruction = *warp.next();
   const Cycle start = instruction.action == Action::Compute
                           ? occupy_pipe(core, warp, instruction.interval, now)
                           : execute_special(core, warp, now);
-  // A stall count is safe only from the cycle in which the pipe takes the instruction.
+  // A stall count covers a fixed latency only from the cycle in which the pipe takes the instruction.
   if (instruction.fixed_latency && start > now)
-    WarpTable::stall(warp, instruction.throttle, start + instruction.stall);
+    warp.stalls.stall(instruction.throttle, start + instruction.stall);
 
-  if (instruction.write_counter != isa::kNoCounter) {
-    WarpTable::raise(warp, instruction.write_counter, false);
-    table_.lower(warp, instruction.write_counter, start + instruction.latency, now);
+  if (instruction.scoreboard.write_counter != isa::kNoCounter) {
+    warp.scoreboard.raise(instruction.scoreboard.write_counter, false);
+    table_.lower(warp, instruction.scoreboard.write_counter, start + instruction.latency, now);
   }
-  if (instruction.read_counter != isa::kNoCounter) {
+  if (instruction.scoreboard.read_counter != isa::kNoCounter) {
     const Cycle reading = std::min<Cycle>(config_.sm.load_store.source_latency, instruction.latency);
-    WarpTable::raise(warp, instruction.read_counter, false);
-    table_.lower(warp, instruction.read_counter, start + reading, now);
+    warp.scoreboard.raise(instruction.scoreboard.read_counter, false);
+    table_.lower(warp, instruction.scoreboard.read_counter, start + reading, now);
   }
 }
 
 // Returns the cycle in which the pipe takes the instruction.
 inline Cycle Sm::occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle now) {
-  const DecodedInstruction& instruction = *warp.next;
+  const DecodedInstruction& instruction = *warp.next();
   const Gate gate = instruction.gate;
   engine::Port& pipe = instruction.shared_pipe ? shared_pipes_[gate] : core.pipes[gate];
   Cycle start = pipe.reserve(now, duration);
@@ -134,10 +129,10 @@ inline Cycle Sm::occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle no
     constexpr Gate kFp32 = gate_of(isa::Pipe::Fp32);
     start = std::max(start, core.pipes[kFp32].reserve(start, share));
     core.scheduler.close(kFp32, now, start + share);
-    (*warp.counters)[metrics::PipeGroup::Fma] += share;
-    if (instruction.group != metrics::PipeGroup::Fma) (*warp.counters)[instruction.group] += duration;
+    warp.counters()[metrics::PipeGroup::Fma] += share;
+    if (instruction.group != metrics::PipeGroup::Fma) warp.counters()[instruction.group] += duration;
   } else {
-    (*warp.counters)[instruction.group] +=
+    warp.counters()[instruction.group] +=
         instruction.shared_pipe ? duration * config_.sm.scheduler.count : duration;
   }
   const Cycle reopens = start + duration - std::min<Cycle>(start + duration, instruction.queue_cycles);
@@ -149,15 +144,17 @@ inline Cycle Sm::occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle no
 
 // Returns the cycle from which the instruction's latency counts.
 Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
-  const DecodedInstruction& instruction = *warp.next;
+  const DecodedInstruction& instruction = *warp.next();
   if (instruction.action == Action::LoadConstant) return load_constant(core, warp, now);
   const std::uint32_t argument = warp.cursor.argument().value_or(instruction.argument);
   if (instruction.action == Action::Match) {
+    // MATCH takes a round for each distinct value.
     const Cycle rounds = std::clamp(argument, 1U, isa::kWarpSize);
-    return occupy_pipe(core, warp, instruction.interval * rounds, now) + (rounds - 1) * kMatchRoundLatency;
+    return occupy_pipe(core, warp, instruction.interval * rounds, now) +
+           (rounds - 1) * config_.sm.pipes.match_latency;
   }
 
-  if (instruction.action == Action::GroupProduct) {
+  if (instruction.action == Action::Wgmma) {
     if (detail_.executed != 0) wgmma_.issue(warp, now);
     return now;
   }
@@ -166,14 +163,14 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
   if (detail_.executed == 0) return start;
   switch (instruction.action) {
     case Action::Sleep:
-      WarpTable::stall(warp, Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
+      warp.stalls.stall(Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
       break;
     case Action::ReadCycles:
     case Action::ReadNanoseconds: read_clock(warp, argument, start); break;
     case Action::TriggerDependents: trigger_dependents(*warp.block, now); break;
     case Action::WaitForPrimaries: wait_for_primaries(warp, now); break;
-    case Action::BeginProducts: wgmma_.begin(warp, now); break;
-    case Action::WaitForGroups: WgmmaUnit::wait(warp, argument, now); break;
+    case Action::WgmmaArrive: wgmma_.arrive(warp, now); break;
+    case Action::WgmmaWait: WgmmaUnit::wait(warp, argument, now); break;
     case Action::ArriveInCluster: cluster_barrier_.arrive(warp, now); break;
     case Action::WaitForCluster: ClusterBarrier::wait(warp, now); break;
     default: barriers_.arrive(warp, argument, instruction.action == Action::Barrier, start, now);
@@ -183,14 +180,14 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
 
 // A loop that spins on a clock is one read, which waits until `wait` has passed since the warp's last.
 void Sm::read_clock(Warp& warp, std::uint32_t wait, Cycle now) {
-  const Cycle cycles = warp.next->action == Action::ReadCycles
+  const Cycle cycles = warp.next()->action == Action::ReadCycles
                            ? wait
                            : divide_up(engine::from_seconds(wait * 1e-9), clock_.period());
-  const Cycle at = std::max(now, std::max(warp.clock_read_at, warp.started_at) + cycles);
-  if (at > now) WarpTable::stall(warp, Stall::Sleeping, at + warp.next->stall);
+  const Cycle at = std::max(now, warp.clock_read_at + cycles);
+  if (at > now) warp.stalls.stall(Stall::Sleeping, at + warp.next()->stall);
   warp.clock_read_at = at;
-  if (auto* readings = warp.block->kernel->clock_readings) {
-    (*readings)[id()].push_back({warp.block->number, warp.index_in_block, warp.cursor.pc(), at,
+  if (auto* readings = warp.kernel().clock_readings) {
+    (*readings)[id()].push_back({warp.block->number, warp.place.index_in_block, warp.cursor.pc(), at,
                                  clock_.time_of(at) / engine::kTimePerNanosecond});
   }
 }
@@ -208,10 +205,10 @@ Cycle Sm::load_constant(SubCore& core, Warp& warp, Cycle now) {
     }
   }
   const Cycle rounds = std::max<Cycle>(1, end - addresses.begin());
-  const Cycle start = occupy_pipe(core, warp, warp.next->interval * rounds, now);
+  const Cycle start = occupy_pipe(core, warp, warp.next()->interval * rounds, now);
   Cycle ready = start;
   for (const std::uint64_t address : std::span(addresses.begin(), end)) {
-    ready = std::max(ready, table_.constants().load_ready_at(*warp.block->kernel, address, start));
+    ready = std::max(ready, table_.constants().load_ready_at(warp.kernel(), address, start));
   }
   return ready + (rounds - 1) * config_.sm.constant.replay_latency;
 }

@@ -1,120 +1,66 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <vector>
 
-#include "sim/engine/containers.hpp"
 #include "sim/memory/l1_cache.hpp"
-#include "sim/sm/shared_banks.hpp"
+#include "sim/sm/distributed_shared_memory.hpp"
+#include "sim/sm/fence_unit.hpp"
+#include "sim/sm/memory_queues.hpp"
 #include "sim/sm/tma_unit.hpp"
-#include "sim/sm/warp_table.hpp"
 
 namespace warpsim::sm {
 
-/// Takes memory instructions from each sub-core's two queues, in turn, through one pipeline that shared
-/// memory and the L1 have in common. It stops while the SM's port is backed up or a store cannot leave. While
-/// a load has no room for its misses, instructions for shared memory pass it.
+/// The one pipeline that shared memory and the L1 have in common. It takes an instruction from the queues,
+/// spends a cycle on each of its wavefronts, and sends its lines to the L1.
+///
+/// While a load waits for an MSHR, instructions for shared memory pass it. While a store cannot leave, or the
+/// SM's port to the crossbar is backed up, nothing does.
 class LoadStoreUnit {
  public:
-  LoadStoreUnit(const config::Config& config, const memory::Topology& topology, WarpTable& table,
-                engine::Unit& sm, const engine::Clock& clock, metrics::Ledger& ledger, ClusterPort& peers);
+  /// The units that it passes work on to.
+  struct Neighbours {
+    WarpTable& table;
+    MemoryOperations& operations;
+    SharedBanks& banks;
+    memory::L1Cache& l1;
+    DistributedSharedMemory& remote;
+    FenceUnit& fences;
+    TmaUnit& tma;
+    CompletionUnit& completion;
+  };
 
-  /// For a new kernel on an idle SM, whose clock is already set.
-  void configure(std::uint64_t carveout);
+  LoadStoreUnit(const config::Config& config, const engine::Clock& clock, const Neighbours& neighbours)
+      : config_(config), clock_(clock), to_(neighbours), queues_(config.sm) {}
 
-  /// The warp issues its next instruction, which is one for this unit.
-  void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
-  /// A Reply, Acknowledge or WatchEnded.
-  void receive(const engine::Message& message, Cycle now);
-  /// A PeerRead, PeerWrite, PeerReply or PeerFill.
-  void receive_from_peer(const engine::Message& message, Cycle now);
-  /// A PeerSignal or PeerWatch for `block`, which is null if it has left.
-  void receive_sync(const engine::Message& message, Block* block, Cycle now);
-
-  void prefetch_for(std::span<const engine::Message> messages);
-
-  SharedBanks& banks() { return banks_; }
-  Cycle wake() const { return wake_; }
+  /// Queues an operation that has just issued. Returns the earliest cycle in which it could start, or kNever.
+  Cycle accept(std::uint32_t number, Cycle now);
   void step(Cycle now);
-  bool is_at_rest() const { return l1_.is_at_rest(); }
-  bool has_writes_in_flight(unsigned kernel) const { return l1_.has_writes_in_flight(kernel); }
+  /// When it could next start an instruction, or kNever if that needs a reply first.
+  Cycle next_start() const {
+    if (queues_.empty() || is_stopped()) return kNever;
+    return std::max(queues_.first_free(!is_stalled()), free_at_);
+  }
+  /// Whether an instruction has lines left that the L1 could not take.
+  bool is_stalled() const { return stalled_ != kNoOperation; }
+
+  void warm_host_cache(std::uint32_t count) { queues_.warm_host_cache(to_.operations, count); }
 
  private:
-  struct Queued {
-    Cycle issued_at;
-    std::uint32_t operation;
-  };
-
-  struct SubCoreQueues {
-    engine::Fifo<Queued> shared, global;
-    Cycle free_at = 0;
-  };
-
-  struct Arrival {
-    Cycle at;
-    engine::Message reply;
-  };
-
-  struct Fence {
-    std::uint32_t operation, first_later_write, writes_left;
-  };
-
-  // sim/sm/load_store_requests.cpp: what an instruction asks for.
-  void describe(MemoryOperation& operation, const trace::StepDetail& detail);
-  void add_shared(MemoryOperation& operation, const trace::AccessView& access);
-  void add_global(MemoryOperation& operation, const trace::AccessView& access);
-  void split_by_destination(MemoryOperation& operation, const trace::StepDetail& detail);
-
-  // sim/sm/load_store_peers.cpp: distributed shared memory.
-  static bool add_peers(MemoryOperation& operation, const trace::AccessView& access);
-  void send_to_peers(std::uint32_t number, Cycle now);
-
-  bool is_stopped() const { return stalled_ != kNoOperation && operations_[stalled_].writes; }
+  bool is_stopped() const { return is_stalled() && to_.operations[stalled_].writes; }
   unsigned latency_of(const MemoryOperation& operation) const;
-  void start_next(Cycle now);
   void start(std::uint32_t number, Cycle now);
+  void time_in_pipeline(MemoryOperation& operation, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
   void read_line(MemoryOperation& operation, const memory::LineAccess& line,
-                 const memory::L1Cache::Client& client);
-  void await_earlier_writes(std::uint32_t number, Cycle now);
-  void all_sent(std::uint32_t number, Cycle now);
-  void step_tma(Cycle now);
-  void plan(Cycle now);
-  void acknowledge(const engine::Message& message, Cycle now);
-
-  // sim/sm/load_store_completion.cpp: waits, signals and results.
-  void begin_waits(std::uint32_t number, Cycle now);
-  void end_wait(std::uint32_t number, Cycle now);
-  void signal(std::uint32_t number, Cycle now);
-  void signal_shared(Block& block, std::uint64_t offset, Cycle now);
-  void end_shared_wait(SharedWaiter waiter, Cycle now);
-  void finish_part(std::uint32_t number, Cycle at, Cycle now);
-  void retire_copies(Warp& warp, Cycle now);
-  void complete(std::uint32_t number, Cycle now);
+                 const memory::Requester& requester);
 
   const config::Config& config_;
-  WarpTable& table_;
-  engine::Unit& sm_;
   const engine::Clock& clock_;
-  ClusterPort& peers_;
-  memory::L1Cache l1_;
-  Cycle fill_latency_ = 0;  // from a reply to its result
-  std::uint64_t first_local_warp_ = 0;
-
-  Cycle wake_ = kNever;
-  Cycle pipeline_free_at_ = 0;
-  SharedBanks banks_;
-  std::uint32_t stalled_ = kNoOperation;  // has lines left that the L1 cannot take yet
-  unsigned queued_ = 0;
-  std::vector<SubCoreQueues> queues_;
-  std::size_t last_served_;
-  MemoryOperations operations_;
-  engine::Port reply_port_;
-  Time reply_sector_time_ = 0;
-  engine::Fifo<Arrival> arrivals_;
-  std::vector<Fence> fences_;
-  bool has_unfenced_writes_ = false;
-  TmaUnit tma_;
+  Neighbours to_;
+  MemoryQueues queues_;
+  Cycle free_at_ = 0;
+  std::uint32_t stalled_ = kNoOperation;
 };
 
 }  // namespace warpsim::sm

@@ -1,9 +1,11 @@
-// A scheduling policy chooses among warps that could all issue. Each is one file in sim/sm/policies/.
+// A warp-scheduling policy chooses among warps that could all issue. Each is one file in sim/sm/policies/.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <string>
 
 #include "sim/sm/warp.hpp"
 #include "sim/support/bits.hpp"
@@ -13,7 +15,7 @@ namespace warpsim::sm {
 
 /// One scheduler's warps, by slot.
 struct WarpChoice {
-  std::uint64_t eligible;  // a mask with two bits or more
+  std::uint64_t eligible;  // a mask; for Policy::choose it has two bits or more
   std::uint64_t resident;  // a mask
   unsigned last;           // the slot that issued most recently
   bool can_continue;       // that warp is still there, and eligible
@@ -30,18 +32,23 @@ struct WarpChoice {
     return std::uint64_t{kernel(slot).command} << 32 | warps[slot]->block->number;
   }
   /// Since its last instruction.
-  Cycle cycles_stalled(unsigned slot) const { return now - std::min(now, warps[slot]->issued_at); }
+  Cycle cycles_stalled(unsigned slot) const { return now - std::min(now, warps[slot]->stalls.issued_at()); }
   /// For how long an eligible warp has been ready, but kept from issuing.
-  Cycle cycles_held_up(unsigned slot) const { return now - std::min(now, warps[slot]->booked_until); }
+  Cycle cycles_held_up(unsigned slot) const {
+    return now - std::min(now, warps[slot]->stalls.booked_until());
+  }
   /// Whether it waits for memory or other warps, or has finished.
   bool is_blocked(unsigned slot) const { return warps[slot]->state != WarpState::Scheduled; }
 
-  // These two are for eligible slots only.
-  const DecodedInstruction& next_instruction(unsigned slot) const { return *warps[slot]->next; }
+  /// Of the warp's kernel, for a policy's own counts.
+  metrics::Counters& counters(unsigned slot) const { return warps[slot]->counters(); }
+
+  // These three are for eligible slots only.
+  /// The index of its next instruction in its kernel.
+  std::uint32_t pc(unsigned slot) const { return warps[slot]->cursor.pc(); }
+  const DecodedInstruction& next_instruction(unsigned slot) const { return *warps[slot]->next(); }
   /// The fewest instructions before one that reads global or local memory, up to 255.
-  unsigned distance_to_load(unsigned slot) const {
-    return kernel(slot).code->distances_to_load[warps[slot]->cursor.pc()];
-  }
+  unsigned distance_to_load(unsigned slot) const { return kernel(slot).code->distances_to_load[pc(slot)]; }
 
   /// The eligible slot for which `rank` is least; of equals, the lowest.
   template <class Rank>
@@ -63,7 +70,7 @@ struct WarpChoice {
   }
 
  private:
-  const RunningKernel& kernel(unsigned slot) const { return *warps[slot]->block->kernel; }
+  const RunningKernel& kernel(unsigned slot) const { return warps[slot]->kernel(); }
 };
 
 /// Each scheduler has its own, which may keep state. It is not asked when only one warp is eligible.
@@ -74,11 +81,53 @@ class Policy {
   virtual unsigned choose(const WarpChoice& choice) = 0;
 };
 
+/// What has happened in the L1 to one of a scheduler's resident warps.
+struct L1Event {
+  enum Kind : std::uint8_t {
+    Hit,       // a load found all that it needs of a line, or found the misses for it outstanding
+    Miss,      // a load had to send for some of a line
+    Eviction,  // a line that the warp brought in has made room for another
+  };
+
+  Kind kind;
+  unsigned slot;
+  std::uint64_t line;  // the address over 128
+  std::uint32_t pc;    // of the load, or of the access that caused the eviction
+  Cycle now;
+  metrics::Counters& counters;  // of the warp's kernel, for a policy's own counts
+};
+
+/// A policy that also watches the L1, and may leave issue slots unused. Only a policy of this kind pays for
+/// that in the speed of replay.
+class CacheAwarePolicy : public Policy {
+ public:
+  virtual void observe(const L1Event& /*event*/) {}
+  /// Returns a mask of slots that may not issue in this cycle, which then counts for them as not_selected. It
+  /// is asked before `choose`, in every cycle in which any warp is eligible.
+  virtual std::uint64_t hold_back(const WarpChoice& /*choice*/) { return 0; }
+};
+
 using Policies = Registry<Policy, config::Scheduler>;
+
+/// A constant of this type gives a policy a second name, which lists of all policies leave out.
+struct PolicyAlias {
+  PolicyAlias(const std::string& alias, const std::string& name) { names()[alias] = name; }
+
+  static const std::string& resolve(const std::string& name) {
+    const auto found = names().find(name);
+    return found == names().end() ? name : found->second;
+  }
+
+ private:
+  static std::map<std::string, std::string>& names() {
+    static std::map<std::string, std::string> by_alias;
+    return by_alias;
+  }
+};
 
 /// Throws InputError for an unknown name.
 inline std::unique_ptr<Policy> make_policy(const config::Scheduler& scheduler) {
-  return Policies::make("sm.scheduler.policy", scheduler.policy, scheduler);
+  return Policies::make("sm.scheduler.policy", PolicyAlias::resolve(scheduler.policy), scheduler);
 }
 
 }  // namespace warpsim::sm

@@ -23,8 +23,8 @@ metrics::Counters& Profiler::enter() {
 }
 
 void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask executed) {
-  if (warp.block->kernel->profile == nullptr) return;
-  auto& tally = static_cast<Tally&>(*warp.counters);
+  if (warp.kernel().profile == nullptr) return;
+  auto& tally = static_cast<Tally&>(warp.counters());
   // Only this step has shown whether the one before diverged.
   if (gain(tally[Counter::DivergentBranches], tally.credited.divergent_branches) != 0)
     ++pending(warp, tally.pc).divergent_branches;
@@ -32,7 +32,7 @@ void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
   const std::uint64_t sectors =
       gain(tally[Counter::GlobalLoadSectors] + tally[Counter::GlobalStoreSectors], tally.credited.sectors);
   // The stall count is already booked, but those cycles are spent before the next instruction.
-  const unsigned waiting = warp.next->stall - 1;
+  const unsigned waiting = warp.next()->stall - 1;
   tally[metrics::Stall::Wait] -= waiting;
   InstructionCounts& counts = pending(warp, tally.pc);
   ++counts.executions;
@@ -44,12 +44,13 @@ void Profiler::issued(const SubCore& core, const Warp& warp, isa::LaneMask execu
                                 tally.credited.bank_conflicts);
   credit_stalls(tally, counts);
   tally[metrics::Stall::Wait] += waiting;
-  if (warp.block->kernel->recording != nullptr) recorder_.issued(core, warp, executed, sectors);
+  if (warp.kernel().recording != nullptr) recorder_.issued(core, warp, executed, sectors);
 }
 
 void Profiler::leave(Warp& warp, metrics::Counters& kernel) {
-  if (warp.block->kernel->recording != nullptr) recorder_.leave(warp);
-  auto& tally = static_cast<Tally&>(*std::exchange(warp.counters, &kernel));
+  if (warp.kernel().recording != nullptr) recorder_.leave(warp);
+  auto& tally = static_cast<Tally&>(warp.counters());
+  warp.stalls.redirect(kernel);
   credit_stalls(tally, pending(warp, tally.pc));
   if (warp.block->resident_warps == 1) hand_in();
   kernel += tally;
@@ -58,7 +59,7 @@ void Profiler::leave(Warp& warp, metrics::Counters& kernel) {
 
 InstructionCounts& Profiler::pending(const Warp& warp, std::uint32_t pc) {
   constexpr std::size_t kMostPending = 2048;
-  metrics::CodeProfile* profile = warp.block->kernel->profile;
+  metrics::CodeProfile* profile = warp.kernel().profile;
   if (profile != profile_ || pending_.size() == kMostPending) hand_in();
   profile_ = profile;
   if (pc >= places_.size()) places_.resize(pc + 1);

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/engine/host_cache.hpp"
 #include "sim/engine/time.hpp"
-#include "sim/support/prefetch.hpp"
 
 namespace warpsim::sm {
 
@@ -15,9 +15,9 @@ class ReadOnlyCache {
   explicit ReadOnlyCache(std::uint64_t lines)
       : sets_(static_cast<std::uint32_t>(std::max<std::uint64_t>(1, lines / kWays))) {}
 
-  /// Only a small cache is worth it.
-  void prefetch() const {
-    warpsim::prefetch(entries_.data(), std::min<std::size_t>(entries_.size(), 32) * sizeof(Entry));
+  /// Only the start of a large cache is worth it.
+  void warm_host_cache() const {
+    engine::warm_host_cache(entries_.data(), std::min<std::size_t>(entries_.size(), 32) * sizeof(Entry));
   }
 
   /// When `line` is ready. If it is absent, `miss()` says when.

@@ -18,12 +18,12 @@ constexpr Stall kReadyStalls[] = {Stall::Selected,         Stall::NotSelected, S
 }  // namespace
 
 bool Recorder::follows(const Warp& warp) const {
-  const metrics::Recording* recording = warp.block->kernel->recording;
+  const metrics::Recording* recording = warp.kernel().recording;
   return recording != nullptr && recording->window.sm == sm_;
 }
 
 metrics::Recording::Part& Recorder::part(const Warp& warp) const {
-  const RunningKernel& kernel = *warp.block->kernel;
+  const RunningKernel& kernel = warp.kernel();
   metrics::Recording::Part& part = kernel.recording->sms[sm_];
   if (!part.origin) {
     // The clock may have changed its rate since, so this can lie before its cycle 0, and wrap.
@@ -36,7 +36,7 @@ Cycle Recorder::launch_start(const Warp& warp) const { return part(warp).origin.
 
 // In the launch's cycles.
 std::pair<Cycle, Cycle> Recorder::window(const Warp& warp) const {
-  const metrics::Window& wanted = warp.block->kernel->recording->window;
+  const metrics::Window& wanted = warp.kernel().recording->window;
   const Cycle from = wanted.from.value_or(part(warp).first_issue.value_or(0));
   return {from, from + wanted.cycles};
 }
@@ -51,17 +51,19 @@ void Recorder::log_state(const Warp& warp, Log& log, Stall state, Cycle until) c
 
 Recorder::Log& Recorder::log_booked_cycles(const Warp& warp) {
   Log& log = logs_.try_emplace(&warp, Log{.until = warp.started_at}).first->second;
-  if (log.until >= warp.booked_until) return log;
+  if (log.until >= warp.stalls.booked_until()) return log;
   metrics::Counters gained;
   Cycle explained = 0;
   for (std::size_t i = 0; i < log.seen.size(); ++i) {
     if (std::ranges::count(kReadyStalls, static_cast<Stall>(i)) != 0) continue;
-    explained += gained.warp_cycles[i] = warp.counters->warp_cycles[i] - log.seen[i];
+    explained += gained.warp_cycles[i] = warp.counters().warp_cycles[i] - log.seen[i];
   }
-  log.seen = warp.counters->warp_cycles;
-  const Cycle unexplained = warp.booked_until - std::min(warp.booked_until, log.until + explained);
+  log.seen = warp.counters().warp_cycles;
+  const Cycle unexplained =
+      warp.stalls.booked_until() - std::min(warp.stalls.booked_until(), log.until + explained);
   const auto spend = [&](Stall reason) {
-    log_state(warp, log, reason, std::min(warp.booked_until, log.until + std::exchange(gained[reason], 0)));
+    log_state(warp, log, reason,
+              std::min(warp.stalls.booked_until(), log.until + std::exchange(gained[reason], 0)));
   };
   spend(Stall::Wait);
   // Its last instruction waited so long in front of its pipe.
@@ -77,7 +79,7 @@ void Recorder::log_ready_cycles(const SubCore& core, const Warp& warp, Cycle unt
   const auto spend = [&](Stall reason, Cycle end) {
     log_state(warp, log, reason, std::clamp(end, log.until, std::max(until, log.until)));
   };
-  spend(warp.next->throttle, core.scheduler.gate_opens_at(warp.next->gate));
+  spend(warp.next()->throttle, core.scheduler.gate_opens_at(warp.next()->gate));
   spend(Stall::DispatchStall, core.scheduler.dispatch_opens_at());
   spend(Stall::NotSelected, until);
 }
@@ -87,32 +89,32 @@ void Recorder::issuing(const SubCore& core, const Warp& warp, Cycle now) {
   is_followed_ = true;
   for (const unsigned slot : SetBits(core.scheduler.occupied())) {
     const Warp& other = *core.warps[slot];
-    if (other.state != WarpState::Scheduled || other.booked_until > now || !follows(other)) continue;
+    if (other.state != WarpState::Scheduled || other.stalls.booked_until() > now || !follows(other)) continue;
     if (!part(other).first_issue) part(other).first_issue = now - launch_start(other);
     log_ready_cycles(core, other, &other == &warp ? now : now + 1);
   }
-  if (follows(warp)) pipe_cycles_before_ = (*warp.counters)[warp.next->group];
+  if (follows(warp)) pipe_cycles_before_ = warp.counters()[warp.next()->group];
 }
 
 void Recorder::issued(const SubCore& core, const Warp& warp, isa::LaneMask executed, std::uint64_t sectors) {
-  const Cycle now = warp.issued_at, origin = launch_start(warp);
+  const Cycle now = warp.stalls.issued_at(), origin = launch_start(warp);
   metrics::Activity::Bin& bin = part(warp).activity.at(now - origin);
   ++bin.instructions;
   bin.sectors += sectors;
   if (!follows(warp)) return;
 
-  const DecodedInstruction& instruction = *warp.next;
+  const DecodedInstruction& instruction = *warp.next();
   Log& log = logs_.at(&warp);
   log_state(warp, log, Stall::Selected, now + 1);
   log.last_throttle = instruction.throttle;
   if (now - origin >= window(warp).second && !log.timeline.next_pc) log.timeline.next_pc = warp.cursor.pc();
   metrics::Issue issue{now - origin, warp.cursor.pc(), warp.cursor.active(), executed, instruction.group};
-  if (instruction.action == Action::GroupProduct && executed != 0) {
-    log.issued_products.push_back(issue);
-    return match_products(warp, log);
+  if (instruction.action == Action::Wgmma && executed != 0) {
+    log.issued_mmas.push_back(issue);
+    return match_mmas(warp, log);
   }
 
-  Cycle busy = (*warp.counters)[instruction.group] - pipe_cycles_before_, done = 0;
+  Cycle busy = warp.counters()[instruction.group] - pipe_cycles_before_, done = 0;
   if (instruction.shared_pipe) {
     busy /= schedulers_;
     done = shared_pipes_[instruction.gate].free_at();
@@ -131,32 +133,33 @@ void Recorder::keep(const Warp& warp, Log& log, const metrics::Issue& issue) con
     log.timeline.issues.push_back(issue);
 }
 
-void Recorder::product_started(const Warp& warp, Cycle start, Cycle cycles) {
+void Recorder::mma_started(const Warp& warp, Cycle start, Cycle cycles) {
   if (!follows(warp)) return;
   Log& log = logs_.at(&warp);
-  log.started_products.emplace_back(start - launch_start(warp), cycles);
-  match_products(warp, log);
+  log.started_mmas.emplace_back(start - launch_start(warp), cycles);
+  match_mmas(warp, log);
 }
 
-void Recorder::match_products(const Warp& warp, Log& log) const {
-  if (log.issued_products.empty() || log.started_products.empty()) return;
-  metrics::Issue issue = log.issued_products.front();
+void Recorder::match_mmas(const Warp& warp, Log& log) const {
+  if (log.issued_mmas.empty() || log.started_mmas.empty()) return;
+  metrics::Issue issue = log.issued_mmas.front();
   issue.pipe = metrics::PipeGroup::Tensor;
-  issue.queued = log.started_products.front().first - issue.cycle;
-  issue.busy = log.started_products.front().second;
+  issue.queued = log.started_mmas.front().first - issue.cycle;
+  issue.busy = log.started_mmas.front().second;
   keep(warp, log, issue);
-  log.issued_products.pop_front();
-  log.started_products.pop_front();
+  log.issued_mmas.pop_front();
+  log.started_mmas.pop_front();
 }
 
 void Recorder::leave(const Warp& warp) {
   metrics::Recording::Part& own = part(warp);
   const Block& block = *warp.block;
-  const Cycle start = warp.started_at - launch_start(warp), end = warp.booked_until - launch_start(warp);
+  const Cycle start = warp.started_at - launch_start(warp),
+              end = warp.stalls.booked_until() - launch_start(warp);
   own.activity.add_warp(start, end);
   own.end = std::max(own.end, end);
   if (block.number < metrics::Timeline::kMostBlocks) {
-    if (warp.index_in_block == 0) block_starts_[&block] = start;
+    if (warp.place.index_in_block == 0) block_starts_[&block] = start;
     if (block.resident_warps == 1) own.blocks.push_back({block.number, sm_, block_starts_[&block], end});
   }
   if (!follows(warp)) return;
@@ -167,8 +170,8 @@ void Recorder::leave(const Warp& warp) {
   std::ranges::sort(timeline.issues, {}, &metrics::Issue::cycle);
   logs_.erase(&warp);
   if (timeline.states.empty()) return;
-  own.warps.push_back({block.number, warp.index_in_block, warp.sub_core, warp.slot, start, end,
-                       std::max(start, window(warp).first), std::move(timeline.states),
+  own.warps.push_back({block.number, warp.place.index_in_block, warp.place.sub_core, warp.place.slot, start,
+                       end, std::max(start, window(warp).first), std::move(timeline.states),
                        std::move(timeline.issues), timeline.next_pc});
 }
 

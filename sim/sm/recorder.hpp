@@ -20,8 +20,8 @@ class Recorder {
 
   /// `warp`, of any kernel, has been selected, and its instruction has changed nothing yet.
   void issuing(const SubCore& core, const Warp& warp, Cycle now);
-  /// The oldest of the warp's wgmma products that had yet to start takes the Tensor Cores.
-  void product_started(const Warp& warp, Cycle start, Cycle cycles);
+  /// The oldest of the warp's wgmmas that had yet to start takes the Tensor Cores.
+  void mma_started(const Warp& warp, Cycle start, Cycle cycles);
   // These two are for warps of recorded kernels.
   void issued(const SubCore& core, const Warp& warp, isa::LaneMask executed, std::uint64_t sectors);
   void leave(const Warp& warp);
@@ -32,9 +32,9 @@ class Recorder {
     metrics::WarpTimeline timeline;
     Cycle until = 0;  // every earlier cycle has its state
     decltype(metrics::Counters::warp_cycles) seen{};
-    // Of wgmma: a product starts after its issue, or while the last of its warps issues it.
-    std::deque<metrics::Issue> issued_products;
-    std::deque<std::pair<Cycle, Cycle>> started_products;  // in the launch's cycles, and for how many
+    // A wgmma starts after its issue, or while the last of its warps issues it.
+    std::deque<metrics::Issue> issued_mmas;
+    std::deque<std::pair<Cycle, Cycle>> started_mmas;  // in the launch's cycles, and for how many
     metrics::Stall last_throttle = metrics::Stall::MathPipeThrottle;
   };
 
@@ -46,7 +46,7 @@ class Recorder {
   void log_state(const Warp& warp, Log& log, metrics::Stall state, Cycle until) const;
   void log_ready_cycles(const SubCore& core, const Warp& warp, Cycle until);
   void keep(const Warp& warp, Log& log, const metrics::Issue& issue) const;
-  void match_products(const Warp& warp, Log& log) const;
+  void match_mmas(const Warp& warp, Log& log) const;
 
   unsigned sm_, schedulers_;
   const engine::Clock& clock_;

@@ -10,24 +10,25 @@ namespace warpsim::sm {
 /// validation/microbench/overlap.cu shows how they share.
 class SharedBanks {
  public:
-  /// Returns the cycle in which an access that is ready at `now` has its first pass.
-  Cycle access(Cycle now, Cycle passes) {
-    const Cycle waiting = port_.reserve(now, passes) - now;
+  explicit SharedBanks(const config::Wgmma& config) : priority_(config.shared_priority) {}
+
+  /// Returns the cycle in which an access that is ready at `now` has its first wavefront.
+  Cycle access(Cycle now, Cycle wavefronts) {
+    const Cycle waiting = port_.reserve(now, wavefronts) - now;
     return now + waiting - std::min(waiting, gaps_);
   }
 
-  /// Returns the cycles that the reads take of a product whose arithmetic takes `interval`.
-  Cycle read_operands(Cycle now, Cycle passes, Cycle interval) {
-    gaps_ = (interval - std::min(interval, passes)) / 2;
-    const Cycle waiting = port_.reserve(now, passes) - now;
-    return waiting - std::min(waiting, kPriority) + passes;
+  /// Returns how many cycles a wgmma takes to read its operands. Its arithmetic takes `interval`.
+  Cycle read_operands(Cycle now, Cycle wavefronts, Cycle interval) {
+    gaps_ = (interval - std::min(interval, wavefronts)) / 2;
+    const Cycle waiting = port_.reserve(now, wavefronts) - now;
+    return waiting - std::min(waiting, priority_) + wavefronts;
   }
 
  private:
-  static constexpr Cycle kPriority = 48;  // passes of other accesses that a product can go ahead of
-
+  Cycle priority_;  // wavefronts of other accesses that a wgmma can go ahead of
   engine::Port port_;
-  Cycle gaps_ = 0;  // that the latest product leaves among its reads
+  Cycle gaps_ = 0;  // that the latest wgmma leaves among its reads
 };
 
 }  // namespace warpsim::sm

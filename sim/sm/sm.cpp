@@ -7,7 +7,7 @@ namespace {
 
 using engine::MessageKind;
 
-constexpr unsigned kWorthPrefetching = 8;
+constexpr unsigned kVisitsWorthWarming = 8;
 
 // From an SM to idle DRAM and back.
 Cycle memory_latency(const memory::Topology& topology) {
@@ -28,15 +28,16 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       clock_(topology.sm_period),
       ledger_(totals),
       table_(config.sm, memory_latency(topology)),
-      barriers_(table_, config.sm.barrier_latency),
+      barriers_(table_, config.sm),
       peers_(config.gpc, topology, *this, clock_),
       cluster_barrier_(table_, peers_),
-      load_store_(config, topology, table_, *this, clock_, ledger_, peers_),
-      wgmma_(config.sm, table_, load_store_.banks(), profiler_) {}
+      l1_monitor_(L1Monitor::make(table_, clock_)),
+      memory_(config, topology, table_, *this, clock_, ledger_, peers_, l1_monitor_.get()),
+      wgmma_(config.sm, table_, memory_.banks(), profiler_) {}
 
 Time Sm::run_until(Time end) {
-  if (std::exchange(visits_, 0) >= kWorthPrefetching) prefetch_state();
-  load_store_.prefetch_for(inbox().untaken());
+  if (std::exchange(visits_, 0) >= kVisitsWorthWarming) warm_host_cache();
+  memory_.warm_host_cache_for(inbox().untaken());
   const Time arrival = inbox().next_arrival();
   message_cycle_ = arrival == kNever ? kNever : clock_.cycle_at(arrival);
   for (;;) {
@@ -52,18 +53,17 @@ Time Sm::run_until(Time end) {
 }
 
 // The other units have pushed this one out of the host's cache since its last window.
-void Sm::prefetch_state() {
-  prefetch(this, sizeof(*this));
-  for (const SubCore& core : table_.sub_cores()) core.prefetch();
-  for (const Warp& warp : table_.warps()) prefetch(&warp, Warp::kHotBytes);
-  table_.prefetch_caches();
-  prefetch(&ledger_[0], sizeof(metrics::Counters));
-  for (const Warp& warp : table_.warps()) prefetch(warp.cursor.next_bytes());
+void Sm::warm_host_cache() {
+  engine::warm_host_cache(this, sizeof(*this));
+  for (const SubCore& core : table_.sub_cores()) core.warm_host_cache();
+  for (const Warp& warp : table_.warps()) engine::warm_host_cache(&warp, Warp::kHotBytes);
+  table_.warm_host_cache();
+  engine::warm_host_cache(&ledger_[0], sizeof(metrics::Counters));
+  for (const Warp& warp : table_.warps()) engine::warm_host_cache(warp.cursor.next_bytes());
 }
 
 Cycle Sm::next_cycle() const {
-  return std::min(
-      {message_cycle_, table_.next_event(), load_store_.wake(), wgmma_.wake(), table_.next_issue()});
+  return std::min({message_cycle_, table_.next_event(), memory_.wake(), wgmma_.wake(), table_.next_issue()});
 }
 
 void Sm::run_cycle(Cycle now) {
@@ -75,7 +75,7 @@ void Sm::run_cycle(Cycle now) {
   while (table_.next_event() <= now) {
     if (Warp* leaving = table_.handle_event(now)) remove(*leaving, now);
   }
-  if (load_store_.wake() <= now || step_every_cycle_) load_store_.step(now);
+  if (memory_.wake() <= now || step_every_cycle_) memory_.step(now);
   if (wgmma_.wake() <= now) wgmma_.step(now);
   run_sub_cores(now);
 }
@@ -90,13 +90,13 @@ void Sm::receive(const engine::Message& message, Cycle now) {
     case MessageKind::PeerRead:
     case MessageKind::PeerWrite:
     case MessageKind::PeerFill:
-    case MessageKind::PeerReply: return load_store_.receive_from_peer(message, now);
+    case MessageKind::PeerReply: return memory_.receive_from_peer(message, now);
     case MessageKind::PeerSignal:
-    case MessageKind::PeerWatch: return load_store_.receive_sync(message, block_named_in(message), now);
+    case MessageKind::PeerWatch: return memory_.receive_sync(message, block_named_in(message), now);
     case MessageKind::ClusterArrive:
       if (Block* block = block_named_in(message)) cluster_barrier_.receive(*block, message, now);
       return;
-    default: load_store_.receive(message, now);
+    default: memory_.receive(message, now);
   }
   if (message.kind == MessageKind::Acknowledge) report_drained(now);
 }
@@ -114,7 +114,7 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
   if (is_idle) active_since_ = now;
   if (is_idle && is_new) {
     clock_.retune(now, kernel.period);
-    load_store_.configure(kernel.carveout);
+    memory_.configure(kernel.carveout);
   }
 
   if (kernel.profile != nullptr && !profiler_)
@@ -126,13 +126,13 @@ void Sm::start_block(const RunningKernel& kernel, std::uint32_t number, Cycle no
   block.number = number;
   block.has_triggered = false;
   if (kernel.code->has_cluster_barrier) block.cluster = {};
-  if (kernel.code->has_group_products) block.warpgroups = {};
+  if (kernel.code->has_wgmma) block.warpgroups = {};
   const unsigned warps = block.running_warps = block.resident_warps =
       divide_up(kernel.threads, isa::kWarpSize);
   for (unsigned index = 0; index < warps; ++index) {
     const Cycle start = warp_launches_.reserve(now, config_.sm.warp_launch_interval);
     metrics::Counters& counters = kernel.profile != nullptr ? profiler_->enter() : ledger_[kernel.slot];
-    if (table_.admit(block, index, counters, start, now).next == nullptr) --block.running_warps;
+    if (table_.admit(block, index, counters, start, now).next() == nullptr) --block.running_warps;
   }
 }
 
@@ -147,7 +147,7 @@ void Sm::remove(Warp& warp, Cycle now) {
   block.sync.clear();
   free_blocks_.push_back(&block);
   if (free_blocks_.size() == blocks_.size())
-    (*warp.counters)[metrics::Counter::SmActiveCycles] += now - active_since_;
+    warp.counters()[metrics::Counter::SmActiveCycles] += now - active_since_;
 
   const RunningKernel& kernel = *block.kernel;
   if (kernel.code->triggers_dependents) trigger_dependents(block, now);
@@ -165,16 +165,16 @@ void Sm::trigger_dependents(Block& block, Cycle now) {
 }
 
 void Sm::wait_for_primaries(Warp& warp, Cycle now) {
-  const RunningKernel& kernel = *warp.block->kernel;
+  const RunningKernel& kernel = warp.kernel();
   if (!kernel.overlaps_primaries || std::ranges::count(past_primaries_, kernel.command) != 0) return;
-  WarpTable::hold(warp, metrics::Stall::Sleeping, now);
+  warp.hold.begin(metrics::Stall::Sleeping, now);
   awaiting_primaries_.push_back(&warp);
 }
 
 void Sm::end_primaries(const engine::Message& message, Cycle now) {
   past_primaries_.push_back(message.token);
   std::erase_if(awaiting_primaries_, [&](Warp* warp) {
-    if (warp->block->kernel->command != message.token) return false;
+    if (warp->kernel().command != message.token) return false;
     table_.resume(*warp, now, now);
     return true;
   });
@@ -182,7 +182,7 @@ void Sm::end_primaries(const engine::Message& message, Cycle now) {
 
 void Sm::report_drained(Cycle now) {
   std::erase_if(undrained_, [&](const Undrained& undrained) {
-    if (load_store_.has_writes_in_flight(undrained.kernel)) return false;
+    if (memory_.has_outstanding_writes(undrained.kernel)) return false;
     tell_scheduler(MessageKind::BlocksDrained, undrained.command, undrained.blocks, now);
     return true;
   });
@@ -200,22 +200,23 @@ std::vector<std::string> Sm::describe_stuck_warps() const {
   std::vector<std::string> descriptions;
   for (const Warp& warp : table_.warps()) {
     if (warp.state == WarpState::Free) continue;
-    const trace::Kernel& source = *warp.block->kernel->source;
+    const trace::Kernel& source = *warp.kernel().source;
     const trace::SyncEvent& wait = warp.last_wait;
-    std::string text = fmt::format("block {} warp {} waits ", warp.block->number, warp.index_in_block);
-    if (warp.is_at_barrier()) {
-      const NamedBarrier& barrier = warp.block->barriers[warp.barrier];
-      text += fmt::format("at barrier {}, which {} of {} warps have reached", warp.barrier, barrier.arrived,
-                          barrier.expected != 0 ? barrier.expected : warp.block->running_warps);
-    } else if (warp.is_held_for(metrics::Stall::Barrier) && warp.barrier == kClusterBarrier) {
+    std::string text = fmt::format("block {} warp {} waits ", warp.block->number, warp.place.index_in_block);
+    if (warp.hold.is_at_named_barrier()) {
+      const NamedBarrier& barrier = warp.block->barriers[warp.hold.barrier()];
+      text +=
+          fmt::format("at barrier {}, which {} of {} warps have reached", warp.hold.barrier(),
+                      barrier.arrived, barrier.expected != 0 ? barrier.expected : warp.block->running_warps);
+    } else if (warp.hold.is_at_barrier() && warp.hold.barrier() == Hold::kClusterBarrier) {
       text += "at its cluster's barrier";
-    } else if (wait.count == 0 || warp.is_held_for(metrics::Stall::Barrier)) {
+    } else if (wait.count == 0 || warp.hold.is_at_barrier()) {
       text += "for a wgmma that not every warp of its warpgroup has issued";
     } else {
       text += fmt::format("for signal {} at {} address {:#x}", wait.count,
                           wait.space == trace::Space::Shared ? "shared" : "global", wait.address);
     }
-    if (warp.next != nullptr) {
+    if (warp.next() != nullptr) {
       const trace::CodeLine& line = source.code[warp.cursor.pc()];
       text += fmt::format(", before '{}'", line.sass);
       if (line.line != 0) text += fmt::format(" ({}:{})", source.files[line.file], line.line);

@@ -8,7 +8,8 @@
 #include "sim/engine/engine.hpp"
 #include "sim/sm/barriers.hpp"
 #include "sim/sm/cluster_barrier.hpp"
-#include "sim/sm/load_store_unit.hpp"
+#include "sim/sm/l1_monitor.hpp"
+#include "sim/sm/memory_pipeline.hpp"
 #include "sim/sm/profiler.hpp"
 #include "sim/sm/warp_table.hpp"
 #include "sim/sm/wgmma_unit.hpp"
@@ -24,19 +25,19 @@ class Sm : public engine::Unit {
   Sm(const config::Config& config, const memory::Topology& topology, const RunningKernels& kernels,
      metrics::Totals& totals, bool step_every_cycle);
 
-  bool is_at_rest() const { return load_store_.is_at_rest(); }
+  bool is_at_rest() const { return memory_.is_at_rest(); }
   /// What each warp that is still resident waits for, once nothing can happen any more.
   std::vector<std::string> describe_stuck_warps() const;
 
  private:
-  /// A kernel's blocks that have left, but whose writes may still be on their way.
+  /// A kernel's blocks that have left, but whose writes may still be outstanding.
   struct Undrained {
     std::uint8_t kernel;
     std::uint32_t command, blocks;
   };
 
   Time run_until(Time end) override;
-  void prefetch_state();
+  void warm_host_cache();
   void run_cycle(Cycle now);
   Cycle next_cycle() const;
   void receive(const engine::Message& message, Cycle now);
@@ -51,6 +52,7 @@ class Sm : public engine::Unit {
 
   // sim/sm/issue.cpp
   void run_sub_cores(Cycle now);
+  void hold_dispatch(SubCore& core, Warp& warp, Cycle now);
   void issue(SubCore& core, Warp& warp, Cycle now);
   void execute(SubCore& core, Warp& warp, Cycle now);
   Cycle occupy_pipe(SubCore& core, Warp& warp, Cycle duration, Cycle now);
@@ -72,7 +74,8 @@ class Sm : public engine::Unit {
   Barriers barriers_;
   ClusterPort peers_;
   ClusterBarrier cluster_barrier_;
-  LoadStoreUnit load_store_;
+  std::unique_ptr<L1Monitor> l1_monitor_;  // if the scheduling policy is cache-aware
+  MemoryPipeline memory_;
   WgmmaUnit wgmma_;
   std::array<engine::Port, isa::kPipes> shared_pipes_{};
   trace::StepDetail detail_;

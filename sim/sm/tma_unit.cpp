@@ -29,7 +29,7 @@ void TmaUnit::describe(MemoryOperation& operation, const trace::StepDetail& deta
   if (accesses.empty()) return;
   constexpr std::uint32_t kMostBytes = 1 << 24;
   const std::uint32_t bytes = std::min(cursor.argument().value_or(instruction.argument), kMostBytes);
-  if (instruction.has_map) {
+  if (instruction.tma.has_map) {
     operation.map_line = accesses[0].base / memory::kLineBytes;
     std::uint64_t inside = 0;
     for (const trace::Box& box : cursor.boxes()) {
@@ -80,9 +80,9 @@ bool TmaUnit::has_map(std::uint32_t number, Cycle now) {
       if (!l1_.can_read()) return false;
       if (maps_.size() == config_.maps) maps_.erase(maps_.begin());
       map = maps_.insert(maps_.end(), {line, number});
-      memory::L1Cache::Client reader = operation.client(number, clock_.time_of(now));
+      memory::Requester reader = operation.requester(number, clock_.time_of(now));
       reader.number |= kMapRead;
-      l1_.read_through(MessageKind::Read, {line, ~0U}, reader);
+      l1_.bypass(MessageKind::Read, {line, ~0U}, reader);
       ++operation.unfinished;
     }
     if (map->reader != kNoOperation && !operation.lines.empty()) return false;
@@ -102,14 +102,14 @@ bool TmaUnit::send_line(std::uint32_t number, Cycle now) {
   const Action action = operation.instruction->action;
   const memory::LineAccess& line = operation.lines[operation.next_line++];
   const std::uint8_t sectors = memory::touched_sectors(line.words);
-  metrics::Counters& counters = *operation.warp->counters;
-  const memory::L1Cache::Client client = operation.client_for(line.line, number, clock_.time_of(now));
+  metrics::Counters& counters = operation.warp->counters();
+  const memory::Requester requester = operation.requester_for(line.line, number, clock_.time_of(now));
   if (operation.writes) {
     counters[metrics::Counter::TmaStoreSectors] += memory::sector_count(sectors);
-    l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line, false, client);
+    l1_.write(action == Action::BulkReduce ? MessageKind::Reduce : MessageKind::Write, line, false,
+              requester);
   } else {
-    l1_.read_through(action == Action::BulkPrefetch ? MessageKind::Prefetch : MessageKind::Read, line,
-                     client);
+    l1_.bypass(action == Action::BulkPrefetch ? MessageKind::Prefetch : MessageKind::Read, line, requester);
     ++operation.unfinished;
     if (action == Action::BulkLoad) deliver(operation, sectors, now);
   }
@@ -125,14 +125,14 @@ void TmaUnit::deliver(const MemoryOperation& operation, std::uint8_t sectors, Cy
     peers_.send(*operation.warp->block, trace::remote_rank(event.address),
                 {.kind = MessageKind::PeerFill, .sectors = sectors}, 0, now);
   }
-  (*operation.warp->counters)[metrics::Counter::TmaLoadSectors] +=
+  operation.warp->counters()[metrics::Counter::TmaLoadSectors] +=
       std::max<std::size_t>(operation.sync.size(), 1) * memory::sector_count(sectors);
 }
 
 void TmaUnit::occupy(MemoryOperation& operation, Cycle now, Cycle until) {
   // Less than a cycle of writing may be left over.
   free_at_ = std::max(until + 1, clock_.cycle_at(intake_.free_at())) - 1;
-  (*operation.warp->counters)[metrics::Counter::TmaBusyCycles] += free_at_ - now;
+  operation.warp->counters()[metrics::Counter::TmaBusyCycles] += free_at_ - now;
 }
 
 }  // namespace warpsim::sm

@@ -10,10 +10,10 @@
 namespace warpsim::sm {
 
 /// The Tensor Memory Accelerator. It takes bulk and tensor copies in order, reads a tensor's map unless it
-/// has it, and sends a request for each line past the L1.
+/// has it, and sends a request for each line that bypasses the L1.
 class TmaUnit {
  public:
-  /// Marks the client of a read of a map.
+  /// Set in the requester's number for the read of a tensor map.
   static constexpr std::uint32_t kMapRead = 1U << 30;
 
   TmaUnit(const config::Tma& config, MemoryOperations& operations, memory::L1Cache& l1, ClusterPort& peers,
@@ -36,7 +36,7 @@ class TmaUnit {
   Cycle wake() const {
     return queue_.empty() || is_blocked_ ? kNever : std::max(free_at_, queue_.front().ready_at);
   }
-  /// Does one thing. Returns the operation if that was to let it go, with all its requests sent.
+  /// Takes the next step of the oldest copy. Returns that operation once all its requests are sent.
   std::uint32_t step(Cycle now);
 
  private:

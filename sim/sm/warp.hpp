@@ -1,102 +1,121 @@
+// A resident warp, and the small parts of it that each unit looks after.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <utility>
 
 #include "sim/engine/containers.hpp"
-#include "sim/engine/message.hpp"
-#include "sim/memory/sync_locations.hpp"
-#include "sim/metrics/code_profile.hpp"
-#include "sim/metrics/counters.hpp"
-#include "sim/metrics/timeline.hpp"
-#include "sim/sm/kernel_code.hpp"
-#include "sim/trace/clock_reading.hpp"
-#include "sim/trace/warp_cursor.hpp"
+#include "sim/sm/block.hpp"
+#include "sim/sm/scoreboard.hpp"
+#include "sim/sm/stall_account.hpp"
 
 namespace warpsim::sm {
 
-using engine::Cycle;
-using engine::kNever;
-using engine::Time;
+/// The decoded instruction that a warp issues next, and the line of code that it was fetched with.
+class InstructionBuffer {
+ public:
+  void open(const KernelCode& code) {
+    code_ = code.instructions.data();
+    work_ = code.work.data();
+  }
 
-/// A launch while it runs. The block scheduler makes it; SMs only read it.
-struct RunningKernel {
-  const trace::Kernel* source = nullptr;
-  const trace::Launch* launch = nullptr;
-  std::shared_ptr<const KernelCode> code;
-  std::unique_ptr<trace::LaunchTrace> trace;
-  std::uint64_t serial = 0;  // no other launch in this process has it
-  std::uint32_t code_number = 0;
-  std::uint32_t command = 0;
-  std::uint8_t slot = 0;  // among the kernels that run at once
-  unsigned threads = 0;
-  unsigned cluster_blocks = 1;
-  std::vector<engine::UnitId> sm_of_block;  // with clusters, of those that have been placed
-  std::uint64_t carveout = 0;
-  Time period = 0;                                              // of the SM clock
-  int priority = 0;                                             // of its stream; lower is more urgent
-  metrics::CodeProfile* profile = nullptr;                      // if the run asks for one
-  metrics::Recording* recording = nullptr;                      // likewise, and only with a profile
-  std::vector<trace::ClockReadings>* clock_readings = nullptr;  // by SM, if the run asks for them
-  Time started_at = 0;
-  bool overlaps_primaries = false;  // until a PrimariesEnded message
+  /// Null after the last instruction.
+  const DecodedInstruction* next() const { return next_; }
+  const Work& work(std::uint32_t pc) const { return work_[pc]; }
+  std::uint32_t pc_of(const DecodedInstruction& instruction) const {
+    return static_cast<std::uint32_t>(&instruction - code_);
+  }
+
+  void move_to(std::uint32_t pc) { next_ = code_ + pc; }
+  void close() { next_ = nullptr; }
+  bool holds_line(std::uint32_t line) const { return line == line_; }
+  void fill(std::uint32_t line) { line_ = line; }
+
+ private:
+  const DecodedInstruction* code_ = nullptr;
+  const DecodedInstruction* next_ = nullptr;
+  const Work* work_ = nullptr;
+  std::uint32_t line_ = 0;
 };
 
-struct Warp;
+/// Keeps a warp from issuing, whatever its next instruction is, until a barrier, a fence or the like lets it
+/// go.
+class Hold {
+ public:
+  /// Beside the numbers of the named barriers.
+  static constexpr unsigned kClusterBarrier = kNamedBarriers, kWgmmaBarrier = kNamedBarriers + 1;
 
-struct NamedBarrier {
-  unsigned arrived = 0;   // warps
-  unsigned expected = 0;  // 0 for all that still run
-  Cycle last_arrival = 0;
-  std::vector<Warp*> waiting;
+  /// Arithmetic that is ready before `from` may still issue.
+  void begin(metrics::Stall reason, Cycle from) {
+    is_on_ = true;
+    reason_ = reason;
+    from_ = from;
+    until_ = kNever;
+  }
+  void begin_at_barrier(unsigned barrier, Cycle from) {
+    barrier_ = static_cast<std::uint8_t>(barrier);
+    begin(metrics::Stall::Barrier, from);
+  }
+  void end_at(Cycle at) { until_ = at; }
+  /// Books what is left of a hold whose end is known, and takes it off.
+  void serve(StallAccount& stalls) {
+    stalls.stall(reason_, until_);
+    is_on_ = false;
+  }
+
+  bool is_on() const { return is_on_; }
+  bool stops(const DecodedInstruction* next, Cycle ready_at) const {
+    return is_on_ && (ready_at >= from_ || next == nullptr || next->action != Action::Compute);
+  }
+  bool has_known_end() const { return until_ != kNever; }
+  metrics::Stall reason() const { return reason_; }
+  bool is_at_barrier() const { return is_on_ && !has_known_end() && reason_ == metrics::Stall::Barrier; }
+  bool is_at_named_barrier() const { return is_at_barrier() && barrier_ < kNamedBarriers; }
+  unsigned barrier() const { return barrier_; }
+
+ private:
+  bool is_on_ = false;
+  metrics::Stall reason_ = metrics::Stall::Barrier;
+  std::uint8_t barrier_ = 0;
+  Cycle from_ = 0, until_ = 0;
 };
 
-/// Where a block's cluster stands at its barrier.
-struct ClusterPhases {
-  std::uint32_t own = 0;                                         // that all this block's warps have come to
-  unsigned arrived = 0;                                          // warps that have come to the next
-  std::array<std::uint32_t, trace::kMaxClusterBlocks> phases{};  // by rank, as far as news has come
-  std::vector<Warp*> waiting;
+/// A warp's memory instructions and wgmmas that have issued and not ended. It cannot leave before they have.
+class OutstandingOperations {
+ public:
+  void begin() { ++count_; }
+  void end(Cycle at) {
+    --count_;
+    done_at_ = std::max(done_at_, at);
+  }
+  bool any() const { return count_ != 0; }
+  Cycle done_at() const { return done_at_; }
+
+  /// Shared memory answers a warp in order. Returns when an access ends that would by itself end at `at`.
+  Cycle order_shared(Cycle at) { return shared_done_at_ = std::max(shared_done_at_, at); }
+  Cycle shared_done_at() const { return shared_done_at_; }
+
+ private:
+  unsigned count_ = 0;
+  Cycle done_at_ = 0, shared_done_at_ = 0;
 };
 
-/// Four warps that run wgmma together.
-struct Warpgroup {
-  static constexpr unsigned kWarps = 4;
+/// A warp's cp.async operations and their commits, which end in the order in which they issued.
+class AsyncCopies {
+ public:
+  void add(std::uint32_t operation) { operations_.push(operation); }
+  bool empty() const { return operations_.empty(); }
+  std::uint32_t oldest() const { return operations_.front(); }
+  /// Takes off the oldest, which would by itself end at `at`. Returns when it ends.
+  Cycle retire(Cycle at) {
+    operations_.pop();
+    return done_at_ = std::max(done_at_, at);
+  }
 
-  struct Member {
-    Warp* warp = nullptr;
-    std::uint32_t products = 0, commits = 0;  // issued
-    std::uint32_t awaited_commit = 0;         // counted from 1
-    std::uint16_t stall_after_wait = 0;
-  };
-
-  std::array<Member, kWarps> members;
-  std::uint32_t finished_commits = 0;
-  Cycle results_at = 0;  // of the last commit that finished
-};
-
-/// A memory operation, on this or another SM, that waits at a location in shared memory.
-struct SharedWaiter {
-  std::uint32_t operation;
-  engine::UnitId sm;
-};
-
-/// Warp::barrier of a warp that waits for its cluster, or for its warpgroup's products.
-inline constexpr unsigned kClusterBarrier = 16, kProductsBarrier = 17;
-
-struct Block {
-  const RunningKernel* kernel = nullptr;
-  std::uint32_t number = 0;
-  unsigned running_warps = 0;   // with instructions left
-  unsigned resident_warps = 0;  // draining ones too
-  std::uint16_t barriers_in_use = 0;
-  bool has_triggered = false;  // its dependent launches
-  std::array<NamedBarrier, 16> barriers;
-  memory::SyncLocations<SharedWaiter> sync;
-  ClusterPhases cluster;
-  std::array<Warpgroup, config::kMaxThreadsPerBlock / isa::kWarpSize / Warpgroup::kWarps> warpgroups;
+ private:
+  engine::Fifo<std::uint32_t> operations_;
+  Cycle done_at_ = 0;
 };
 
 enum class WarpState : std::uint8_t {
@@ -106,47 +125,37 @@ enum class WarpState : std::uint8_t {
   Finished,
 };
 
-/// One row of the warp table. Fields that every issue touches come first.
+/// Where a warp lives. It does not change while the warp is resident.
+struct WarpPlace {
+  std::uint16_t number = 0;  // in the SM
+  std::uint8_t sub_core = 0;
+  std::uint8_t slot = 0;  // in that sub-core's scheduler
+  std::uint8_t index_in_block = 0;
+};
+
+/// One row of the warp table. What every issue touches comes first, for the host's cache.
 struct alignas(64) Warp {
   static constexpr std::size_t kHotBytes = 320;
 
-  const DecodedInstruction* code = nullptr;
-  const DecodedInstruction* next = nullptr;  // null after the last instruction
-  const Work* work = nullptr;                // by PC
-  metrics::Counters* counters = nullptr;
-  Cycle booked_until = 0;  // every earlier cycle has its stall reason
-  Cycle issued_at = 0;     // its last instruction, or else when it started
-  std::uint32_t fetched_line = 0;
-  std::uint16_t number = 0;  // in the SM
-  std::uint8_t sub_core = 0, slot = 0;
+  InstructionBuffer buffer;
+  StallAccount stalls;
+  WarpPlace place;
   WarpState state = WarpState::Free;
   metrics::Stall blocked_on = metrics::Stall::Wait;
-  bool held = false;  // by a barrier or a fence, whatever the next instruction is
-  std::uint8_t limited_counters = 0;
-  std::uint8_t busy_counters = 0;  // raised, with no release time yet
-  std::uint8_t long_counters = 0;  // last raised by an access to global memory
-  std::array<std::uint32_t, isa::kDependenceCounters> counts{};
-  std::array<Cycle, isa::kDependenceCounters> released_at{};
+  Hold hold;
+  Scoreboard scoreboard;
   Block* block = nullptr;
-  unsigned operations = 0;  // in the load/store unit, or unfinished products
-  metrics::Stall held_for = metrics::Stall::Barrier;
-  std::uint8_t barrier = 0;  // that it last came to
-  Cycle held_from = 0, held_until = 0;
-  Cycle operations_done_at = 0;
-  Cycle shared_done_at = 0;  // shared memory answers a warp in order
+  OutstandingOperations outstanding;
   trace::WarpCursor cursor;
 
-  unsigned index_in_block = 0;
-  std::uint32_t cluster_arrivals = 0;
-  bool must_wait_for_cluster = false;  // before it can arrive again
+  AsyncCopies copies;
   Cycle started_at = 0;
-  Cycle clock_read_at = 0;  // the last time that it read a clock
-  Cycle copies_done_at = 0;
-  engine::Fifo<std::uint32_t> copies;  // asynchronous ones and their commits, oldest first
-  trace::SyncEvent last_wait;          // to explain a deadlock
+  Cycle clock_read_at = 0;     // when it last read a clock, or else when it started
+  trace::SyncEvent last_wait;  // to explain a deadlock
 
-  bool is_held_for(metrics::Stall reason) const { return held && held_until == kNever && held_for == reason; }
-  bool is_at_barrier() const { return is_held_for(metrics::Stall::Barrier) && barrier < kClusterBarrier; }
+  const DecodedInstruction* next() const { return buffer.next(); }
+  const RunningKernel& kernel() const { return *block->kernel; }
+  metrics::Counters& counters() const { return stalls.counters(); }
 };
 
 }  // namespace warpsim::sm

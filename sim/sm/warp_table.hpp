@@ -6,26 +6,27 @@
 
 #include "sim/config/config.hpp"
 #include "sim/sm/constant_caches.hpp"
-#include "sim/sm/fetch.hpp"
-#include "sim/sm/register_banks.hpp"
-#include "sim/sm/scheduler.hpp"
+#include "sim/sm/instruction_caches.hpp"
+#include "sim/sm/operand_collector.hpp"
 #include "sim/sm/warp.hpp"
+#include "sim/sm/warp_scheduler.hpp"
 
 namespace warpsim::sm {
 
+/// A quarter of an SM, with its own scheduler, registers and pipes.
 struct SubCore {
-  Scheduler scheduler;
-  RegisterBanks registers;
+  WarpScheduler scheduler;
+  OperandCollector operands;
   std::array<engine::Port, isa::kPipes> pipes{};
   Cycle active_since = 0;
   unsigned owed_dispatch_time = 0;  // less than a cycle
-  unsigned sum_reads = 0;  // cycles of the register banks that the running wgmma has yet to take from others
-  std::array<Warp*, Scheduler::kSlots> warps{};
+  unsigned accumulator_reads = 0;   // cycles of the register banks that the running wgmma has yet to take
+  std::array<Warp*, WarpScheduler::kSlots> warps{};
 
-  void prefetch() const {
-    scheduler.prefetch();
-    warpsim::prefetch(&registers,
-                      sizeof(registers) + sizeof(pipes) + sizeof(Cycle) * (2 + scheduler.resident()));
+  void warm_host_cache() const {
+    scheduler.warm_host_cache();
+    engine::warm_host_cache(&operands,
+                            sizeof(operands) + sizeof(pipes) + sizeof(Cycle) * (2 + scheduler.resident()));
   }
 };
 
@@ -40,48 +41,44 @@ class WarpTable {
   const std::vector<Warp>& warps() const { return warps_; }
   ConstantCaches& constants() { return constants_; }
 
-  void prefetch_caches() const {
-    fetch_.prefetch();
-    constants_.prefetch();
+  void warm_host_cache() const {
+    instructions_.warm_host_cache();
+    constants_.warm_host_cache();
   }
 
   /// Takes a free row in the sub-core with the fewest warps. The warp becomes resident at `start`.
   Warp& admit(Block& block, unsigned index, metrics::Counters& counters, Cycle start, Cycle now);
 
-  static void stall(Warp& warp, metrics::Stall reason, Cycle until) {
-    const Cycle end = std::max(until, warp.booked_until);
-    (*warp.counters)[reason] += end - warp.booked_until;
-    warp.booked_until = end;
-  }
-
   /// Moves to the warp's next instruction and fetches it. False if there is none.
   bool advance(Warp& warp, Cycle now) {
-    const DecodedInstruction& last = *warp.next;
+    const DecodedInstruction& last = *warp.next();
     const isa::LaneMask lanes_before = warp.cursor.active();
     if (!warp.cursor.advance()) {
-      warp.next = nullptr;
+      warp.buffer.close();
       return false;
     }
     const std::uint32_t pc = warp.cursor.pc();
-    warp.next = warp.code + pc;
-    const bool follows_on = warp.next == &last + 1;
-    if (last.may_jump) {
+    warp.buffer.move_to(pc);
+    const bool follows_on = warp.next() == &last + 1;
+    const bool may_jump = last.flow != ControlFlow::Straight;
+    if (may_jump) {
       const Cycle regrouping = warp.cursor.active() != lanes_before ? config_.divergence_latency : 0;
-      const Cycle passing = last.converges ? config_.convergence_latency : 0;
-      stall(warp, metrics::Stall::BranchResolving,
-            warp.booked_until + regrouping + (follows_on ? passing : last.latency));
+      const Cycle passing = last.flow == ControlFlow::Reconverges ? config_.convergence_latency : 0;
+      warp.stalls.stall_for(metrics::Stall::BranchResolving,
+                            regrouping + (follows_on ? passing : last.latency));
     }
-    const bool branched = last.may_jump && !follows_on;
-    if (branched || pc / Fetch::kInstructionsPerLine != warp.fetched_line)
+    const bool branched = may_jump && !follows_on;
+    if (branched || !warp.buffer.holds_line(pc / InstructionCaches::kInstructionsPerLine))
       fetch(warp, follows_on, branched, now);
     return true;
   }
 
   /// Schedules the warp if nothing that it waits for is still unknown, and blocks it otherwise.
   void prepare(Warp& warp, Cycle now) {
-    const DecodedInstruction* next = warp.next;
-    const bool is_plain = next != nullptr && !warp.held && next->wait_mask == 0 &&
-                          next->constant == kNoConstant && next->limited_counter == isa::kNoCounter;
+    const DecodedInstruction* next = warp.next();
+    const bool is_plain = next != nullptr && !warp.hold.is_on() && next->scoreboard.wait_mask == 0 &&
+                          next->constant == kNoConstant &&
+                          next->scoreboard.limited_counter == isa::kNoCounter;
     if (is_plain) {
       schedule(warp, now);
     } else {
@@ -89,40 +86,25 @@ class WarpTable {
     }
   }
 
-  /// Keeps the warp from issuing until `resume`, but for arithmetic that is ready before `from`.
-  static void hold(Warp& warp, metrics::Stall reason, Cycle from) {
-    warp.held = true;
-    warp.held_for = reason;
-    warp.held_from = from;
-    warp.held_until = kNever;
-  }
+  /// The warp's Hold ends at `at`.
   void resume(Warp& warp, Cycle at, Cycle now);
 
-  static void raise(Warp& warp, unsigned counter, bool is_long) {
-    if (counter == isa::kNoCounter) return;
-    ++warp.counts[counter];
-    warp.busy_counters |= bit(counter);
-    warp.long_counters |= is_long ? bit(counter) : 0;
-  }
-
-  /// A counter that was raised goes down at `at`.
+  /// A scoreboard counter that was raised goes down at `at`.
   void lower(Warp& warp, unsigned counter, Cycle at, Cycle now) {
     if (counter == isa::kNoCounter) return;
-    if ((warp.limited_counters & bit(counter)) != 0 && at > now) {
-      ++warp.operations;
-      events_.push({at, warp.number, static_cast<std::uint8_t>(counter)});
+    if (warp.scoreboard.is_limited(counter) && at > now) {
+      warp.outstanding.begin();
+      events_.push({at, warp.place.number, static_cast<std::uint8_t>(counter)});
       return;
     }
-    warp.released_at[counter] = std::max(warp.released_at[counter], at);
-    if (--warp.counts[counter] == 0) warp.busy_counters &= ~bit(counter);
-    const bool may_help = warp.counts[counter] == 0 || (warp.limited_counters & bit(counter)) != 0;
-    if (warp.state == WarpState::Blocked && may_help) retry(warp, now);
+    if (warp.scoreboard.lower(counter, at) && warp.state == WarpState::Blocked) retry(warp, now);
   }
 
-  /// One of the warp's `operations` ends at `at`.
+  /// One of the warp's outstanding operations ends at `at`.
   void end_operation(Warp& warp, Cycle at, Cycle now) {
-    warp.operations_done_at = std::max(warp.operations_done_at, at);
-    if (--warp.operations == 0 && warp.state == WarpState::Blocked && warp.next == nullptr) retry(warp, now);
+    warp.outstanding.end(at);
+    if (!warp.outstanding.any() && warp.state == WarpState::Blocked && warp.next() == nullptr)
+      retry(warp, now);
   }
 
   Cycle next_issue() const {
@@ -136,7 +118,7 @@ class WarpTable {
   Warp* handle_event(Cycle now);
 
  private:
-  /// A counter goes down or, with none, a warp leaves.
+  /// A scoreboard counter goes down or, with none, a warp leaves.
   struct Event {
     Cycle at;
     std::uint16_t warp;
@@ -147,9 +129,11 @@ class WarpTable {
 
   void schedule(Warp& warp, Cycle now) {
     warp.state = WarpState::Scheduled;
-    sub_cores_[warp.sub_core].scheduler.schedule(warp.slot, warp.next->gate, warp.booked_until, now);
+    sub_cores_[warp.place.sub_core].scheduler.schedule(warp.place.slot, warp.next()->gate,
+                                                       warp.stalls.booked_until(), now);
   }
 
+  Cycle fetch_line(Warp& warp, bool follows_on, Cycle asked);
   void fetch(Warp& warp, bool follows_on, bool branched, Cycle now);
   void prepare_with_waits(Warp& warp, Cycle now);
   void retry(Warp& warp, Cycle now);
@@ -159,7 +143,7 @@ class WarpTable {
   std::vector<SubCore> sub_cores_;
   std::vector<Warp> warps_;
   std::vector<std::uint16_t> free_rows_;
-  Fetch fetch_;
+  InstructionCaches instructions_;
   ConstantCaches constants_;
   std::priority_queue<Event, std::vector<Event>, std::greater<>> events_;
 };

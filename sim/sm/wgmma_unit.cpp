@@ -5,48 +5,43 @@
 namespace warpsim::sm {
 namespace {
 
-constexpr Gate kProductGate = gate_of(isa::Pipe::Tensor);
-
-// What an H200 shows in validation/microbench/wgmma.cu and overlap.cu.
-constexpr unsigned kWaitingProducts = 5;  // beyond those that the Tensor Cores hold
-constexpr Cycle kBeginLatency = 8;
-constexpr Cycle kLongestRegisterWait = 2;
+constexpr Gate kWgmmaGate = gate_of(isa::Pipe::Tensor);
 
 Warpgroup& group_of(const Warp& warp) {
-  return warp.block->warpgroups[warp.index_in_block / Warpgroup::kWarps];
+  return warp.block->warpgroups[warp.place.index_in_block / Warpgroup::kWarps];
 }
 
 Warpgroup::Member& member_of(const Warp& warp) {
-  return group_of(warp).members[warp.index_in_block % Warpgroup::kWarps];
+  return group_of(warp).members[warp.place.index_in_block % Warpgroup::kWarps];
 }
 
 // A block's last warpgroup may be short.
 std::span<Warpgroup::Member> members_with(const Warp& warp) {
-  const unsigned first = warp.index_in_block / Warpgroup::kWarps * Warpgroup::kWarps;
-  const unsigned warps = divide_up(warp.block->kernel->threads, isa::kWarpSize);
+  const unsigned first = warp.place.index_in_block / Warpgroup::kWarps * Warpgroup::kWarps;
+  const unsigned warps = divide_up(warp.kernel().threads, isa::kWarpSize);
   return std::span(group_of(warp).members).first(std::min(Warpgroup::kWarps, warps - first));
 }
 
 }  // namespace
 
-void WgmmaUnit::begin(Warp& warp, Cycle now) {
-  WarpTable::hold(warp, metrics::Stall::Gmma, kNever);
-  if (products_.size() <= config_.queue) return table_.resume(warp, now + kBeginLatency, now);
-  beginnings_.push({&warp, finished_ + products_.size() - config_.queue});
+void WgmmaUnit::arrive(Warp& warp, Cycle now) {
+  warp.hold.begin(metrics::Stall::Gmma, kNever);
+  if (mmas_.size() <= config_.queue) return table_.resume(warp, now + config_.arrive_latency, now);
+  arrivals_.push({&warp, finished_ + mmas_.size() - config_.queue});
 }
 
 void WgmmaUnit::issue(Warp& warp, Cycle now) {
   Warpgroup::Member& member = member_of(warp);
   member.warp = &warp;
-  ++member.products;
-  member.commits += warp.next->commits ? 1 : 0;
-  ++warp.operations;
-  const auto has_issued = [&](const Warpgroup::Member& other) { return other.products >= member.products; };
+  ++member.mmas;
+  member.commits += warp.next()->wgmma.commits ? 1 : 0;
+  warp.outstanding.begin();
+  const auto has_issued = [&](const Warpgroup::Member& other) { return other.mmas >= member.mmas; };
   if (!std::ranges::all_of(members_with(warp), has_issued)) return;
-  products_.push({&group_of(warp), warp.next});
-  if (products_.size() == 1) start(now);
+  mmas_.push({&group_of(warp), warp.next()});
+  if (mmas_.size() == 1) start(now);
   if (!is_full()) return;
-  for (SubCore& core : table_.sub_cores()) core.scheduler.close(kProductGate, now, kNever);
+  for (SubCore& core : table_.sub_cores()) core.scheduler.close(kWgmmaGate, now, kNever);
 }
 
 // Nsight Compute counts this wait as one at a barrier. The instruction's stall count runs only after it.
@@ -57,67 +52,65 @@ void WgmmaUnit::wait(Warp& warp, unsigned pending, Cycle now) {
   const std::uint32_t needed = member.commits - pending;
   if (needed > group.finished_commits) {
     member.awaited_commit = needed;
-    member.stall_after_wait = warp.next->stall;
-    warp.barrier = kProductsBarrier;
-    WarpTable::hold(warp, metrics::Stall::Barrier, now);
+    member.stall_after_wait = warp.next()->stall;
+    warp.hold.begin_at_barrier(Hold::kWgmmaBarrier, now);
   } else if (needed == group.finished_commits) {
-    WarpTable::stall(warp, metrics::Stall::Barrier, group.results_at + warp.next->stall);
+    warp.stalls.stall(metrics::Stall::Barrier, group.results_at + warp.next()->stall);
   }
 }
 
-// An instruction waits for the banks as long as it then uses them, and its stall count does not run
-// meanwhile.
-Cycle WgmmaUnit::share_registers(SubCore& core, Warp& warp, Cycle dispatch) {
-  const DecodedInstruction& instruction = *warp.next;
+// The running wgmma reads its accumulators between the reads of other instructions. Each of those waits for
+// as many cycles as it then uses the banks, and its stall count does not run meanwhile.
+Cycle WgmmaUnit::share_registers(SubCore& core, Warp& warp, Cycle dispatch) const {
+  const DecodedInstruction& instruction = *warp.next();
   const auto is_read = [](const SourceRead& source) { return source.count != 0; };
-  if (instruction.action == Action::GroupProduct || std::ranges::none_of(instruction.sources, is_read))
-    return 0;
-  const Cycle wanted = std::max(dispatch, std::min<Cycle>(instruction.stall, kLongestRegisterWait));
-  const Cycle delay = std::min<Cycle>(wanted, core.sum_reads);
-  core.sum_reads -= delay;
-  core.registers.give_way(std::min(delay, dispatch));
-  if (instruction.stall > dispatch) WarpTable::stall(warp, metrics::Stall::Wait, warp.booked_until + delay);
+  if (instruction.action == Action::Wgmma || std::ranges::none_of(instruction.sources, is_read)) return 0;
+  const Cycle wanted = std::max(dispatch, std::min<Cycle>(instruction.stall, config_.register_wait));
+  const Cycle delay = std::min<Cycle>(wanted, core.accumulator_reads);
+  core.accumulator_reads -= delay;
+  core.operands.give_way(std::min(delay, dispatch));
+  if (instruction.stall > dispatch) warp.stalls.stall_for(metrics::Stall::Wait, delay);
   return std::min(delay, dispatch);
 }
 
-bool WgmmaUnit::is_full() const { return products_.size() >= config_.queue + kWaitingProducts; }
+bool WgmmaUnit::is_full() const { return mmas_.size() >= config_.queue + config_.waiting; }
 
 void WgmmaUnit::start(Cycle now) {
-  const auto [group, instruction] = products_.front();
+  const auto [group, instruction] = mmas_.front();
   Cycle start = now;
   for (SubCore& core : table_.sub_cores()) {
-    start = std::max(start, core.pipes[kProductGate].reserve(now, instruction->interval));
-    core.sum_reads = instruction->sum_reads;
+    start = std::max(start, core.pipes[kWgmmaGate].reserve(now, instruction->interval));
+    core.accumulator_reads = instruction->wgmma.accumulator_reads;
   }
   if (profiler_) [[unlikely]] {
     for (const Warpgroup::Member& member : members_with(*group->members[0].warp))
-      profiler_->recorder().product_started(*member.warp, start, instruction->tensor_cycles);
+      profiler_->recorder().mma_started(*member.warp, start, instruction->wgmma.tensor_cycles);
   }
-  const Cycle passes = instruction->argument;
-  metrics::Counters& counters = *group->members[0].warp->counters;
-  counters[metrics::PipeGroup::Tensor] += instruction->tensor_cycles * table_.sub_cores().size();
-  counters[metrics::Counter::L1BusyCycles] += passes;
-  const Cycle reading = banks_.read_operands(start, passes, instruction->interval);
+  const Cycle wavefronts = instruction->argument;
+  metrics::Counters& counters = group->members[0].warp->counters();
+  counters[metrics::PipeGroup::Tensor] += instruction->wgmma.tensor_cycles * table_.sub_cores().size();
+  counters[metrics::Counter::L1BusyCycles] += wavefronts;
+  const Cycle reading = banks_.read_operands(start, wavefronts, instruction->interval);
   wake_ = start + std::max<Cycle>({instruction->interval, reading, 1});
   results_at_ = std::max(wake_, start + std::max<Cycle>(instruction->latency, reading) + config_.latency);
 }
 
 void WgmmaUnit::step(Cycle now) {
   const bool was_full = is_full();
-  finish(products_.pop(), now);
+  finish(mmas_.pop(), now);
   for (SubCore& core : table_.sub_cores()) {
-    core.sum_reads = 0;
-    if (was_full && !is_full()) core.scheduler.open(kProductGate, now);
+    core.accumulator_reads = 0;
+    if (was_full && !is_full()) core.scheduler.open(kWgmmaGate, now);
   }
-  for (++finished_; !beginnings_.empty() && beginnings_.front().after == finished_;)
-    table_.resume(*beginnings_.pop().warp, now, now);
+  for (++finished_; !arrivals_.empty() && arrivals_.front().after == finished_;)
+    table_.resume(*arrivals_.pop().warp, now, now);
   wake_ = kNever;
-  if (!products_.empty()) start(now);
+  if (!mmas_.empty()) start(now);
 }
 
-void WgmmaUnit::finish(const Product& product, Cycle now) {
-  Warpgroup& group = *product.group;
-  if (product.instruction->commits) {
+void WgmmaUnit::finish(const Mma& mma, Cycle now) {
+  Warpgroup& group = *mma.group;
+  if (mma.instruction->wgmma.commits) {
     ++group.finished_commits;
     group.results_at = results_at_;
   }

@@ -6,8 +6,8 @@
 
 namespace warpsim::sm {
 
-/// Runs the products of an SM's warpgroups, one at a time on all its Tensor Cores, while the warps go on.
-/// A product starts once all four warps have issued it. It goes before the warps' own instructions at the
+/// Runs the wgmmas of an SM's warpgroups, one at a time on all its Tensor Cores, while the warps go on.
+/// A wgmma starts once all four warps have issued it. It goes before the warps' own instructions at the
 /// banks of shared memory and of the registers.
 class WgmmaUnit {
  public:
@@ -15,39 +15,40 @@ class WgmmaUnit {
             const std::unique_ptr<Profiler>& profiler)
       : config_(config.wgmma), table_(table), banks_(banks), profiler_(profiler) {}
 
-  /// Keeps back the warp's next product until the Tensor Cores have taken in all that were issued before.
-  void begin(Warp& warp, Cycle now);
-  /// The warp's next instruction is a product.
+  /// WARPGROUP.ARRIVE: keeps back the warp's next wgmma until the Tensor Cores have taken in all that were
+  /// issued before.
+  void arrive(Warp& warp, Cycle now);
+  /// The warp's next instruction is a wgmma.
   void issue(Warp& warp, Cycle now);
   /// Holds the warp until at most `pending` of the groups that it has committed are unfinished.
   static void wait(Warp& warp, unsigned pending, Cycle now);
-  /// Delays a warp that issues beside a product. Returns what that adds to its `dispatch` cycles.
-  static Cycle share_registers(SubCore& core, Warp& warp, Cycle dispatch);
+  /// Delays a warp that issues beside a wgmma. Returns what that adds to its `dispatch` cycles.
+  Cycle share_registers(SubCore& core, Warp& warp, Cycle dispatch) const;
 
   Cycle wake() const { return wake_; }
   void step(Cycle now);
 
  private:
-  struct Product {
+  struct Mma {
     Warpgroup* group;
     const DecodedInstruction* instruction;
   };
 
-  struct Beginning {
+  struct Arrival {
     Warp* warp;
-    std::uint64_t after;  // so many of the SM's products
+    std::uint64_t after;  // it may go on once so many of the SM's wgmmas have ended
   };
 
   bool is_full() const;
   void start(Cycle now);
-  void finish(const Product& product, Cycle now);
+  void finish(const Mma& mma, Cycle now);
 
   const config::Wgmma& config_;
   WarpTable& table_;
   SharedBanks& banks_;
   const std::unique_ptr<Profiler>& profiler_;
-  engine::Fifo<Product> products_;  // the first is running
-  engine::Fifo<Beginning> beginnings_;
+  engine::Fifo<Mma> mmas_;  // the first is running
+  engine::Fifo<Arrival> arrivals_;
   std::uint64_t finished_ = 0;
   Cycle results_at_ = 0, wake_ = kNever;
 };

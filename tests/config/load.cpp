@@ -25,12 +25,25 @@ class Files {
 
 }  // namespace
 
-// A key that is added later needs a value for files like this one, which set every key of their day.
 TEST_CASE("A whole config as the first release wrote it still loads") {
   const Config config = load(WARPSIM_SOURCE_DIR "/tests/fixtures/config-v1.yaml");
   CHECK(config.sm.count == 132);
   CHECK(config.l2.size == 50 << 20);
   CHECK(config.sm.tma.present);
+  CHECK(config.tlb.miss_latency == load("h100").tlb.miss_latency);
+  CHECK_THAT(roundings(config).at(0), mentions("config-v1.yaml does not set") && mentions("preset h100"));
+}
+
+TEST_CASE_METHOD(Files, "A key that a file lacks comes from the preset of its architecture") {
+  for (const auto& [architecture, preset] :
+       {std::pair("80", "a100"), {"86", "rtx4090"}, {"89", "rtx4090"}, {"90", "h100"}}) {
+    const Config config = load(file("few.yaml", std::string("sm.count: 7\narchitecture: ") + architecture));
+    CHECK(config.sm.count == 7);
+    CHECK(config.l2.size == load(preset).l2.size);
+    CHECK(config.origins.at("l2.size") == load(preset).origins.at("l2.size"));
+    CHECK_THAT(config.notes.at(0), mentions(std::string("preset ") + preset));
+  }
+  refuses("architecture: 90\nlaunch.latency: 2x\n", "bad.yaml:2: launch.latency has no earlier value");
 }
 
 TEST_CASE("The presets have their data sheets' figures") {
@@ -52,7 +65,7 @@ TEST_CASE("Every number of every preset says where it comes from") {
       const std::string kind = origin.substr(0, origin.find(':'));
       CAPTURE(name, key);
       CHECK((kind == "specification" || kind == "microbenchmark" || kind == "measured" ||
-             kind == "compiler" || kind == "publication" || kind == "assumption"));
+             kind == "compiler" || kind == "publication" || kind == "fit" || kind == "assumption"));
     }
   }
 }

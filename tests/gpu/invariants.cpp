@@ -3,8 +3,8 @@
 #include <rapidcheck.h>
 
 #include "sim/config/parameters.hpp"
-#include "sim/gpu/placement_policy.hpp"
-#include "sim/sm/policy.hpp"
+#include "sim/config/policy_keys.hpp"
+#include "sim/support/error.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
 
@@ -100,12 +100,8 @@ Settings random_settings() {
       {"sm.tma.maps", {"1", "32"}},
       {"sm.wgmma.queue", {"1", "7"}},
       {"sm.scheduler.count", {"1", "3", "4"}},
-      {"sm.scheduler.policy", sm::Policies::names()},
       {"sm.scheduler.group_size", {"1", "3"}},
       {"sm.scheduler.priority_rule", {"block_order", "youngest"}},
-      {"launch.placement", gpu::PlacementPolicies::names()},
-      {"l1.replacement", {"lru", "fifo", "random"}},
-      {"l2.replacement", {"lru", "fifo", "random"}},
       {"sm.pipes.tensor.count", {"1", "4"}},
       {"sm.warp_launch_interval", {"0", "50"}},
       {"sm.registers.banks", {"1", "2"}},
@@ -137,6 +133,7 @@ Settings random_settings() {
   };
   Settings settings;
   for (const auto& [key, values] : choices) settings.push_back(key + "=" + one_of(values));
+  for (const auto& [key, names] : config::policy_keys()) settings.push_back(key + "=" + one_of(names()));
   return settings;
 }
 

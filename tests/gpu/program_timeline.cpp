@@ -19,7 +19,7 @@ class Host {
   Host(const std::string& kernels, const Settings& settings, gpu::Options options = {})
       : config_(round_config(settings)),
         options_(std::move(options)),
-        trace_(typed(kernels)),
+        trace_(write_typed(folder_, kernels)),
         timeline_(config_, options_, {}) {}
 
   std::uint32_t add(Command command, std::size_t kernel = 0) {
@@ -44,11 +44,6 @@ class Host {
   gpu::ProgramTimeline& timeline() { return timeline_; }
 
  private:
-  std::filesystem::path typed(const std::string& text) const {
-    write_file(folder_.path() / "typed.sass", text);
-    return folder_.path() / "typed.sass";
-  }
-
   TemporaryDirectory folder_;
   config::Config config_;
   gpu::Options options_;

@@ -5,9 +5,7 @@
 #include <set>
 
 #include "sim/config/parameters.hpp"
-#include "sim/gpu/placement_policy.hpp"
 #include "sim/gpu/streams.hpp"
-#include "sim/sm/policy.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 #include "tests/support/catch.hpp"
@@ -35,8 +33,6 @@ Times times_of(const metrics::RunResult& run) {
 }
 
 std::vector<std::string> other_values(config::Config config, const std::string& key) {
-  if (key == "sm.scheduler.policy") return sm::Policies::names();
-  if (key == "launch.placement") return gpu::PlacementPolicies::names();
   const config::Parameter parameter = find(config::parameters(config), key);
   if (!parameter.choices.empty()) return parameter.choices;
   if (std::holds_alternative<bool*>(parameter.field)) return {"true", "false"};

@@ -5,32 +5,17 @@
 #include <set>
 
 #include <fmt/core.h>
+#include "sim/memory/address_mapping.hpp"
 #include "sim/memory/coalescer.hpp"
-#include "sim/memory/topology.hpp"
 #include "sim/support/bits.hpp"
 
+#include "tests/memory/loads.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/typed.hpp"
 
 using namespace warpsim;
 using namespace warpsim::test;
 
 namespace {
-
-constexpr std::uint64_t kL1Hit = 30;
-constexpr std::uint64_t kL2Hit = 1 + (20 + 30) + 10 + (30 + 20) + kL1Hit;
-constexpr std::uint64_t kRowHit = kL2Hit + 100 + 4;
-constexpr std::uint64_t kRowClosed = kRowHit + 15;
-
-std::string load(const std::string& address, const std::string& form = "LDG.E") {
-  return form + " R0, [R2.64] ; address=" + address + "\nFADD R1, R0, R0\n";
-}
-
-// Of the second of two dependent loads.
-std::uint64_t latency_after(const std::string& first, const std::string& second,
-                            const Settings& settings = {}) {
-  return busy(first + second, settings) - busy(first, settings) - 1;
-}
 
 std::string stream(unsigned lines, const std::string& instruction) {
   return "warps 32\n" + repeat(lines / 32, instruction + " ; stall=1 address=4*thread+4096*i");
@@ -51,32 +36,6 @@ TEST_CASE("Each level adds its latency") {
   CHECK(latency_after(line, load("1024+4*lane"), {"dram.banks=1"}) == kRowClosed + 15);
 }
 
-TEST_CASE("A full set gives up the line that its replacement names") {
-  for (const std::string cache : {"l1", "l2"}) {
-    // One set of two lines in L1, or of 64 in each of eight slices of L2.
-    const Settings one_set{"sm.shared.size=1KiB", "l1.size=1280", "l1.ways=2",
-                           "l2.size=64KiB",       "l2.ways=64",   "l2.slices=8"};
-    const bool in_l1 = cache == "l1";
-    const auto misses = [&](const std::string& text, const std::string& replacement) {
-      Settings settings = one_set;
-      settings.push_back(fmt::format("{}.replacement={}", cache, replacement));
-      const metrics::Metrics metrics = run(text, settings).metrics;
-      return in_l1 ? metrics.at("lts__t_sectors.sum") / 4 : metrics.at("dram__bytes_read.sum") / 128;
-    };
-    const std::string form = in_l1 ? "LDG.E" : "LDG.E.STRONG.GPU";
-    // One line is used between all the others, so only LRU never loses it.
-    const std::string hot = repeat(1000, load("4*lane", form) + load("128+128*i+4*lane", form));
-    CHECK(misses(hot, "lru") == 1001);
-    CHECK(misses(hot, "fifo") == (in_l1 ? 1500 : 1002));
-    // A loop a little larger than the cache defeats LRU, but not chance.
-    const unsigned lines = in_l1 ? 3 : 544;
-    const std::string loop = repeat(10, repeat(lines, load("128*i+4*lane", form)));
-    CHECK(misses(loop, "lru") == 10 * lines);
-    CHECK(misses(loop, "random") < 9 * lines);
-  }
-  CHECK_THROWS_WITH(round_config({"l2.replacement=lifo"}), mentions("not one of lru, fifo, random"));
-}
-
 TEST_CASE("L2 and DRAM keep their own clocks") {
   const std::string line = load("4*lane");
   CHECK(latency_after(line, load("4*lane", "LDG.E.STRONG.GPU"), {"clocks.l2=500MHz"}) == kL2Hit + 110);
@@ -85,9 +44,9 @@ TEST_CASE("L2 and DRAM keep their own clocks") {
 
 TEST_CASE("A far line costs two more hops once, and is then near") {
   const Settings two{"l2.partitions=2", "l2.slices=2"};
-  const memory::Topology topology(round_config(two));
-  const std::string near = topology.cache_place(0).home == 0 ? "4*lane" : "4096+4*lane";
-  const std::string far = topology.cache_place(0).home == 0 ? "4096+4*lane" : "4*lane";
+  const memory::AddressMapping mapping(round_config(two));
+  const std::string near = mapping.cache_place(0).home == 0 ? "4*lane" : "4096+4*lane";
+  const std::string far = mapping.cache_place(0).home == 0 ? "4096+4*lane" : "4*lane";
   CHECK(busy(load(near), two) == kRowClosed + 1);
   CHECK(busy(load(far), two) == kRowClosed + 1 + 40 + 10 + 40);
   CHECK(latency_after(load(far), load(far, "LDG.E.STRONG.GPU"), two) == kL2Hit);
@@ -95,7 +54,7 @@ TEST_CASE("A far line costs two more hops once, and is then near") {
 
 TEST_CASE("A far miss brings as much as a miss in DRAM does") {
   const Settings two{"l2.partitions=2", "l2.slices=2"};
-  const unsigned far = memory::Topology(round_config(two)).cache_place(0).home == 0 ? 4096 : 0;
+  const unsigned far = memory::AddressMapping(round_config(two)).cache_place(0).home == 0 ? 4096 : 0;
   const auto word = [&](unsigned offset) { return load(std::to_string(far + offset)); };
   CHECK(latency_after(word(0), word(32), two) == kL2Hit);
   CHECK(latency_after(word(0), word(64), two) > kRowHit);
@@ -118,7 +77,7 @@ TEST_CASE("Lines whose tags share a bank take turns") {
   // The digits of a multiple of 0x11 in base 4 add up to an even number, so these use two banks.
   std::array<memory::LineAccess, 16> lines;
   for (std::uint64_t i = 0; i < lines.size(); ++i) lines[i] = {i * 0x11, 1};
-  CHECK(memory::tag_passes(lines, 4) == 8);
+  CHECK(memory::tag_wavefronts(lines, 4) == 8);
 }
 
 TEST_CASE("Only the sectors that lanes touch move, in DRAM's larger pieces") {
@@ -394,7 +353,7 @@ TEST_CASE("The coalescer and the banks agree with a plain count") {
       for (const unsigned word : SetBits(line.words)) found.insert(line.line * 32 + word);
     }
     RC_ASSERT(found == words);
-    RC_ASSERT(unsigned{memory::bank_passes(access, memory::BankUse::Load, 32).actual} ==
+    RC_ASSERT(unsigned{memory::bank_wavefronts(access, memory::BankUse::Load, 32).actual} ==
               std::ranges::max(depth));
   }));
 }

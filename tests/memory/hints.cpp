@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
-#include "sim/memory/topology.hpp"
+#include "sim/memory/address_mapping.hpp"
 #include "sim/trace/cache_policy.hpp"
 #include "sim/trace/writer.hpp"
 #include "tests/support/catch.hpp"
@@ -135,7 +135,7 @@ TEST_CASE("A miss reads what its hint, its launch or the config asks for") {
 TEST_CASE("A prefetch brings its whole line to the home slice, and nothing into the L1") {
   const std::string form = GENERATE("CCTL.E.PF1", "CCTL.E.PF2");
   const Settings two{"l2.partitions=2", "l2.slices=2"};
-  const unsigned far = memory::Topology(round_config(two)).cache_place(0).home == 0 ? 4096 : 0;
+  const unsigned far = memory::AddressMapping(round_config(two)).cache_place(0).home == 0 ? 4096 : 0;
   const auto cycles = [&](const std::string& first, unsigned address) {
     return busy(fmt::format("{} [R2] ; address={}\n{}LDG.E R0, [R2.64] ; address={}\nFADD R1, R0, R0", first,
                             address, repeat(2, "NOP ; stall=255"), address + 96),
@@ -310,14 +310,14 @@ TEST_CASE("Copies over PCIe keep to one way") {
 TEST_CASE("A slice can list its lines of a range") {
   CHECK(rc::check([] {
     const unsigned partitions = *rc::gen::inRange(1U, 5U), slices = *rc::gen::inRange(1U, 50U);
-    const memory::Topology topology(round_config(
+    const memory::AddressMapping mapping(round_config(
         {fmt::format("l2.partitions={}", partitions), fmt::format("l2.slices={}", partitions * slices)}));
     const std::uint64_t first = *rc::gen::arbitrary<std::uint64_t>() >> 20,
                         last = first + *rc::gen::inRange(0U, 999U);
-    const auto [least, end] = topology.indices_of(first, last);
+    const auto [least, end] = mapping.indices_of(first, last);
     for (std::uint64_t line = first; line <= last; ++line) {
-      const memory::Topology::CachePlace place = topology.cache_place(line);
-      RC_ASSERT(topology.line_at(place.slice, place.index) == line);
+      const memory::CachePlace place = mapping.cache_place(line);
+      RC_ASSERT(mapping.line_at(place.slice, place.index) == line);
       RC_ASSERT(place.index >= least && place.index < end);
     }
   }));
@@ -338,8 +338,8 @@ TEST_CASE("More slices than links share the partitions' width without narrowing 
     };
     return (cycles(256) - cycles(128)) / (128 * 32);
   };
-  const memory::Topology topology(round_config({"l2.partitions=2", "l2.slices=2"}));
-  const std::string far = topology.cache_place(0).home == 0 ? "4096+4*lane" : "4*lane";
+  const memory::AddressMapping mapping(round_config({"l2.partitions=2", "l2.slices=2"}));
+  const std::string far = mapping.cache_place(0).home == 0 ? "4096+4*lane" : "4*lane";
   for (const unsigned slices : {4, 5, 16}) {
     CAPTURE(slices);
     CHECK(for_each_line(slices, far) == Approx(16).epsilon(0.01));

@@ -177,6 +177,8 @@ TEST_CASE("JSON has the fixed keys, and only its host part changes") {
   CHECK(json["kernels"][0]["grid"] == nlohmann::json{3, 1, 1});
   CHECK(json["kernels"][0]["block"] == nlohmann::json{64, 1, 1});
   CHECK(json["kernels"][0]["metrics"]["smsp__inst_executed.sum"].dump() == "6");
+  CHECK(json["kernels"][0]["counters"]["instructions"] == 6);
+  CHECK(json["kernels"][0]["counters"].size() == metrics::kCounters.size() + metrics::kPipeGroupNames.size());
   CHECK(json["kernels"][1]["name"] == "second");
   CHECK(json["kernels"][1]["cycles"] == kStartAndEnd + 1);
   CHECK(json["host"]["replay_seconds"] == 0.25);

@@ -24,7 +24,7 @@ TEST_CASE("Each conflict adds a pass and its latency") {
   CHECK(worst.metrics.at("l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum") == 31);
 }
 
-TEST_CASE("Passes over the banks are those that an H100 counts") {
+TEST_CASE("Wavefronts are those that an H100 counts") {
   CHECK(passes("LDS", "0") == 1);
   CHECK(passes("LDS", "132*lane") == 1);
   CHECK(passes("LDS.U8", "lane") == 1);

@@ -1,4 +1,5 @@
 // Issue, pipes, registers, fetch, branches and barriers, against cycles counted by hand.
+#include "sim/sm/policy.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
 
@@ -122,6 +123,15 @@ TEST_CASE("Sources in one bank cost bubbles, unless they are reused") {
   CHECK(run(reused, {"sm.registers.reuse_cache=false"}).warp_cycles.at("dispatch_stall") == 7);
 }
 
+TEST_CASE("A policy that holds its warps back for ever is refused, not waited for") {
+  struct Stubborn : sm::CacheAwarePolicy {
+    unsigned choose(const sm::WarpChoice& choice) override { return choice.next_of(choice.eligible); }
+    std::uint64_t hold_back(const sm::WarpChoice& choice) override { return choice.eligible; }
+  };
+  const sm::Policies::Entry<Stubborn> entry("stubborn");
+  CHECK_THROWS_WITH(run("NOP", {"sm.scheduler.policy=stubborn"}), mentions("has held back all"));
+}
+
 TEST_CASE("Policies choose as their names say") {
   // Warp 0 has two instructions and a long last stall; warp 1 has three. The end shows when warp 0 finished.
   const std::string text =
@@ -132,6 +142,8 @@ TEST_CASE("Policies choose as their names say") {
   CHECK(with("greedy_oldest") == 1 + 15);    // 0 0 1 1 1
   CHECK(with("round_robin") == 2 + 15);      // 0 1 0 1 1
   CHECK(with("greedy_youngest") == 4 + 15);  // 1 1 1 0 0
+  CHECK(with("GTO") == with("greedy_oldest"));
+  CHECK(with("lrr") == with("round_robin"));
   CHECK_THROWS_WITH(with("greedy_olderst"), mentions("did you mean 'greedy_oldest'"));
 }
 

@@ -19,11 +19,16 @@ inline config::Config round_config(const Settings& settings = {}) {
   return config::load(WARPSIM_SOURCE_DIR "/tests/fixtures/round.yaml", settings);
 }
 
+/// Saves a text trace in `folder`, and returns its path.
+inline std::filesystem::path write_typed(const TemporaryDirectory& folder, const std::string& text) {
+  write_file(folder.path() / "typed.sass", text);
+  return folder.path() / "typed.sass";
+}
+
 inline metrics::RunResult run_all(const std::string& text, const Settings& settings = {},
                                   const gpu::Options& options = {}) {
   const TemporaryDirectory folder;
-  write_file(folder.path() / "typed.sass", text);
-  return gpu::simulate(trace::TraceReader(folder.path() / "typed.sass"), round_config(settings), options);
+  return gpu::simulate(trace::TraceReader(write_typed(folder, text)), round_config(settings), options);
 }
 
 inline metrics::KernelResult run(const std::string& text, const Settings& settings = {}) {

@@ -9,7 +9,7 @@ namespace warpsim::test {
 class Recorded {
  public:
   explicit Recorded(const std::string& text, const Settings& settings = {}, gpu::Options options = {})
-      : config_(round_config(settings)), trace_(written(text)) {
+      : config_(round_config(settings)), trace_(write_typed(folder_, text)) {
     options.recorded = views::launches_to_record(trace_, options);
     result_ = gpu::simulate(trace_, config_, options);
   }
@@ -19,11 +19,6 @@ class Recorded {
   metrics::Timeline timeline() const { return first().timeline.value_or(metrics::Timeline{}); }
 
  private:
-  std::filesystem::path written(const std::string& text) const {
-    write_file(folder_.path() / "typed.sass", text);
-    return folder_.path() / "typed.sass";
-  }
-
   TemporaryDirectory folder_;
   config::Config config_;
   trace::TraceReader trace_;

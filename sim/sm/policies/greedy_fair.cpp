@@ -11,7 +11,7 @@ class GreedyFair : public Policy {
   }
 };
 
-const Policies::Entry<GreedyFair> kEntry("greedy_fair");
+const Policies::Entry<GreedyFair> kGreedyFair("greedy_fair");
 
 }  // namespace
 }  // namespace warpsim::sm

@@ -3,7 +3,7 @@
 namespace warpsim::sm {
 namespace {
 
-/// Stays on one warp until it stalls, then takes the one that started first.
+/// Greedy-then-oldest (GTO): stays on one warp until it stalls, then takes the one that started first.
 class GreedyOldest : public Policy {
   unsigned choose(const WarpChoice& choice) override {
     if (choice.can_continue) return choice.last;
@@ -11,7 +11,8 @@ class GreedyOldest : public Policy {
   }
 };
 
-const Policies::Entry<GreedyOldest> kEntry("greedy_oldest");
+const Policies::Entry<GreedyOldest> kGreedyOldest("greedy_oldest");
+const PolicyAlias kGto("gto", "greedy_oldest");
 
 }  // namespace
 }  // namespace warpsim::sm

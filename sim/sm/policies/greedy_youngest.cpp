@@ -11,7 +11,7 @@ class GreedyYoungest : public Policy {
   }
 };
 
-const Policies::Entry<GreedyYoungest> kEntry("greedy_youngest");
+const Policies::Entry<GreedyYoungest> kGreedyYoungest("greedy_youngest");
 
 }  // namespace
 }  // namespace warpsim::sm

@@ -20,7 +20,7 @@ class LatencyAware : public Policy {
   }
 };
 
-const Policies::Entry<LatencyAware> kEntry("latency_aware");
+const Policies::Entry<LatencyAware> kLatencyAware("latency_aware");
 
 }  // namespace
 }  // namespace warpsim::sm

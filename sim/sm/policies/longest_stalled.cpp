@@ -13,7 +13,7 @@ class LongestStalled : public Policy {
   }
 };
 
-const Policies::Entry<LongestStalled> kEntry("longest_stalled");
+const Policies::Entry<LongestStalled> kLongestStalled("longest_stalled");
 
 }  // namespace
 }  // namespace warpsim::sm

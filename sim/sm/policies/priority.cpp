@@ -24,7 +24,7 @@ class Priority : public Policy {
   bool by_block_, youngest_first_;
 };
 
-const Policies::Entry<Priority> kEntry("priority");
+const Policies::Entry<Priority> kPriority("priority");
 
 }  // namespace
 }  // namespace warpsim::sm

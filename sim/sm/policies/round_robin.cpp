@@ -3,12 +3,13 @@
 namespace warpsim::sm {
 namespace {
 
-/// Takes the next eligible slot after the one that issued last.
+/// Loose round robin (LRR): takes the next eligible slot after the one that issued last.
 class RoundRobin : public Policy {
   unsigned choose(const WarpChoice& choice) override { return choice.next_of(choice.eligible); }
 };
 
-const Policies::Entry<RoundRobin> kEntry("round_robin");
+const Policies::Entry<RoundRobin> kRoundRobin("round_robin");
+const PolicyAlias kLrr("lrr", "round_robin");
 
 }  // namespace
 }  // namespace warpsim::sm

@@ -33,7 +33,7 @@ class TwoLevel : public Policy {
   unsigned size_, favoured_ = 0;
 };
 
-const Policies::Entry<TwoLevel> kEntry("two_level");
+const Policies::Entry<TwoLevel> kTwoLevel("two_level");
 
 }  // namespace
 }  // namespace warpsim::sm

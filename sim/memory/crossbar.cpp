@@ -1,0 +1,52 @@
+#include "sim/memory/crossbar.hpp"
+
+namespace warpsim::memory {
+
+using metrics::Counter;
+
+Crossbar::Crossbar(const config::Config& config, const Topology& topology, const AddressDecoder& decoder,
+                   unsigned number, bool has_cold_tlb, metrics::Totals& totals)
+    : topology_(topology),
+      decoder_(decoder),
+      partition_(topology.partition_of_gpc(number)),
+      links_(std::min(config.gpc.request_links, topology.slices_per_partition)),
+      request_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.request_width, topology.l2_period)),
+      reply_flit_time_(engine::transfer_time(kSectorBytes, config.gpc.reply_width, topology.l2_period)),
+      tlb_(config.tlb, has_cold_tlb),
+      ledger_(totals) {}
+
+Time Crossbar::run_until(Time end) {
+  while (inbox().next_arrival() < end) {
+    const Message& message = inbox().take();
+    switch (message.kind) {
+      case MessageKind::Reply:
+      case MessageKind::Acknowledge:
+      case MessageKind::WatchEnded: forward_reply(message); break;
+      case MessageKind::Collect: ledger_.hand_in(message.kernel, message.token); break;
+      default: forward_request(message);
+    }
+  }
+  return kNever;
+}
+
+void Crossbar::forward_request(Message request) {
+  const Time duration = is_sync(request) ? 0 : request_flits(request) * request_flit_time_;
+  ledger_[request.kernel][Counter::GpcRequestTime] += duration;
+  const std::uint64_t line = line_of(request);
+  const unsigned slice = decoder_.cache_place(line).slice;
+  engine::Port& link = links_[slice * links_.size() / topology_.slices_per_partition];
+  request.at =
+      tlb_.translate(line, link.reserve(request.at, duration * links_.size())) + topology_.gpc_to_slice;
+  request.reply_to = id();
+  send(topology_.slice(partition_, slice), request);
+}
+
+void Crossbar::forward_reply(Message reply) {
+  const bool has_data = reply.kind == MessageKind::Reply && !reply.is_merged;
+  const Time duration = has_data ? sector_count(reply.sectors) * reply_flit_time_ : 0;
+  ledger_[reply.kernel][Counter::GpcReplyTime] += duration;
+  reply.at = replies_.reserve(reply.at, duration) + topology_.sm_to_gpc;
+  send(reply.sm, reply);
+}
+
+}  // namespace warpsim::memory

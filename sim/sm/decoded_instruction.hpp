@@ -1,0 +1,116 @@
+// Everything about an instruction that does not change from one issue to the next, worked out once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/isa/usage.hpp"
+#include "sim/memory/coalescer.hpp"
+#include "sim/memory/l1_request.hpp"
+#include "sim/metrics/counters.hpp"
+#include "sim/sm/action.hpp"
+#include "sim/trace/encoding.hpp"
+
+namespace warpsim::sm {
+
+/// The structural hazard that an instruction must get past to issue: its pipe, or one of the two queues of
+/// the load/store unit.
+using Gate = std::uint8_t;
+constexpr Gate gate_of(isa::Pipe pipe) { return static_cast<Gate>(pipe); }
+inline constexpr Gate kSharedQueueGate = gate_of(isa::Pipe::LoadStore);
+inline constexpr Gate kGlobalQueueGate = isa::kPipes;
+inline constexpr unsigned kGates = kGlobalQueueGate + 1;
+
+inline constexpr std::uint32_t kNoConstant = ~0U;
+inline constexpr unsigned kPartsOfCycle = 32;
+
+/// A register operand, as the operand collector sees it.
+struct SourceRead {
+  std::uint8_t first = 0, count = 0;
+  std::uint8_t bank = 0;  // of the first
+  bool keep = false;      // in the reuse cache
+};
+
+/// What the compiler's control code says to the scoreboard.
+struct ScoreboardUse {
+  std::uint8_t write_counter = isa::kNoCounter;  // is raised until its result is written
+  std::uint8_t read_counter = isa::kNoCounter;   // is raised until its sources are read
+  std::uint8_t wait_mask = 0;                    // the counters that must be zero before it issues
+  std::uint8_t limited_counter = isa::kNoCounter, limit = 0;  // DEPBAR waits until this one is at most that
+};
+
+enum class ControlFlow : std::uint8_t {
+  Straight,
+  MayJump,
+  Reconverges,  // BSYNC, after which other lanes may run from another PC
+};
+
+/// What a memory instruction moves through the banks of shared memory and the L1.
+enum class DataPath : std::uint8_t {
+  None,
+  Words,
+  Matrices,  // LDSM and STSM
+  Mbarrier,  // which needs no bank
+};
+
+struct MemoryTraits {
+  std::uint8_t access_bytes = 0;    // of each lane
+  std::uint8_t register_count = 0;  // that it moves for each lane
+  DataPath path = DataPath::None;
+  memory::BankUse bank_use = memory::BankUse::Store;
+  memory::NumberType type = memory::NumberType::Integer;
+  memory::L1Use l1_use = memory::L1Use::Normal;
+  memory::Priority priority = memory::Priority::Normal;  // in L2
+  std::uint8_t fetch_sectors = 0;                        // that it asks a miss in L2 to read, or 0
+  bool is_coherent = false;                              // with other SMs
+
+  bool uses_banks() const { return path == DataPath::Words || path == DataPath::Matrices; }
+  bool is_mbarrier() const { return path == DataPath::Mbarrier; }
+};
+
+struct TmaTraits {
+  bool has_map = false;  // its first address is that of a tensor map
+  bool multicasts = false;
+};
+
+/// Its `argument` is the wavefronts that it reads of shared memory.
+struct WgmmaTraits {
+  std::uint16_t tensor_cycles = 0;
+  std::uint8_t accumulator_reads = 0;  // cycles of the register banks
+  bool commits = false;                // it closes its group
+};
+
+struct alignas(64) DecodedInstruction {
+  trace::Payload payload;
+  Action action = Action::Compute;
+  ExecutionUnit unit = ExecutionUnit::Pipe;
+  Gate gate = 0;
+  metrics::PipeGroup group = metrics::PipeGroup::None;
+  std::uint16_t stall = 1;          // cycles until its warp may issue again
+  std::uint16_t interval = 1;       // cycles until its pipe takes another
+  std::uint16_t latency = 0;        // until its result
+  std::uint16_t queue_cycles = 0;   // of work that may wait ahead of it in the pipe
+  std::uint16_t dispatch_time = 0;  // for which it keeps other warps from issuing, in parts of a cycle
+  std::uint8_t fp32_cycles = 0;     // that it takes of the FP32 lanes, though its gate is another
+  metrics::Stall throttle = metrics::Stall::MathPipeThrottle;  // what waiting at its gate counts as
+  bool fixed_latency = true;  // so that stall counts cover it, and not the scoreboard
+  bool shared_pipe = false;   // one for the whole SM
+  ControlFlow flow = ControlFlow::Straight;
+  ScoreboardUse scoreboard;
+  MemoryTraits memory;
+  TmaTraits tma;
+  WgmmaTraits wgmma;
+  std::uint32_t constant = kNoConstant;  // the address of its constant operand
+  std::uint32_t argument = 0;            // unless the trace gives one
+  std::array<SourceRead, isa::kSourceSlots> sources;
+};
+
+static_assert(sizeof(DecodedInstruction) == 64, "one line of the host's cache");
+
+/// What an instruction adds to the counts of arithmetic and branches.
+struct Work {
+  std::uint16_t operations = 0;  // for each lane whose guard holds; a multiply-add is two
+  metrics::Counter counter = metrics::Counter::Fp32Operations;
+};
+
+}  // namespace warpsim::sm

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "sim/memory/write_buffer.hpp"
+#include "sim/sm/completion_unit.hpp"
+
+namespace warpsim::sm {
+
+/// Makes fences beyond the block wait until L2 has acknowledged the SM's earlier writes.
+class FenceUnit {
+ public:
+  FenceUnit(const config::L1& config, const engine::Clock& clock, MemoryOperations& operations,
+            memory::WriteBuffer& writes, CompletionUnit& completion)
+      : config_(config), clock_(clock), operations_(operations), writes_(writes), completion_(completion) {}
+
+  void note_write() { has_unfenced_writes_ = true; }
+
+  /// The least time of a Fence or ReleaseFence that starts now.
+  unsigned latency(Action action) const {
+    if (has_unfenced_writes_) return config_.fence_latency;
+    return action == Action::Fence ? std::min(config_.fence_latency, config_.idle_fence_latency)
+                                   : config_.release_latency;
+  }
+
+  void start(std::uint32_t number, Cycle now) {
+    await_earlier_writes(number, now);
+    has_unfenced_writes_ = false;
+  }
+
+  /// Makes the outstanding writes a part of the operation.
+  void await_earlier_writes(std::uint32_t number, Cycle now) {
+    if (writes_.outstanding() == 0) return;
+    writes_.flush(kNever, clock_.time_of(now));
+    ++operations_[number].unfinished;
+    fences_.push_back({number, writes_.next_number(), writes_.outstanding()});
+  }
+
+  void acknowledge(const engine::Message& write, Cycle now) {
+    std::erase_if(fences_, [&](Fence& fence) {
+      const bool is_earlier = static_cast<std::int32_t>(write.token - fence.first_later_write) < 0;
+      if (!is_earlier || --fence.writes_left > 0) return false;
+      completion_.finish_part(fence.operation, now + 1, now);
+      return true;
+    });
+  }
+
+ private:
+  struct Fence {
+    std::uint32_t operation, first_later_write, writes_left;
+  };
+
+  const config::L1& config_;
+  const engine::Clock& clock_;
+  MemoryOperations& operations_;
+  memory::WriteBuffer& writes_;
+  CompletionUnit& completion_;
+  std::vector<Fence> fences_;
+  bool has_unfenced_writes_ = false;
+};
+
+}  // namespace warpsim::sm
