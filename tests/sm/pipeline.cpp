@@ -124,11 +124,13 @@ TEST_CASE("Sources in one bank cost bubbles, unless they are reused") {
 }
 
 TEST_CASE("A policy that holds its warps back for ever is refused, not waited for") {
-  struct Stubborn : sm::CacheAwarePolicy {
-    unsigned choose(const sm::WarpChoice& choice) override { return choice.next_of(choice.eligible); }
-    std::uint64_t hold_back(const sm::WarpChoice& choice) override { return choice.eligible; }
+  struct Stubborn : warpsim::sm::CacheAwarePolicy {
+    unsigned choose(const warpsim::sm::WarpChoice& choice) override {
+      return choice.next_of(choice.eligible);
+    }
+    std::uint64_t hold_back(const warpsim::sm::WarpChoice& choice) override { return choice.eligible; }
   };
-  const sm::Policies::Entry<Stubborn> entry("stubborn");
+  const warpsim::sm::Policies::Entry<Stubborn> entry("stubborn");
   CHECK_THROWS_WITH(run("NOP", {"sm.scheduler.policy=stubborn"}), mentions("has held back all"));
 }
 
