@@ -1,6 +1,7 @@
 // The frame around every call that the program makes.
 #pragma once
 
+#include <chrono>
 #include <functional>
 
 #include "frontend/runtime/cuda.hpp"
@@ -12,11 +13,16 @@ void shut_out_other_threads();
 
 /// The calling thread's, as cudaGetLastError reports it.
 cudaError_t& last_error();
+/// Set when the calling thread uses the device. That makes the primary context its current one, if it has
+/// none.
+bool& has_used_device();
 
 /// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
 cudaError_t api(const std::function<void()>& body);
 /// The same for a query, whose answer is its result but never the last error.
 cudaError_t api_query(const std::function<cudaError_t()>& body);
+/// From within a call that waits: other threads may make calls for so long.
+void let_others_call(std::chrono::milliseconds time);
 /// As `api`, for work that is no call of the program's. Unless it `must_run`, it is dropped if a call is
 /// running.
 void api_if_free(bool must_run, const std::function<void()>& body);
