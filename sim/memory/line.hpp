@@ -111,7 +111,7 @@ class Interleave {
 
   explicit Interleave(std::uint32_t count) : count_(count) {}
 
-  Place operator()(std::uint64_t number) const {
+  [[gnu::always_inline]] Place operator()(std::uint64_t number) const {
     const std::uint64_t round = number / count_;
     const auto index = static_cast<std::uint32_t>(number % count_ + start_of(round));
     return {static_cast<std::uint32_t>(index >= count_ ? index - count_ : index), round};

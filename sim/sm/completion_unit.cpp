@@ -20,7 +20,7 @@ void CompletionUnit::retire_copies(Warp& warp, Cycle now) {
   }
 }
 
-inline void CompletionUnit::write_back(std::uint32_t number, Cycle now) {
+[[gnu::always_inline]] inline void CompletionUnit::write_back(std::uint32_t number, Cycle now) {
   const MemoryOperation& operation = operations_[number];
   Warp& warp = *operation.warp;
   operations_.release(number);

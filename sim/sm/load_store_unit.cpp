@@ -24,30 +24,6 @@ MessageKind kind_of_read(const DecodedInstruction& instruction) {
 
 }  // namespace
 
-Cycle LoadStoreUnit::accept(std::uint32_t number, Cycle now) {
-  const MemoryOperation& operation = to_.operations[number];
-  const DecodedInstruction& instruction = *operation.instruction;
-  Warp& warp = *operation.warp;
-  const bool is_global = instruction.gate == kGlobalQueueGate;
-  warp.outstanding.begin();
-  warp.scoreboard.raise(instruction.scoreboard.write_counter, is_global || instruction.memory.is_mbarrier());
-  warp.scoreboard.raise(instruction.scoreboard.read_counter, is_global);
-  if (is_copy(instruction.action)) warp.copies.add(number);
-  if (holds_warp(instruction.action)) warp.hold.begin(metrics::Stall::Membar, now);
-
-  const unsigned sub_core = warp.place.sub_core;
-  if (queues_.push(sub_core, is_global, number, now))
-    to_.table.sub_cores()[sub_core].scheduler.close(instruction.gate, now, kNever);
-  return is_global && is_stalled() ? kNever : std::max({now + 1, free_at_, queues_.free_at(sub_core)});
-}
-
-void LoadStoreUnit::step(Cycle now) {
-  if (is_stalled() && send_lines(stalled_, now)) stalled_ = kNoOperation;
-  if (queues_.empty() || free_at_ > now || is_stopped()) return;
-  if (const std::uint32_t number = queues_.pop(now, !is_stalled()); number != kNoOperation)
-    start(number, now);
-}
-
 void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   MemoryOperation& operation = to_.operations[number];
   const Action action = operation.instruction->action;
@@ -57,7 +33,11 @@ void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   if (operation.fences_gpu()) to_.fences.start(number, now);
   if (operation.is_global && (operation.writes || action == Action::Atomic)) to_.fences.note_write();
   if (!operation.peers.empty()) free_at_ = std::max(free_at_, to_.remote.send(operation, number, now));
-  if (!send_lines(number, now)) stalled_ = number;
+  if (operation.lines.empty() && operation.instruction->unit != ExecutionUnit::Tma) {
+    to_.completion.all_sent(number, now);
+  } else if (!send_lines(number, now)) {
+    stalled_ = number;
+  }
 }
 
 inline unsigned LoadStoreUnit::latency_of(const MemoryOperation& operation) const {
@@ -129,10 +109,8 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
       read_line(operation, line, from);
     }
   }
-  if (!operation.lines.empty()) {
-    const Cycle port_free_at = clock_.cycle_at(std::max(to_.l1.port_free_at(), clock_.time_of(now)));
-    free_at_ = std::max(free_at_, port_free_at - std::min<Cycle>(port_free_at, config_.l1.port_queue));
-  }
+  const Cycle port_free_at = clock_.cycle_at(std::max(to_.l1.port_free_at(), clock_.time_of(now)));
+  free_at_ = std::max(free_at_, port_free_at - std::min<Cycle>(port_free_at, config_.l1.port_queue));
   to_.completion.all_sent(number, now);
   return true;
 }

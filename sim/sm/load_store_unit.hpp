@@ -34,8 +34,31 @@ class LoadStoreUnit {
       : config_(config), clock_(clock), to_(neighbours), queues_(config.sm) {}
 
   /// Queues an operation that has just issued. Returns the earliest cycle in which it could start, or kNever.
-  Cycle accept(std::uint32_t number, Cycle now);
-  void step(Cycle now);
+  [[gnu::always_inline]] Cycle accept(std::uint32_t number, Cycle now) {
+    const MemoryOperation& operation = to_.operations[number];
+    const DecodedInstruction& instruction = *operation.instruction;
+    Warp& warp = *operation.warp;
+    const bool is_global = instruction.gate == kGlobalQueueGate;
+    warp.outstanding.begin();
+    warp.scoreboard.raise(instruction.scoreboard.write_counter,
+                          is_global || instruction.memory.is_mbarrier());
+    warp.scoreboard.raise(instruction.scoreboard.read_counter, is_global);
+    if (is_copy(instruction.action)) warp.copies.add(number);
+    if (holds_warp(instruction.action)) warp.hold.begin(metrics::Stall::Membar, now);
+
+    const unsigned sub_core = warp.place.sub_core;
+    if (queues_.push(sub_core, is_global, number, now))
+      to_.table.sub_cores()[sub_core].scheduler.close(instruction.gate, now, kNever);
+    return is_global && is_stalled() ? kNever : std::max({now + 1, free_at_, queues_.free_at(sub_core)});
+  }
+
+  [[gnu::always_inline]] void step(Cycle now) {
+    if (is_stalled() && send_lines(stalled_, now)) stalled_ = kNoOperation;
+    if (queues_.empty() || free_at_ > now || is_stopped()) return;
+    if (const std::uint32_t number = queues_.pop(now, !is_stalled()); number != kNoOperation)
+      start(number, now);
+  }
+
   /// When it could next start an instruction, or kNever if that needs a reply first.
   Cycle next_start() const {
     if (queues_.empty() || is_stopped()) return kNever;

@@ -12,3 +12,23 @@ build_project -DCMAKE_PREFIX_PATH="$prefix"
 without_checkout cmake --build project/build --target my_warpsim
 prints slowest_first without_checkout env WARPSIM_PREFIX="$prefix" project/build/my_warpsim sweep gemm.cu \
   --set sm.scheduler.policy=all
+
+# The manual's other examples, each of which must move a count.
+cp -r "$here/study" "$checkout/tests/fixtures/round.yaml" .
+without_checkout cmake -G Ninja -S study -B study/build --log-level=NOTICE -DCMAKE_PREFIX_PATH="$prefix"
+without_checkout cmake --build study/build --parallel "$(nproc)"
+# counts NAME VALUE TRACE OPTION...
+counts() {
+  without_checkout study/build/my_warpsim run --gpu round.yaml --json result.json "study/$3" "${@:4}" >/dev/null
+  prints "\"$1\": $2;" sed -n "/\"$1\"/{s/,\?$/;/p}" result.json
+}
+# Of 120 reads of four sectors, all but the first of each line hit in an L1 that holds them.
+counts l1_hits 432 loop.sass
+counts l1_hits 456 loop.sass --set l1.prefetcher=pc_stride
+counts pc_stride_matches 100 loop.sass --set l1.prefetcher=pc_stride
+eight_lines=(--set sm.shared.size=1KiB --set l1.size=2KiB --set l1.ways=8)
+counts l1_hits 0 loop.sass "${eight_lines[@]}"
+counts l1_hits 248 loop.sass "${eight_lines[@]}" --set l1.replacement=bimodal
+counts dram_activations 2 rows.sass --set dram.banks=1
+counts dram_activations 4 rows.sass --set dram.banks=1 --set dram.scheduler=row_hits_first
+prints bimodal without_checkout study/build/my_warpsim sweep study/loop.sass --set l2.replacement=all

@@ -97,12 +97,13 @@ TEST_CASE("Policies at every level see the SM, warp and PC of a request") {
 }
 
 TEST_CASE("A next-line prefetch turns the next miss into a hit") {
+  // The row closes during the wait.
   const std::string first = load("4*lane") + kWait, second = load("128+4*lane");
   const auto gain = [&](const Settings& settings) {
     return busy(first + second) - busy(first + second, settings);
   };
-  CHECK(gain({"l1.prefetcher=next_line"}) == kRowHit - kL1Hit);
-  CHECK(gain({"l2.prefetcher=next_line"}) == kRowHit - kL2Hit);
+  CHECK(gain({"l1.prefetcher=next_line"}) == kRowClosed - kL1Hit);
+  CHECK(gain({"l2.prefetcher=next_line"}) == kRowClosed - kL2Hit);
   CHECK(gain({"l1.prefetcher=next_line", "l1.max_misses=1"}) == 0);
 }
 
