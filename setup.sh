@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds build/bin/warpsim and simulates a bundled trace.
+# Installs what is missing and builds build/bin/warpsim. Then it replays a bundled trace, and compiles, traces and
+# simulates a kernel.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -10,10 +11,14 @@ tools/setup/cuda_tools.sh .tools || tools_fetched=false
 tools/setup/build.sh build all
 build/bin/warpsim run traces/saxpy.wst
 
-echo
-if $tools_fetched; then
+printf '\nCompiling and tracing a kernel\n'
+if build/bin/warpsim run validation/kernels/saxpy.cu >/dev/null; then
   echo "Ready. To simulate a CUDA program: build/bin/warpsim run validation/kernels/sgemm_tiled.cu"
+elif $tools_fetched; then
+  echo "warpsim replays traces, but it could not trace a CUDA program. The cause is above, and docs/setup.md" >&2
+  echo "says which compilers and systems are known to work." >&2
+  exit 1
 else
-  echo "Ready to replay traces. Not all of NVIDIA's tools could be fetched, and tracing a program may need"
-  echo "them: run ./setup.sh again once PyPI can be reached."
+  echo "warpsim replays traces, but it cannot trace a CUDA program, since NVIDIA's tools could not be fetched."
+  echo "Run ./setup.sh again once PyPI can be reached."
 fi

@@ -14,6 +14,8 @@ install(DIRECTORY docs DESTINATION share/doc/warpsim)
 file(CREATE_LINK ${WARPSIM_TOOLS_DIR} ${PROJECT_BINARY_DIR}/lib/warpsim/tools SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/setup/cuda_tools.sh ${PROJECT_BINARY_DIR}/lib/warpsim/cuda_tools.sh SYMBOLIC)
 install(PROGRAMS tools/setup/cuda_tools.sh DESTINATION lib/warpsim)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/setup/nvcc_include ${PROJECT_BINARY_DIR}/lib/warpsim/nvcc_include SYMBOLIC)
+install(DIRECTORY tools/setup/nvcc_include DESTINATION lib/warpsim)
 
 # NVIDIA's licence lets their user copy these, but not give them to others.
 option(WARPSIM_INSTALL_TOOLS "Have `cmake --install` copy the tools of NVIDIA's that set-up fetched" ON)

@@ -101,6 +101,8 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   };
   for (const fs::path& source : sources) add(inputs.source_arguments(source));
   add(default_flags(architecture, nvcc_flags));
+  // This folder comes first, since its cuda_runtime.h must be found before the toolkit's.
+  add({inputs.folder_option("-I", installation::library("nvcc_include"))});
   add(nvcc_flags);
   for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
   // Programs that make tensor maps link the driver, which not every toolkit has a stub of. Ours serves as

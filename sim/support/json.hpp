@@ -7,6 +7,20 @@
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
 
+// nlohmann-json has this only from version 3.11, and Ubuntu 22.04 has 3.10. A missing key keeps its default.
+#ifndef NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
+#define WARPSIM_JSON_FROM_OR_DEFAULT(member) \
+  nlohmann_json_t.member = nlohmann_json_j.value(#member, defaults.member);
+#define NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, ...)                       \
+  inline void to_json(nlohmann::json& nlohmann_json_j, const Type& nlohmann_json_t) {    \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))             \
+  }                                                                                      \
+  inline void from_json(const nlohmann::json& nlohmann_json_j, Type& nlohmann_json_t) {  \
+    const Type defaults{};                                                               \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPSIM_JSON_FROM_OR_DEFAULT, __VA_ARGS__)) \
+  }
+#endif
+
 namespace warpsim {
 
 /// Copying and printing JSON recurse. The parser's own hook for this takes quadratic time in long lists.
