@@ -39,15 +39,17 @@ Figures printed(const std::string& preset, const std::string& source,
   return read_figures(folder.path() / "output", 0);
 }
 
-/// Each figure must be within `most` of the measured one, or else within `slack` of it. Gives their mean
-/// error.
-double compare(const Figures& simulated, const Figures& measured, double most, double slack = 0) {
+/// Each figure must be within the share `most` of the measured one, or else within `slack` of it, unless
+/// `exceptions` has another share for it. Gives their mean error.
+double compare(const Figures& simulated, const Figures& measured, double most, double slack = 0,
+               const Figures& exceptions = {}) {
   double errors = 0;
   for (const auto& [name, value] : measured) {
     const double error = simulated.at(name) / value - 1;
     fmt::print("{:<32}{:>10.1f} measured{:>10.1f} simulated{:>+7.1f}%\n", name, value, simulated.at(name),
                100 * error);
-    CHECK((std::abs(error) <= most || std::abs(error * value) <= slack));
+    const double bound = exceptions.contains(name) ? exceptions.at(name) : most;
+    CHECK((std::abs(error) <= bound || std::abs(error * value) <= slack));
     errors += std::abs(error);
   }
   const double mean = errors / static_cast<double>(measured.size());
@@ -55,20 +57,34 @@ double compare(const Figures& simulated, const Figures& measured, double most, d
   return mean;
 }
 
-}  // namespace
-
-TEST_CASE("Sequences of launches and copies take as long as CUDA events say") {
-  const std::string preset = GENERATE("h100", "h200");
+void check_sequences(const std::string& preset) {
   const Figures measured = read_figures(kFolder / (preset + ".csv"), 1);
   CHECK(compare(printed(preset, "timeline.cu", {"-DRUNS=2"}), measured, 0.25) < 0.07);
 }
+
+}  // namespace
+
+TEST_CASE("Sequences of launches and copies take as long as CUDA events say") { check_sequences("h100"); }
+
+// The same mechanisms with other numbers, which takes another minute.
+TEST_CASE("Sequences take as long as on the H200", "[.][full]") { check_sequences("h200"); }
 
 TEST_CASE("Calls cost what they do on a GPU") {
   const std::string preset = GENERATE("h100", "h200");
   Figures measured = read_figures(kFolder / ("costs_" + preset + ".csv"), 1);
   // The host's clocks also count the program's own code, which a busy machine slows down.
   std::erase_if(measured, [](const auto& figure) { return !figure.first.ends_with(".events"); });
-  CHECK(compare(printed(preset, "costs.cu", {}, {"1"}), measured, 0.4, 2) < 0.15);
+  // The model's known misses, which may not grow.
+  const std::map<std::string, Figures> known_errors{{"h100",
+                                                     {{"device_copy_16384.events", 0.32},
+                                                      {"fill_4_20.events", 0.33},
+                                                      {"pageable_in_256.events", 0.37},
+                                                      {"pageable_out_65536.events", 0.29}}},
+                                                    {"h200",
+                                                     {{"device_copy_16384.events", 0.33},
+                                                      {"device_copy_4_20.events", 0.29},
+                                                      {"pageable_in_4_20.events", 0.32}}}};
+  CHECK(compare(printed(preset, "costs.cu", {}, {"1"}), measured, 0.25, 2, known_errors.at(preset)) < 0.12);
 }
 
 TEST_CASE("A kernel's clock shows the latencies of a GPU") {

@@ -8,7 +8,7 @@ target_compile_definitions(test_validation PRIVATE WARPSIM_CAN_TRACE)
 # program_test(NAME quick|full argument...) runs warpsim. `ctest -LE full` leaves out the full ones.
 function(program_test name depth)
   add_test(NAME ${name} COMMAND warpsim ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS ${depth} SKIP_REGULAR_EXPRESSION "no measurement belongs to the SASS")
+  set_tests_properties(${name} PROPERTIES LABELS ${depth})
 endfunction()
 
 # Sanitizers make simulation many times slower, so there only the samples and the tests of Hopper's instructions stay quick.
@@ -17,25 +17,25 @@ if(WARPSIM_SANITIZE)
   set(basic_depth full)
 endif()
 
+# The measurements belong to the code of one nvcc, which test.sh installs. With another, these tests fail.
 set(validate validate --work ${PROJECT_BINARY_DIR}/validation-work)
-set(baselines ${PROJECT_SOURCE_DIR}/validation/baselines)
 foreach(gpu h100 h200)
-  program_test(validate_${gpu} ${basic_depth} ${validate} --gpu ${gpu} --baseline ${baselines}/${gpu}.json basic)
+  # The baseline holds each kernel to the error that it has had, and the tolerance bounds the mean.
+  set(validate_${gpu} ${validate} --gpu ${gpu} --baseline ${PROJECT_SOURCE_DIR}/validation/baselines/${gpu}.json)
+  program_test(validate_${gpu} ${basic_depth} ${validate_${gpu}} --tolerance 6 basic)
 endforeach()
 program_test(calibrate quick calibrate --work ${PROJECT_BINARY_DIR}/validation-work --set sm.shared.latency=40
              -o ${PROJECT_BINARY_DIR}/calibrated.yaml sm.shared.latency)
-set_tests_properties(calibrate PROPERTIES PASS_REGULAR_EXPRESSION "sm.shared.latency +40 cycles +23 cycles"
-                                          SKIP_REGULAR_EXPRESSION "measured as other SASS")
+set_tests_properties(calibrate PROPERTIES PASS_REGULAR_EXPRESSION "sm.shared.latency +40 cycles +23 cycles")
 program_test(published_sample quick ${validate} --published --gpu a100 latency strides)
 foreach(gpu a100 l40 rtx4090)
   program_test(published_${gpu} full ${validate} --published --gpu ${gpu})
 endforeach()
-# These are here for their answers and counts. So few kernels cannot be held to the mean of the whole set.
-program_test(validate_sample quick ${validate} --gpu h100 --tolerance 30 tridiagonal spmv bytecode flash_attention
+program_test(validate_sample quick ${validate_h100} --tolerance 6 tridiagonal spmv bytecode flash_attention
              int8_linear grid_sync spin_lock cub_scan)
 
 if(WARPSIM_SANITIZE STREQUAL "thread")
-  program_test(validate_threads threads ${validate} --jobs 2 --tolerance 30 tridiagonal spin_lock)
+  program_test(validate_threads threads ${validate_h100} --jobs 2 --tolerance 10 tridiagonal spin_lock)
 endif()
 
 # No such cards were measured, so on these a program only has to give the right answer and replay.
@@ -51,15 +51,17 @@ foreach(source IN LISTS sources)
   if(is_basic)
     set(depth ${basic_depth})
   endif()
-  foreach(gpu a100 rtx4090)
-    program_test(${program}_${gpu} ${depth} run --gpu ${gpu} ${source})
-  endforeach()
+  program_test(${program}_a100 ${depth} run --gpu a100 ${source})
+  # Code for sm_89 differs little from that for sm_80, so a few programs stand for the rest in the quick tests.
+  if(NOT program MATCHES "^(histogram|sgemm_tiled|wmma_gemm)$")
+    set(depth full)
+  endif()
+  program_test(${program}_rtx4090 ${depth} run --gpu rtx4090 ${source})
 endforeach()
 
-set(validate_hopper ${validate} --gpu h200)
-program_test(validate_hopper_sample ${basic_depth} ${validate_hopper} --tolerance 10 tma_pipeline wgmma_gemm)
-program_test(validate_hopper full ${validate_hopper} --tolerance 6 hopper)
-program_test(validate_hopper_microbench full ${validate_hopper} --tolerance 5 clusters deliveries handshakes overlap
+program_test(validate_hopper_sample ${basic_depth} ${validate_h200} --tolerance 10 tma_pipeline wgmma_gemm)
+program_test(validate_hopper full ${validate_h200} --tolerance 6 hopper)
+program_test(validate_hopper_microbench full ${validate} --gpu h200 --tolerance 5 clusters deliveries handshakes overlap
              peers tma wgmma)
 
 # Each checks its own answers, and must replay.

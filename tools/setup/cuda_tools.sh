@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Fetches the NVIDIA tools that tracing needs, from NVIDIA's own packages on PyPI: cuda_tools.sh FOLDER
-# It is installed too, and `warpsim setup` runs it.
+# Fetches the NVIDIA tools that tracing needs, from NVIDIA's own packages on PyPI: cuda_tools.sh FOLDER [--pinned]
+# It is installed too, and `warpsim setup` runs it. Any nvcc of CUDA 13 will do for tracing. The tests ask with --pinned for
+# the one whose code the stored measurements belong to.
 set -euo pipefail
 
 # In a build folder, FOLDER is a link whose target may not exist yet.
@@ -28,9 +29,12 @@ if [[ ! -x $toolkit/bin/nvdisasm || ! -x $toolkit/bin/cuobjdump ]]; then
   fetch nvidia-cuda-nvdisasm==13.2.86 nvidia-cuda-cuobjdump==13.2.86
 fi
 
+pinned=13.0.88
+wanted="release 13."
+if [[ ${2-} == --pinned ]]; then wanted=V$pinned; fi
 nvcc=$(PATH=$toolkit/bin:$PATH:/usr/local/cuda/bin command -v nvcc || true)
-if [[ -z $nvcc || $("$nvcc" --version) != *"release 13."* ]]; then
-  fetch nvidia-cuda-nvcc==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-nvvm==13.0.88 \
+if [[ -z $nvcc || $("$nvcc" --version) != *"$wanted"* ]]; then
+  fetch nvidia-cuda-nvcc=="$pinned" nvidia-cuda-crt=="$pinned" nvidia-nvvm=="$pinned" \
     nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-cuda-profiler-api==13.0.85
   # The names under which nvcc links, which a wheel cannot hold.
   ln -sfn lib "$toolkit/lib64"

@@ -1,5 +1,6 @@
 #include "validation/accuracy/baseline.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/support/error.hpp"
@@ -52,6 +53,14 @@ std::vector<std::string> Baseline::regressions(const Validation& validation) con
       found.push_back(fmt::format("{}: the mean error has gone from {:.1f}% to {:.1f}%", to_string(suite),
                                   before / count, now / count));
     }
+  }
+  for (const ProgramComparison& comparison : validation.programs) {
+    const auto stored = errors_.lower_bound(key_of(comparison.program));
+    const bool is_stored = stored != errors_.end() && stored->first.starts_with(key_of(comparison.program));
+    const auto& kernels = comparison.kernels;
+    if (is_stored && (kernels.empty() || !std::ranges::all_of(kernels, &KernelComparison::same_sass)))
+      found.push_back(
+          fmt::format("{} can no longer be compared with its measurement", comparison.program.name));
   }
   if (has_judged && !has_compared) found.emplace_back("the baseline holds none of these kernels");
   return found;

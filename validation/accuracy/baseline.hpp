@@ -19,7 +19,8 @@ class Baseline {
   /// Throws InputError.
   explicit Baseline(const std::filesystem::path& file);
 
-  /// What has become worse by more than the slack, among the kernels that both have.
+  /// What has become worse by more than the slack, among the kernels that both have, and the baseline's
+  /// programs whose code no longer matches their measurements.
   std::vector<std::string> regressions(const Validation& validation) const;
   /// Takes the errors of the kernels that were judged, and keeps those of other programs.
   void update(const Validation& validation);

@@ -20,10 +20,8 @@ using namespace warpsim::validation;
 
 namespace {
 
-constexpr double kTarget = 0.03;
-// The check fails above this share of the error of assuming no change. Missing the target is only reported.
+// The check fails above this share of the error of assuming no change.
 constexpr double kClearlyBetter = 0.6;
-constexpr int kSkipped = 77;
 
 /// Of the H200's cycles to the H100's.
 struct Ratios {
@@ -126,15 +124,14 @@ int check(const std::filesystem::path& work_folder) {
     }
   }
   if (predicted.count() == 0) {
-    fmt::print("Skipped: no measurement belongs to the SASS that nvcc {} makes.\n", work.nvcc_version());
-    return kSkipped;
+    fmt::print("Failed: no measurement belongs to the SASS that nvcc {} makes.\n", work.nvcc_version());
+    return 1;
   }
   fmt::print("\n{:<34}{:>10}{:>10}\n", fmt::format("Error over {} kernels", predicted.count()), "Mean",
              "Worst");
   predicted.print("From the data sheet");
   with_slices.print("With its 96 slices of L2 too");
   unchanged.print("Assuming no change");
-  if (predicted.mean() > kTarget) fmt::print("The data sheet misses the target of {}%.\n", 100 * kTarget);
   return predicted.mean() < unchanged.mean() && with_slices.mean() <= kClearlyBetter * unchanged.mean() ? 0
                                                                                                         : 1;
 }
