@@ -3,6 +3,9 @@ project(warpsim VERSION 0.4.0 DESCRIPTION "A cycle-level simulator of NVIDIA GPU
 
 option(WARPSIM_TESTS "Build the tests and benchmarks" OFF)
 set(WARPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+# A compiler cache, such as ccache, saves the most when each file is compiled alone.
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" without_cache)
+option(WARPSIM_UNITY "Compile most folders as one unit each, which makes a first build much faster" ${without_cache})
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   # The other project builds only what it links, and chooses the build type.
@@ -38,12 +41,14 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Toolkit.cmake)
 include(cmake/Layout.cmake)
+include(cmake/Layers.cmake)
 include(cmake/Library.cmake)
-# The layers. Each may use only those before it.
+include(cmake/Embed.cmake)
 add_subdirectory(sim)
 add_subdirectory(frontend)
 add_subdirectory(validation)
 add_subdirectory(tools)
+warpsim_add_include_check()
 include(cmake/Package.cmake)
 
 if(WARPSIM_TESTS)

@@ -16,11 +16,14 @@ run_tests() { ctest --test-dir "$@" --output-on-failure --no-tests=error --paral
 
 step "Installing"
 tools/setup/packages.sh "${1---tests}"
-tools/setup/cuda_tools.sh .tools
+tools/setup/cuda_tools.sh .tools --pinned
 tools/setup/perfetto_schema.sh
 
 step "Building"
-tools/setup/build.sh build all -DWARPSIM_TESTS=ON -DCMAKE_CXX_FLAGS=-Werror
+options=(-DWARPSIM_TESTS=ON -DCMAKE_CXX_FLAGS=-Werror)
+# The full run compiles each file alone, which shows that it includes all that it needs.
+if (($#)); then options+=(-DWARPSIM_UNITY=OFF); fi
+tools/setup/build.sh build all "${options[@]}"
 
 step "Testing"
 run_tests build --label-exclude full
@@ -32,7 +35,7 @@ if (($#)); then
   # These come first and in turn, since the tests below use the executables and traces that they keep.
   for gpu in h100 h200; do
     step "Validating against the $gpu"
-    build/bin/warpsim validate --gpu "$gpu" --work build/validation-work
+    build/bin/warpsim validate --gpu "$gpu" --work build/validation-work --tolerance 6 --baseline "validation/baselines/$gpu.json"
   done
 
   step "Testing every program on the other presets, the packages, Slurm and the benchmarks"

@@ -1,7 +1,7 @@
-# warpsim_sanitize_by_folder(TARGET file...): with a sanitizer, each folder of these files is compiled as one unit.
-# Instrumenting the libraries' templates anew in each file takes several times as long. Lint checks that they can be.
-function(warpsim_sanitize_by_folder target)
-  if(NOT WARPSIM_SANITIZE)
+# warpsim_compile_by_folder(TARGET file...) compiles each folder of these files as one unit, with WARPSIM_UNITY or a
+# sanitizer. Most of a file's time goes to the libraries' templates, which a unit instantiates only once.
+function(warpsim_compile_by_folder target)
+  if(NOT WARPSIM_UNITY AND NOT WARPSIM_SANITIZE)
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -25,9 +25,12 @@ function(warpsim_library name)
                                                              $<INSTALL_INTERFACE:include/warpsim>)
   target_compile_features(warpsim_${name}_objects PUBLIC cxx_std_20)
   target_link_libraries(warpsim_${name}_objects PUBLIC ${arg_LINKS})
-  if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL ${PROJECT_SOURCE_DIR}/sim/${name})
-    warpsim_sanitize_by_folder(warpsim_${name}_objects ${files})
+  # The timing model and the emulator choose their own units, since that decides what is inlined.
+  if(NOT name MATCHES "^(config|emulator|engine|gpu|memory|metrics|sm)$")
+    warpsim_compile_by_folder(warpsim_${name}_objects ${files})
   endif()
+  warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR} ${arg_USES})
+  add_dependencies(warpsim_${name}_objects warpsim_check_includes)
 
   set(reachable ${name})
   foreach(used IN LISTS arg_USES)
@@ -41,16 +44,6 @@ function(warpsim_library name)
     target_sources(warpsim_${name} INTERFACE $<BUILD_INTERFACE:$<TARGET_OBJECTS:warpsim_${folder}_objects>>)
   endforeach()
   target_link_libraries(warpsim_${name} INTERFACE warpsim_${name}_objects)
-
-  foreach(file IN LISTS files)
-    file(STRINGS ${file} includes REGEX "^#include \"(sim|frontend|tools)/")
-    foreach(line IN LISTS includes)
-      string(REGEX REPLACE "^#include \"[a-z]+/([a-z_]+)/.*" "\\1" folder "${line}")
-      if(NOT folder IN_LIST reachable)
-        message(FATAL_ERROR "${file} includes a header from ${folder}/, which ${name}/ may not use")
-      endif()
-    endforeach()
-  endforeach()
 endfunction()
 
 # warpsim_hot_path(NAME) compiles that library for speed: as one unit, so that calls between its files are inlined, and

@@ -26,7 +26,7 @@ function(warpsim_offer name folder)
 endfunction()
 warpsim_offer(warpsim views)
 warpsim_offer(command cli)
-install(DIRECTORY sim DESTINATION include/warpsim FILES_MATCHING REGEX "\\.(hpp|def)$" PATTERN web EXCLUDE)
+install(DIRECTORY sim DESTINATION include/warpsim FILES_MATCHING REGEX "\\.(hpp|def)$")
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(warpsimConfigVersion.cmake COMPATIBILITY SameMajorVersion)

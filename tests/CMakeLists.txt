@@ -23,7 +23,7 @@ function(warpsim_test folder)
   file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${folder}/*.cpp)
   add_executable(test_${folder} ${files})
   target_link_libraries(test_${folder} PRIVATE test_main rapidcheck ${ARGN})
-  warpsim_sanitize_by_folder(test_${folder} ${files})
+  warpsim_compile_by_folder(test_${folder} ${files})
   # Optimising assertions takes longer than running them.
   target_compile_options(test_${folder} PRIVATE -O0)
   target_compile_definitions(test_${folder} PRIVATE WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

@@ -20,10 +20,12 @@ add_library(warpsim_cuda SHARED ${CMAKE_CURRENT_BINARY_DIR}/driver_stubs.cpp ../
 target_include_directories(warpsim_cuda PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(warpsim_cuda SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
 target_link_libraries(warpsim_cuda PRIVATE warpsim_cudart)
+warpsim_may_include(../driver runtime)
 
 add_library(warpsim_host_clocks SHARED ../host_clocks/c_library.cpp)
 target_include_directories(warpsim_host_clocks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpsim_host_clocks PRIVATE warpsim_cudart ${CMAKE_DL_LIBS})
+warpsim_may_include(../host_clocks runtime)
 
 set_target_properties(warpsim_host_clocks PROPERTIES OUTPUT_NAME host_clocks)
 set_target_properties(warpsim_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION 13)

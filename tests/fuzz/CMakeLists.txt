@@ -1,6 +1,6 @@
 file(GLOB files CONFIGURE_DEPENDS *.cpp)
 add_executable(fuzz ${files})
-warpsim_sanitize_by_folder(fuzz ${files})
+warpsim_compile_by_folder(fuzz ${files})
 target_link_libraries(fuzz PRIVATE warpsim_explore warpsim_lessons)
 target_compile_options(fuzz PRIVATE -O0)
 target_compile_definitions(fuzz PRIVATE WARPSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

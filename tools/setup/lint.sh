@@ -29,4 +29,6 @@ fi
 .tools/python/bin/ruff format --quiet --no-cache --check validation/frameworks
 PYTHONPATH=.tools/python python3 -m mypy --config-file validation/frameworks/pyproject.toml --cache-dir "$build/mypy" validation/frameworks
 
-sources cpp | xargs -0 dirname -z | sort -zu | xargs -0 -n 1 -P "$(nproc)" tools/setup/tidy_folder.sh "$tidy" "$build"
+# A unity build has no command for each file, so clang-tidy gets a folder that is configured but never built.
+cmake -S . -B "$build/lint" --log-level=NOTICE -DWARPSIM_TESTS=ON -DWARPSIM_UNITY=OFF >/dev/null
+sources cpp | xargs -0 dirname -z | sort -zu | xargs -0 -n 1 -P "$(nproc)" tools/setup/tidy_folder.sh "$tidy" "$build/lint"

@@ -14,7 +14,7 @@ if ((${#files[@]} > 1)); then
   together=("${files[0]}" --checks=-bugprone-suspicious-include
     --header-filter='/(sim|frontend|tools|tests|validation|benchmarks)/.*\.[ch]pp$')
   for file in "${files[@]:1}"; do together+=("--extra-arg=-include$PWD/$file"); done
-  # Builds with a sanitizer compile these folders as one unit too, so there private names must differ.
+  # The build compiles these folders as one unit too, so there private names must differ.
   if [[ $3 =~ ^(frontend|tools|validation|tests)/ && $3 != */mock ]]; then exec "${tidy[@]}" "${together[@]}"; fi
   if "${tidy[@]}" "${together[@]}" &>/dev/null; then exit 0; fi
   # That also fails if two files merely have a private name in common.
