@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/report/web_files.hpp"
 #include "sim/support/json.hpp"
+#include "web/frame.hpp"
 
 namespace warpsim::report {
 namespace {
@@ -27,18 +27,19 @@ std::string inert_json(const Json& value) {
 
 }  // namespace
 
-std::string page(std::string_view title, const Json& data, const std::vector<std::string_view>& files) {
-  std::vector<std::string_view> all{"page.css", "chart.min.js", "format.js", "page.js", "charts.js"};
+std::string page(std::string_view title, const Json& data, const std::vector<WebFile>& files) {
+  using namespace web::frame;
+  std::vector all{page_css, chart_js, format_js, page_js, charts_js};
   all.insert(all.end(), files.begin(), files.end());
   std::string styles, scripts;
-  for (const std::string_view name : all) {
+  for (const auto& [name, text] : all) {
     if (name.ends_with(".css")) {
-      styles += web_file(name);
+      styles += text;
     } else {
-      scripts += fmt::format("<script>\n{}</script>\n", web_file(name));
+      scripts += fmt::format("<script>\n{}</script>\n", text);
     }
   }
-  const Json frame{{"title", title}, {"licence", web_file("chart.licence")}};
+  const Json frame{{"title", title}, {"licence", chart_licence.text}};
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -16,6 +16,7 @@
 #include "sim/support/format_version.hpp"
 #include "sim/views/launch_data.hpp"
 #include "sim/views/names.hpp"
+#include "web/views.hpp"
 
 namespace warpsim::views {
 namespace {
@@ -168,18 +169,19 @@ Json run_data(const Run& run) {
       {"launches", std::move(launches)}};
 }
 
-std::vector<std::string_view> view_files() {
-  return {"views.css",       "runs.js",         "drawing.js",          "summary.js",  "warp_states.js",
-          "memory_chart.js", "roofline.js",     "occupancy_curves.js", "source.js",   "blocks.js",
-          "warp_rows.js",    "warp_drawing.js", "scheduler.js",        "launches.js", "report.js"};
+std::vector<report::WebFile> view_files() {
+  using namespace web::views;
+  return {views_css,       runs_js,         drawing_js,          summary_js,  warp_states_js,
+          memory_chart_js, roofline_js,     occupancy_curves_js, source_js,   blocks_js,
+          warp_rows_js,    warp_drawing_js, scheduler_js,        launches_js, report_js};
 }
 
 std::string html(const Run& run, const std::string& baseline) {
   Json data{{"format_version", kPageFormatVersion}, {"runs", Json::array()}};
   data["runs"].push_back(run_data(run));
   if (!baseline.empty()) data["runs"].push_back(Json::parse(baseline));
-  std::vector<std::string_view> files = view_files();
-  files.emplace_back("run_page.js");
+  std::vector<report::WebFile> files = view_files();
+  files.push_back(web::views::run_page_js);
   return report::page(fmt::format("{} on {}", run.label, run.config.name), data, files);
 }
 

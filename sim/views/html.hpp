@@ -1,12 +1,12 @@
-// The page that `--html` writes. Its scripts are in sim/report/web/views/.
+// The page that `--html` writes. Its scripts are in web/views/.
 #pragma once
 
 #include <filesystem>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "sim/report/page.hpp"
 #include "sim/views/run.hpp"
 
 namespace warpsim::views {
@@ -24,6 +24,6 @@ std::string html(const Run& run, const std::string& baseline = {});
 std::string read_baseline(const std::filesystem::path& page);
 
 /// The scripts and styles of all views, for another kind of page to add its own to.
-std::vector<std::string_view> view_files();
+std::vector<report::WebFile> view_files();
 
 }  // namespace warpsim::views

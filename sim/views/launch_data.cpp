@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Longer code is listed only where it ran.
+// Of a longer kernel, only the instructions that ran are listed.
 constexpr std::size_t kMostIdleInstructions = 2000;
 
 Json code_data(const Run& run, const trace::Kernel& kernel,
@@ -72,7 +72,8 @@ std::string packed_states(const std::vector<metrics::Stall>& states) {
   return text;
 }
 
-// An issue's cycle follows from the states. What is usual comes last, and is left out.
+// To keep pages small, an issue has no cycle, which follows from the states, and trailing default values are
+// left out.
 Json issue_data(const metrics::Issue& issue) {
   Json fields{issue.pc, issue.pipe, issue.busy};
   const bool is_masked = issue.executed != isa::kAllLanes;

@@ -62,18 +62,18 @@ std::string describe_window(const metrics::Timeline& timeline) {
   if (timeline.sm_last == 0) return fmt::format("SM {} ran no block of this launch.", timeline.sm);
   const std::string worked = fmt::format("{} to {}", timeline.sm_first, timeline.sm_last - 1);
   if (timeline.warps.empty()) {
-    return fmt::format("SM {} has no warp in the window from cycle {}; it worked in cycles {}.", timeline.sm,
-                       timeline.from, worked);
+    return fmt::format("SM {} has no warp in the window from cycle {}; it was active in cycles {}.",
+                       timeline.sm, timeline.from, worked);
   }
   const std::string shown =
       fmt::format("SM {}, cycles {} to {}", timeline.sm, timeline.from, timeline.until - 1);
-  if (!timeline.cuts_warps()) return shown + ": all of its work.";
-  return fmt::format("{}, cut from its work in cycles {}.", shown, worked);
+  if (!timeline.cuts_warps()) return shown + ", which is all the time that it was active.";
+  return fmt::format("{}. It was active in cycles {}.", shown, worked);
 }
 
 std::string describe_block_limit(const metrics::Timeline& timeline, std::uint64_t blocks) {
   if (timeline.blocks.size() == blocks) return {};
-  return fmt::format("Cut to the first {} of {} blocks.", timeline.blocks.size(), blocks);
+  return fmt::format("Only the first {} of {} blocks are shown.", timeline.blocks.size(), blocks);
 }
 
 }  // namespace warpsim::views

@@ -25,7 +25,7 @@ struct PlacedLaunch {
   std::uint64_t start, end;
 };
 
-// Launches that ran alone follow each other, with their fixed cost in between.
+// Launches that ran alone follow each other, with their launch overhead in between.
 std::vector<PlacedLaunch> place_launches(const Run& run) {
   std::vector<PlacedLaunch> launches;
   std::uint64_t next = 0;
@@ -64,10 +64,10 @@ class Export {
     const bool has_warps = kernel.timeline && events_.bytes().size() < kMostBytes;
     const Launched launched = run_.launched(kernel);
     const std::string recorded =
-        !kernel.timeline ? "Only the launch itself; pick it with --kernel."
+        !kernel.timeline ? "Its blocks and warps were not recorded; select it with --kernel."
         : has_warps      ? describe_window(*kernel.timeline) + ' ' +
                           describe_block_limit(*kernel.timeline, launched.launch.grid.count())
-                    : "Its warps are cut, because the file is full.";
+                    : "Its warps are left out, because the file has reached its size limit.";
     // Launches that overlap get a group of tracks each.
     const Track group = events_.track(gpu_, row == 0 ? "Launches" : fmt::format("Launches {}", row + 1), row);
     const Track track = events_.track(group, "Kernels", 0);
@@ -75,17 +75,17 @@ class Export {
                   {{"launch", std::to_string(kernel.launch)},
                    {"grid", fmt::format("{}", fmt::join(kernel.grid, "x"))},
                    {"block", fmt::format("{}", fmt::join(kernel.block, "x"))},
-                   {"cycles, with the fixed cost", std::to_string(kernel.cycles)},
+                   {"cycles, with launch overhead", std::to_string(kernel.cycles)},
                    {"limiter", report::limiter(kernel, run_.config)},
                    {"recorded", recorded}});
     events_.end(track, launch.end);
     if (!kernel.timeline) return;
 
-    add_counter(events_.track(group, "Instructions a cycle", 1, true), launch.start, *kernel.timeline,
+    add_counter(events_.track(group, "Instructions per cycle", 1, true), launch.start, *kernel.timeline,
                 &Activity::Bin::instructions);
     add_counter(events_.track(group, "Resident warps", 2, true), launch.start, *kernel.timeline,
                 &Activity::Bin::warp_cycles);
-    add_counter(events_.track(group, "Global sectors a cycle", 3, true), launch.start, *kernel.timeline,
+    add_counter(events_.track(group, "Global sectors per cycle", 3, true), launch.start, *kernel.timeline,
                 &Activity::Bin::sectors);
     for (const metrics::BlockSpan& block : kernel.timeline->blocks) {
       blocks_.push_back(

@@ -17,7 +17,8 @@ std::vector<Arithmetic> arithmetic(const Run& run, const metrics::KernelResult& 
   const Arithmetic fp64{"FP64", count(Fp64Operations), 2 * sm.pipes.fp64.lanes * sm_cycles};
   Arithmetic tensor{"Tensor Cores", count(MmaFloatOperations) + count(MmaIntegerOperations)};
   if (tensor.operations > 0) {
-    // Their rate depends on the type and the instruction, so the roof is this kernel's mix with no pause.
+    // Their rate depends on the type and the instruction, so the roof is the rate of this kernel's MMA mix on
+    // an always busy pipe.
     const double busy = metric("sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active") / 100;
     tensor.peak = tensor.operations * hertz / (busy * metric("sm__cycles_active.avg"));
   }

@@ -11,11 +11,11 @@ namespace warpsim::views {
 struct Arithmetic {
   std::string_view kind;
   double operations = 0;
-  double peak = 0;  // of the whole GPU, in a second
+  double peak = 0;  // operations per second of the whole GPU
 };
 
-/// The kinds that a recorded launch does much of, the most first. With no floating point or matrix work, its
-/// instructions for each lane.
+/// The main kinds of arithmetic in a recorded launch, the largest first. A launch with no floating-point or
+/// MMA work gets its thread instructions instead.
 std::vector<Arithmetic> arithmetic(const Run& run, const metrics::KernelResult& kernel);
 
 }  // namespace warpsim::views

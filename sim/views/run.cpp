@@ -7,7 +7,7 @@
 namespace warpsim::views {
 namespace {
 
-// A followed cycle takes up to 200 bytes.
+// A recorded cycle takes up to 200 bytes.
 constexpr std::uint64_t kMostRecordedCycles = 640'000;
 constexpr std::uint64_t kMostRecordedLaunches = 64;
 

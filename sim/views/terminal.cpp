@@ -173,7 +173,7 @@ std::string issues_text(const Timeline& timeline, const trace::Kernel& kernel,
                       printable(kernel.code[issue.pc].sass));
     }
   }
-  std::string text = "  cycle  block  warp  lanes 0 to 31: # works, o is predicated off, . is inactive\n";
+  std::string text = "  cycle  block  warp  lanes 0 to 31: # executes, o is predicated off, . is inactive\n";
   for (const auto& line : lines) text += line.second;
   return text;
 }

@@ -14,7 +14,7 @@ struct TerminalOptions {
   unsigned width = 100;  // longer windows go on in further bands
   unsigned scale = 1;    // cycles in a column, which shows their most common state
   std::optional<unsigned> scheduler;
-  bool highlights = false;  // issues, with terminal codes
+  bool highlights = false;  // of issue cycles, with ANSI escape codes
 };
 
 /// A row for each warp and each pipe, and a column for each cycle.
@@ -25,7 +25,7 @@ std::string legend_line(metrics::Stall state);
 /// A line for each issue, with its lanes.
 std::string issues_text(const metrics::Timeline& timeline, const trace::Kernel& kernel,
                         const TerminalOptions& options);
-/// In any SM, on average over a bin of its activity.
+/// The most warps that any SM held, on average over one time bin.
 double most_resident_warps(const metrics::Timeline& timeline);
 /// A row for each group of SMs over `cycles` cycles, darkest where they hold `most_warps` each.
 std::string sms_text(const metrics::Timeline& timeline, std::uint64_t cycles, double most_warps,

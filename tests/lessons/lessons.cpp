@@ -87,7 +87,7 @@ TEST_CASE("The lesson on policies agrees with pencil and paper", "[threads]") {
 TEST_CASE("A lesson of one's own quotes its run, and its mistakes are named") {
   const std::string variants = "figures: [span], variants: [{id: a, label: A, trace: a.sass}], ";
   CHECK_THAT(own_lesson(variants + "explanation: 'It takes {a.span}, or {a.span/a.instructions} each.'"),
-             mentions("It takes 7, or 7.00 each.") && mentions("only in the simulator"));
+             mentions("It takes 7, or 7 each.") && mentions("only in the simulator"));
   CHECK_THROWS_WITH(own_lesson(variants + "explanation: '{b.span}'"), mentions("quotes 'b.span'"));
   CHECK_THROWS_WITH(own_lesson(variants + "explanaton: x"),
                     mentions("lesson.yaml:5") && mentions("did you mean 'explanation'"));

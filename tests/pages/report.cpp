@@ -101,7 +101,7 @@ TEST_CASE("A compiled kernel has every view") {
              mentions("FFMA") && mentions("waiting for global or local memory"));
   browser.hover("canvas.blocks", 0.5, 0.3);
   CHECK_THAT(browser.text("#blocks .controls .muted"), mentions("Block ") && mentions(" on SM "));
-  CHECK_THAT(browser.text("#cycle-by-cycle"), mentions("cut from its work"));
+  CHECK_THAT(browser.text("#cycle-by-cycle"), mentions("It was active in cycles"));
   CHECK(browser.complaints() == kNoComplaints);
 }
 

@@ -145,8 +145,8 @@ TEST_CASE("Reports state the cache mode, and warm times only where there are som
 
   result.kernels[0].warm_seconds = 1e-6;
   result.kernels[1].warm_seconds = 2e-6;
-  CHECK_THAT(text_of(result), mentions("0.05 us      3.00 us         2") &&
-                                  mentions("0.02 us            -         1") &&
+  CHECK_THAT(text_of(result), mentions("50 ns      3.00 us         2") &&
+                                  mentions("20 ns            -         1") &&
                                   mentions("Warm time                    2.00 us"));
   CHECK(json()["kernels"][1]["warm_seconds"] == 2e-6);
   CHECK_FALSE(json()["kernels"][2].contains("warm_seconds"));
@@ -194,7 +194,7 @@ TEST_CASE("The report of many launches opens with where the time goes") {
   CHECK_THAT(
       text,
       mentions(
-          "81.4%      4.02 us         1       #1  long\n    18.6%      0.92 us        40       #2  short"));
+          "81.4%      4.02 us         1       #1  long\n    18.6%       920 ns        40       #2  short"));
   CHECK_THAT(text, mentions("Launch 2: short") && !mentions("Launch 3: short"));
 }
 

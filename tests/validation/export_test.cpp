@@ -8,7 +8,6 @@
 #include "validation/accuracy/baseline.hpp"
 #include "validation/accuracy/calibration.hpp"
 #include "validation/accuracy/counter_errors.hpp"
-#include "validation/accuracy/goals.hpp"
 #include "validation/accuracy/metric_names.hpp"
 #include "validation/accuracy/ncu_export.hpp"
 #include "validation/accuracy/published.hpp"
@@ -96,7 +95,7 @@ TEST_CASE("An export of the details page finds its launch among others") {
   CHECK_THROWS_WITH(NcuExport(folder.path() / "typed", gpu), mentions("lists no launch"));
 }
 
-TEST_CASE("The goals are worked out from cycles, counters and stall reasons") {
+TEST_CASE("The headline figures are worked out from cycles, counters and stall reasons") {
   Validation validation = with_cycles({110'000, 70'000});
   auto& kernels = validation.programs[0].kernels;
   const auto counters = [](double read, double written, double barrier) {
@@ -106,21 +105,19 @@ TEST_CASE("The goals are worked out from cycles, counters and stall reasons") {
   kernels[0].measured.metrics = kernels[1].measured.metrics = counters(100, 0, 6);
   kernels[0].simulated.metrics = counters(100, 10, 3);
   kernels[1].simulated.metrics = counters(70, 0, 0);
-  const auto value = [&](const char* name) {
-    const std::vector<Goal> all = goals(validation);
-    REQUIRE(std::ranges::count(all, name, &Goal::name) == 1);
-    return std::ranges::find(all, name, &Goal::name)->value_text();
-  };
-  CHECK(value("Kernels within 15%") == "50.0%");
-  CHECK(value("Mean error of DRAM bytes") == "20.0%");
-  CHECK(value("Mean error of L2 sectors") == "not measured");
-  CHECK(value("Kernels with the hardware's leading stall reason") == "50.0%");
-  CHECK(value("Mean cycle error of those") == "not measured");
-  CHECK(counter_errors(validation.judged(Suite::Applications)).back().mean == Approx((15.0 + 75) / 2));
+  const std::vector<ComparedKernel> judged = validation.judged(Suite::Applications);
+  const std::vector<CounterError> errors = counter_errors(judged);
+  CHECK(summarise(judged).share_close == 0.5);
+  REQUIRE(std::ranges::count(errors, kDramBytes, &CounterError::name) == 1);
+  CHECK(std::ranges::find(errors, kDramBytes, &CounterError::name)->mean == Approx(20));
+  CHECK(leading_stall_agreement(judged) == 0.5);
+  CHECK(!leading_stall_agreement(with_cycles({100'000}).kernels()));
+  CHECK(errors.back().mean == Approx((15.0 + 75) / 2));
 
   validation.programs.push_back(with_cycles({104'000}).programs[0]);
   validation.programs[1].program.is_held_out = true;
-  CHECK(value("Mean cycle error of those") == "4.0%");
+  CHECK(validation.summaries().front().family == "(held out)");
+  CHECK(validation.summaries().front().mean == Approx(0.04));
   CHECK(validation.kernels().front().kernel->simulated.cycles == 70'000);
 }
 
@@ -138,6 +135,10 @@ TEST_CASE("A baseline fails a mean or a kernel that has become worse") {
         Reasons{"demo: k has gone from +10.0% to +16.0%"});
   CHECK(Baseline().regressions(with_cycles({100'000})) ==
         Reasons{"the baseline holds none of these kernels"});
+
+  Validation recompiled = with_cycles({110'000, 80'000});
+  recompiled.programs[0].kernels[1].simulated.sass_hash = "b";
+  CHECK(baseline.regressions(recompiled) == Reasons{"demo can no longer be compared with its measurement"});
 }
 
 TEST_CASE(

@@ -21,7 +21,8 @@ TEST_CASE("The terminal shows warps, pipes and lanes") {
   CHECK_THAT(views::issues_text(two.timeline(), two.run().launched(two.first()).kernel, {}),
              mentions("14      0     1  ####oooo........................  @P0 IADD3"));
   CHECK_THAT(views::scheduler_text(two.timeline(), {.scale = 3}), mentions("integer pipe        =\n"));
-  CHECK(views::describe_window(two.timeline()) == "SM 0, cycles 12 to 22: all of its work.");
+  CHECK(views::describe_window(two.timeline()) ==
+        "SM 0, cycles 12 to 22, which is all the time that it was active.");
 }
 
 TEST_CASE("Every state has a letter of its own") {
@@ -35,9 +36,9 @@ TEST_CASE("A view says what its bounds left out") {
   const auto describe = [&](metrics::Window window) {
     return views::describe_window(Recorded(loop, {"sm.count=2"}, {.window = window}).timeline());
   };
-  CHECK_THAT(describe({.cycles = 10}), mentions("cycles 12 to 21, cut from its work in cycles 12 to 411"));
+  CHECK_THAT(describe({.cycles = 10}), mentions("cycles 12 to 21. It was active in cycles 12 to 411"));
   CHECK_THAT(describe({.from = 500}), mentions("no warp in the window"));
   CHECK_THAT(describe({.sm = 1}), mentions("SM 1 ran no block"));
   CHECK(views::describe_block_limit(Recorded("blocks 50001\nNOP").timeline(), 50001) ==
-        "Cut to the first 50000 of 50001 blocks.");
+        "Only the first 50000 of 50001 blocks are shown.");
 }

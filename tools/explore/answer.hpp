@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/report/page.hpp"
+
 namespace warpsim::explore {
 
 inline constexpr unsigned kFormatVersion = 1;
@@ -11,7 +13,7 @@ inline constexpr unsigned kFormatVersion = 1;
 /// What `compare`, `explain` and `occupancy` say, in each form. The page holds the same data as the JSON.
 struct Answer {
   Answer(std::string text, std::string_view title, const nlohmann::ordered_json& data,
-         std::string_view script);
+         const report::WebFile& script);
 
   std::string text, json, html;
 };

@@ -32,7 +32,7 @@ std::vector<CodeTrial> run_code_trials(const trace::TraceReader& trace, const me
   }
   gpu::Options each = options;
   each.threads = std::max<unsigned>(1, options.threads / trials.size());
-  run_parallel(trials.size(), options.threads, "changes of the code simulated", [&](std::size_t i) {
+  run_parallel(trials.size(), options.threads, "code changes simulated", [&](std::size_t i) {
     const std::filesystem::path file = folder.path() / (std::to_string(i) + ".wst");
     const bool is_global = trials[i].flaw == report::Flaw::Uncoalesced;
     write_mended(picked ? *picked : trace, trials[i].sites,

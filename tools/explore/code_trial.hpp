@@ -1,4 +1,5 @@
-// What a change of the code would gain, found by replaying the trace with its flawed accesses mended.
+// What a change of the code would gain, found by replaying the trace with its uncoalesced or conflicting
+// accesses fixed.
 #pragma once
 
 #include <string>

@@ -11,6 +11,7 @@
 #include "sim/report/cache_mode.hpp"
 #include "sim/support/text.hpp"
 #include "tools/explore/gap.hpp"
+#include "web/explore.hpp"
 
 namespace warpsim::explore {
 namespace {
@@ -98,7 +99,7 @@ class Comparison {
     std::ranges::stable_sort(steps, std::greater{}, [&](const Trial& step) {
       return step.failure.empty() ? std::abs(std::log(speed_up(step))) : -1;
     });
-    std::vector<Row> rows{{"A with only B's", "Speed-up"}};
+    std::vector<Row> rows{{"A with one change from B", "Speed-up"}};
     data_["steps"] = Json::array();
     for (const Trial& step : steps) {
       const bool ran = step.failure.empty();
@@ -124,7 +125,7 @@ class Comparison {
   }
 
   void add_factors() {
-    std::vector<Row> rows{{"Without the fixed cost", "A", "B", "Speed-up"}};
+    std::vector<Row> rows{{"Without launch overhead", "A", "B", "Speed-up"}};
     data_["factors"] = Json::array();
     for (const Factor& factor : speed_up_factors(a_.run.launches, b_.run.launches)) {
       rows.push_back({factor.name, shown(factor.a, Format::Number), shown(factor.b, Format::Number),
@@ -169,7 +170,7 @@ class Comparison {
   }
 
   Answer answer() const {
-    return {text_, fmt::format("{} against {}", b_.label, a_.label), data_, "compare.js"};
+    return {text_, fmt::format("{} against {}", b_.label, a_.label), data_, web::explore::compare_js};
   }
 
  private:
@@ -181,7 +182,8 @@ class Comparison {
     std::set<std::string> notes;
     for (const Side* side : {&a_, &b_}) {
       const char* letter = side == &a_ ? "A" : "B";
-      if (side->run.interrupted) notes.insert(fmt::format("{} was interrupted, and lacks launches.", letter));
+      if (side->run.interrupted)
+        notes.insert(fmt::format("{} was interrupted, so some of its launches are missing.", letter));
       for (const Launch& launch : side->run.launches) {
         for (const std::string& note : launch.notes) notes.insert(fmt::format("{}: {}", letter, note));
       }

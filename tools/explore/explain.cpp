@@ -15,6 +15,7 @@
 #include "tools/explore/hot_lines.hpp"
 #include "tools/explore/run.hpp"
 #include "tools/explore/trial.hpp"
+#include "web/explore.hpp"
 
 namespace warpsim::explore {
 namespace {
@@ -80,7 +81,7 @@ void look_at_code(Advice& advice, const trace::TraceReader& trace, const metrics
 }
 
 std::string heading(const Advice& advice) {
-  return fmt::format("{}: {}, {} cycles in {}; {:.0f}% is the fixed cost of launching.",
+  return fmt::format("{}: {}, {} cycles in {}; {:.0f}% is launch overhead.",
                      advice.name.empty() ? "All kernels" : kernel_label(advice.name),
                      shown(advice.nanoseconds, Format::Nanoseconds), shown(advice.cycles, Format::Count),
                      counted(static_cast<double>(advice.launches), "launch", "launches"),
@@ -139,7 +140,7 @@ std::string advice_text(const Advice& advice) {
   text += fmt::format("  Hardware: {}\n", printable(headline.hardware));
   for (const std::string& note : advice.notes) text += fmt::format("  Note: {}\n", printable(note));
   text += "\n" + table("lrl", gain_rows(advice.gains));
-  std::vector<Row> rows{{"Line", "Cycles lost", "Share", "Source, and why"}};
+  std::vector<Row> rows{{"Line", "Cycles lost", "Share", "Source and cause"}};
   for (const HotLine& line : advice.lines) {
     rows.push_back({line.place, shown(line.cycles, Format::Count), shown(100 * line.share, Format::Percent),
                     line.source.empty() ? line.sass : line.source});
@@ -201,7 +202,7 @@ Answer explain(TraceSource& source, const config::Config& gpu, const gpu::Option
   const Run run = to_run(profiled, gpu);
   const auto kernels = by_kernel(run);
 
-  const std::string title = fmt::format("What holds back {} on {}", source.subject().name, gpu.name);
+  const std::string title = fmt::format("What limits {} on {}", source.subject().name, gpu.name);
   std::string text = fmt::format("{}\n{}\n", printable(title), report::cache_sentence(options.flush_caches));
   const Advice whole = advise("", run.launches, profiled, trials);
   if (kernels.size() > 1) text += "\n" + advice_text(whole);
@@ -218,10 +219,10 @@ Answer explain(TraceSource& source, const config::Config& gpu, const gpu::Option
     if (i < kMostKernelsInText) text += "\n" + advice_text(advice);
   }
   if (kernels.size() > kMostKernelsInText) {
-    text += fmt::format("\n--json and --html have the {} shorter kernels too.\n",
+    text += fmt::format("\nThe output of --json and --html also covers the {} shorter kernels.\n",
                         kernels.size() - kMostKernelsInText);
   }
-  return {text, title, data, "explain.js"};
+  return {text, title, data, web::explore::explain_js};
 }
 
 }  // namespace warpsim::explore

@@ -37,7 +37,7 @@ std::map<std::string, double> nanoseconds_by_cause(std::span<const Launch> launc
 }
 
 std::string meaning_of(const std::string& cause) {
-  if (cause == kFixed) return "in the fixed cost of launches";
+  if (cause == kFixed) return "in launch overhead";
   if (cause == kUnknown) return "in kernels without stall counts";
   const auto stall = std::ranges::find(metrics::kStalls, cause, &metrics::StallInfo::name);
   return stall == metrics::kStalls.end() ? "in a stall that is not modelled" : std::string(stall->meaning);
@@ -74,7 +74,7 @@ std::vector<Difference> time_by_cause(std::span<const Launch> a, std::span<const
 std::vector<Factor> speed_up_factors(std::span<const Launch> a, std::span<const Launch> b) {
   const auto first = terms_of(a), second = terms_of(b);
   if (!first || !second) return {};
-  constexpr std::array kNames{"Warp instructions", "A warp's cycles for each", "Warps resident in the GPU",
+  constexpr std::array kNames{"Warp instructions", "Warp cycles per instruction", "Warps resident in the GPU",
                               "SM clock, MHz"};
   std::vector<Factor> factors;
   for (std::size_t i = 0; i < kNames.size(); ++i) {

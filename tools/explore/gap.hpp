@@ -14,18 +14,18 @@ struct Difference {
   double a = 0, b = 0;
 };
 
-/// Each side's nanoseconds, as the fixed cost of launches and the rest shared out as its warps' cycles are.
+/// Splits each side's time into launch overhead and stall reasons, in proportion to the warp cycles of each.
 /// The differences add up to the gap. The largest is first.
 std::vector<Difference> time_by_cause(std::span<const Launch> a, std::span<const Launch> b);
 
 struct Factor {
   std::string name;
   double a = 0, b = 0;
-  double speed_up = 1;  // of B that is due to it
+  double speed_up = 1;  // the part of B's speed-up that this factor explains
 };
 
-/// Time without the fixed cost is instructions x cycles for each / resident warps / clock, so the speed-ups
-/// multiply to that of this time. None if a side lacks the counts.
+/// Without launch overhead, time = instructions x warp cycles per instruction / resident warps / clock, so
+/// the four factors multiply to the whole speed-up. Empty if a side lacks the counters.
 std::vector<Factor> speed_up_factors(std::span<const Launch> a, std::span<const Launch> b);
 
 }  // namespace warpsim::explore

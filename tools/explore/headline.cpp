@@ -15,7 +15,7 @@ namespace {
 using metrics::InstructionCounts;
 using report::Flaw;
 
-// A gain that shows a limit.
+// A speed-up of at least this much identifies a bottleneck.
 constexpr double kClear = 1.1;
 
 class HeadlineWriter {
@@ -82,7 +82,7 @@ class HeadlineWriter {
     const report::Remedy remedy =
         (is_global ? report::uncoalesced : report::bank_conflicts)(sums, " at " + where);
     headline_.code.push_back({speed_up < kNoticeable
-                                  ? remedy.finding + " Mending that gains under 2%."
+                                  ? remedy.finding + " Fixing that would gain less than 2%."
                                   : fmt::format("{} That would gain about {:.2f}x.", remedy.text(), speed_up),
                               speed_up});
   }
@@ -91,7 +91,7 @@ class HeadlineWriter {
     std::string text = remedy.text();
     if (remedy.flaw == Flaw::Divergence) {
       text +=
-          fmt::format(" They part at {}.",
+          fmt::format(" The lanes diverge at {}.",
                       places([&](std::uint32_t pc) { return kernel_.instructions[pc].divergent_branches; }));
     } else if (remedy.flaw == Flaw::Atomics) {
       text += fmt::format(" The atomics are at {}.", places([&](std::uint32_t pc) -> std::uint64_t {
@@ -111,7 +111,7 @@ class HeadlineWriter {
     headline_.code.push_back({text});
   }
 
-  /// The best of the changes that ran and are `wanted`.
+  /// The highest speed-up among the `wanted` changes that could be simulated.
   template <class Wanted>
   std::optional<double> gain_of(Wanted wanted) const {
     const auto found = std::ranges::find_if(
@@ -141,29 +141,29 @@ class HeadlineWriter {
       headline_.hardware += why;
       return true;
     }
-    headline_.limiter =
-        fmt::format("{}. The busiest is {}, at {:.1f}% of the peak, but more of that alone gives {:.2f}x.",
-                    is_outdone ? found : "No one unit is the limit", busiest.name, busiest.percent, *own);
+    headline_.limiter = fmt::format(
+        "{}. The busiest unit is {}, at {:.1f}% of its peak, but raising that peak alone gives {:.2f}x.",
+        is_outdone ? found : "No single unit is the bottleneck", busiest.name, busiest.percent, *own);
     return false;
   }
 
-  // Where the L1 does bind, although its relaxation gains little.
+  // Covers the cases in which the L1 is the bottleneck, although more L1 bandwidth gains little.
   std::string_view why_not_eased(metrics::Resource resource) const {
     using enum metrics::Resource;
     if (resource != L1 && resource != LoadStore) return "";
     const auto pipe = std::ranges::find(kernel_.resources, LoadStore, &metrics::ResourceUse::resource);
     if (pipe->share >= report::kSaturated && gpu_.sm.load_store.interval == 1)
-      return " An SM starts at most one memory instruction a cycle, which no setting raises.";
+      return " An SM issues at most one memory instruction per cycle, and no setting raises that.";
     const bool has_atomics = std::ranges::count(remedies_, Flaw::Atomics, &report::Remedy::flaw) != 0;
     return has_atomics || mended_gain() >= kClear
-               ? " More banks do not help lanes whose addresses still meet in one."
+               ? " More banks do not help lanes whose addresses still map to the same bank."
                : "";
   }
 
   const Evidence& evidence_;
   const metrics::KernelResult& kernel_;
   const config::Config& gpu_;
-  std::vector<report::Remedy> remedies_;  // that no trial has settled
+  std::vector<report::Remedy> remedies_;  // those that no code trial has confirmed or ruled out
   Headline headline_;
 };
 

@@ -1,4 +1,4 @@
-// What limits a kernel and what to change, from its counters as far as the experiments bear them out.
+// Says what limits a kernel and what to change. The counters suggest it, and the what-if runs check it.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,7 @@ struct Gain {
 
 struct CodeAdvice {
   std::string text;
-  std::optional<double> speed_up;  // with the flaw mended, if that was simulated
+  std::optional<double> speed_up;  // with the flaw fixed, if that was simulated
 };
 
 struct Headline {
@@ -33,8 +33,8 @@ struct Headline {
 
 struct Evidence {
   const trace::Kernel& code;
-  const metrics::KernelResult& longest;  // of its launches, profiled
-  double nanoseconds;                    // of all of them
+  const metrics::KernelResult& longest;  // the kernel's longest launch, profiled
+  double nanoseconds;                    // the time of all its launches
   std::span<const Gain> gains;           // the largest first, with broad changes after the others
   std::span<const CodeTrial> code_trials;
   std::span<const HotLine> lines;

@@ -17,11 +17,11 @@ namespace {
 using metrics::kStalls;
 using metrics::Stall;
 
-/// Of an instruction or a line.
+/// The stall cycles of an instruction or of a source line.
 struct Loss {
   std::array<double, kStalls.size()> cycles{};
   metrics::InstructionCounts counts;
-  metrics::InstructionCounts uncoalesced;  // of a line: the sums of those of its instructions that are
+  metrics::InstructionCounts uncoalesced;  // for a line: the sums over its uncoalesced instructions
 
   double& operator[](Stall reason) { return cycles[static_cast<std::size_t>(reason)]; }
   double total() const { return std::accumulate(cycles.begin(), cycles.end(), 0.0); }
@@ -43,26 +43,27 @@ class Blame {
   }
 
  private:
-  bool raises_long_counter(std::size_t pc) const {
+  bool sets_long_scoreboard(std::size_t pc) const {
     using enum isa::Opcode;
     constexpr isa::Opcode kShared[] = {LDS, LDSM, STS, STSM, ATOMS, LDC};
     return isa::usage(code_[pc]).access != isa::AccessKind::None &&
            std::ranges::count(kShared, code_[pc].opcode) == 0;
   }
 
-  // Looks back, and round from the end for loops, until each counter that `waiter` needs was last waited for.
-  std::vector<std::size_t> producers(std::size_t waiter, bool far) const {
+  // The instructions that set the scoreboards on which `waiter` waits. The search goes backwards, wraps
+  // around for loops, and stops at an earlier wait on the same scoreboard.
+  std::vector<std::size_t> producers(std::size_t waiter, bool is_long) const {
     std::vector<std::size_t> found;
-    unsigned counters = kernel_.code[waiter].control.wait_mask, raised = 0;
-    for (std::size_t back = 1; back <= code_.size() && counters != 0; ++back) {
+    unsigned scoreboards = kernel_.code[waiter].control.wait_mask, raised = 0;
+    for (std::size_t back = 1; back <= code_.size() && scoreboards != 0; ++back) {
       const std::size_t pc = (waiter + code_.size() - back) % code_.size();
       if (back == waiter + 1 && !found.empty()) break;
       if (losses_[pc].counts.executions == 0) continue;
       const isa::ControlCode& control = kernel_.code[pc].control;
-      const unsigned raises = counters & (1U << control.write_counter | 1U << control.read_counter);
-      if (raises != 0 && raises_long_counter(pc) == far) found.push_back(pc);
+      const unsigned raises = scoreboards & (1U << control.write_counter | 1U << control.read_counter);
+      if (raises != 0 && sets_long_scoreboard(pc) == is_long) found.push_back(pc);
       raised |= raises;
-      counters &= ~(control.wait_mask & raised);
+      scoreboards &= ~(control.wait_mask & raised);
     }
     return found;
   }
@@ -98,7 +99,7 @@ class Blame {
   std::vector<Loss>& losses_;
 };
 
-// From the start of its statement, since the last line of an `asm` says little.
+// The whole statement that ends on this line, since the last line of an `asm` says little by itself.
 std::string statement_at(const std::vector<std::string>& source, unsigned number) {
   constexpr std::size_t kLongest = 100;
   if (number > source.size()) return "";

@@ -15,11 +15,10 @@ namespace warpsim::explore {
 struct HotLine {
   std::string file;  // empty without line information, where each instruction stands alone
   unsigned line = 0;
-  std::string source;  // empty if the file is not at hand
+  std::string source;  // empty if the file cannot be found
   std::string sass;    // of its costliest instruction
-  unsigned pc = 0;     // likewise
-  /// The kernel's cycles, without the fixed cost, are shared out as its warps' cycles are. These are the
-  /// line's, in which a warp did not issue.
+  unsigned pc = 0;     // of that instruction
+  /// The line's share of the warps' stall cycles, scaled to the kernel's cycles without the launch overhead.
   double cycles = 0, share = 0;
   std::map<std::string, double> cycles_by_reason;
   std::string why;

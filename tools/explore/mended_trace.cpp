@@ -14,8 +14,9 @@
 namespace warpsim::explore {
 namespace {
 
-// The row goes where one of the lanes pointed. The place within a row picks that lane, so that accesses which
-// walk along a tile's columns still cover the whole tile, as if it were transposed.
+// Makes the lanes' addresses consecutive, in an aligned row that holds the address of one of the lanes. The
+// first lane's offset in its row picks which, so accesses that walk down a tile's columns still cover the
+// whole tile, as if it were transposed.
 void pack(trace::Access& access, std::uint64_t bytes) {
   const unsigned first = std::countr_zero(access.lanes);
   const unsigned picked = access.addresses[first] / bytes % isa::kWarpSize;

@@ -15,7 +15,7 @@ namespace warpsim::explore {
 /// PCs, by the sass_hash of their kernel.
 using Sites = std::map<std::string, std::set<std::uint32_t>>;
 
-/// Writes a copy of `trace` in which the lanes of each access to `space` at `sites` touch bytes side by side.
+/// Writes a copy of `trace` in which the lanes of each access to `space` at `sites` touch consecutive bytes.
 void write_mended(const trace::TraceReader& trace, const Sites& sites, trace::Space space,
                   const std::filesystem::path& file);
 

@@ -13,6 +13,7 @@
 #include "sim/support/text.hpp"
 #include "sim/trace/lone_launch.hpp"
 #include "tools/explore/wording.hpp"
+#include "web/explore.hpp"
 
 namespace warpsim::explore {
 namespace {
@@ -32,8 +33,9 @@ class Calculation {
                 {"registers", fit_.by_registers},
                 {"shared memory", fit_.by_shared_memory},
                 {"barriers", fit_.by_barriers}} {
-    if (wave_ == 0) throw InputError("no GPC holds a cluster of {} such blocks", question.cluster);
-    // Left to itself the driver sets aside only what is needed, which is no limit.
+    if (wave_ == 0) throw InputError("no GPC has room for a cluster of {} such blocks", question.cluster);
+    // The default carve-out is only as large as the launch needs, so the limit is that of the largest
+    // carve-out.
     gpu::BlockNeeds with_all = needs_;
     if (with_all.carveout_percent < 0) with_all.carveout_percent = 100;
     limits_[3].second = gpu::occupancy(sm_, with_all).by_shared_memory;
@@ -105,7 +107,7 @@ class Calculation {
     return points;
   }
 
-  // The most of `need` with which another block would fit; 0 if less of it alone does not help.
+  // The largest value of `need` with which one more block would fit, or 0 if lowering it alone does not help.
   template <class Number>
   Number enough_for_more(Number gpu::BlockNeeds::* need) const {
     gpu::BlockNeeds needs = needs_;
@@ -191,7 +193,7 @@ Answer answer_occupancy(const std::vector<OccupancyQuestion>& questions, const c
     text += "\n" + calculation.text();
     data["kernels"].push_back(calculation.json());
   }
-  return {text, "Occupancy on " + gpu.name, data, "occupancy.js"};
+  return {text, "Occupancy on " + gpu.name, data, web::explore::occupancy_js};
 }
 
 }  // namespace warpsim::explore

@@ -12,7 +12,8 @@ namespace {
 
 using Peak = metrics::Resource;
 
-/// The keys that grow, and those that shrink. A resource has all that would otherwise hide its effect.
+/// `more` lists the keys that grow, and `less` those that shrink. They include every key that would otherwise
+/// become the bottleneck at once and hide the effect.
 struct Resource {
   std::string_view name, more, less;
   std::vector<metrics::Resource> eases;
@@ -31,7 +32,7 @@ const Resource kResources[] = {
     {"L1 size", "l1.size", ""},
     {"L1 and shared bandwidth", "sm.shared.banks sm.shared.ports l1.tag_banks sm.load_store.return_width", "sm.load_store.address_interval sm.load_store.interval", {Peak::L1, Peak::LoadStore}},
     {"L1 and shared latency", "", "l1.latency sm.shared.latency sm.load_store.shuffle_latency"},
-    {"memory requests in flight", "l1.max_misses l1.max_writes l1.max_write_sectors l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue", ""},
+    {"MSHRs and memory queues", "l1.max_misses l1.max_writes l1.max_write_sectors l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue", ""},
     {kResidentWarps, "sm.max_warps sm.max_blocks sm.max_barriers sm.registers.count sm.shared.size sm.shared.generous_carveout l1.size", ""},
     {"schedulers, with their lanes", "sm.scheduler.count sm.pipes.fp32.lanes sm.pipes.multiply.lanes sm.pipes.integer.lanes sm.pipes.uniform.lanes sm.pipes.branch.lanes", "", {Peak::IssueSlots, Peak::Fp32, Peak::Integer, Peak::Uniform}},
     {"FP32 lanes", "sm.pipes.fp32.lanes", "", {Peak::Fp32}},

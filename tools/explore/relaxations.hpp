@@ -13,15 +13,15 @@ inline constexpr std::string_view kResidentWarps = "resident warps";
 
 /// A change to a GPU that eases one of its limits.
 struct Relaxation {
-  std::string label;                     // "twice the DRAM bandwidth"
-  std::vector<std::string> settings;     // as --set takes them
-  bool broad = false;                    // it eases many limits at once, so it does not tell which one binds
-  bool is_users = false;                 // from --try
-  std::string resource;                  // "DRAM bandwidth"
+  std::string label;                  // "twice the DRAM bandwidth"
+  std::vector<std::string> settings;  // as --set takes them
+  bool broad = false;     // it eases many limits at once, so it does not tell which is the bottleneck
+  bool is_users = false;  // from --try
+  std::string resource;   // "DRAM bandwidth"
   std::vector<metrics::Resource> eases;  // the units whose peak it raises
 };
 
-/// Each resource of `gpu` in turn, `factor` times as large or as quick, as far as the keys' ranges go.
+/// Each resource of `gpu` in turn, `factor` times as large or as fast, within the ranges of its keys.
 std::vector<Relaxation> relaxations(config::Config gpu, unsigned factor);
 
 }  // namespace warpsim::explore

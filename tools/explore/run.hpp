@@ -22,7 +22,7 @@ struct Launch {
   unsigned number = 0;
   std::string name, sass_hash, limiter;
   std::vector<std::string> notes;
-  double fixed_cycles = 0;   // the overhead; an empty kernel's cycles if measured
+  double fixed_cycles = 0;   // launch overhead; for a measurement, an empty kernel's cycles
   metrics::Metrics metrics;  // kTime and kCycles are there, and positive
   std::vector<std::string> advice;
 };
@@ -51,7 +51,7 @@ struct KeyMetric {
   Format format;
 };
 
-/// What is worth a look when two results differ. Time is the first.
+/// The metrics that comparisons and sweeps show. Time is the first.
 std::span<const KeyMetric> key_metrics();
 
 }  // namespace warpsim::explore

@@ -21,12 +21,12 @@ struct Subject {
   std::filesystem::path origin() const;
   /// The files that it is read from, with any that its arguments name.
   std::vector<std::filesystem::path> inputs() const;
-  /// Changes if any of those does, or a flag or an argument. A program may depend on much else.
+  /// Changes if one of those files, a flag or an argument does. A program may have other inputs besides.
   std::uint64_t fingerprint() const;
 
   /// Builds sources into `folder`, which it makes. A program needs nothing.
   void compile(unsigned architecture, const std::filesystem::path& folder) const;
-  /// What runs it once that is done.
+  /// The command line that runs it after `compile`.
   std::vector<std::string> command_in(const std::filesystem::path& folder) const;
 
   Kind kind = Kind::Program;

@@ -51,7 +51,8 @@ fs::path TraceSource::trace_for(const config::Config& gpu) {
     const fs::path& given = subject_.files[0];
     return trace::ChunkFile::recognises(given) ? given : make_once("import", [&] { return import(); }).file;
   }
-  // Only running a program shows what it asks, so GPUs share a trace until that tells them apart.
+  // GPUs share a trace unless the program queried a property in which they differ, and only running it shows
+  // that.
   for (Knowledge assumed = trace_every_config_ ? Knowledge::Timing : Knowledge::Limits;;) {
     const std::string name = fmt::format("{:016x}", known_checksum(gpu, assumed));
     const Made made = make_once(name, [&] { return trace(gpu, name); });

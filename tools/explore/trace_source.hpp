@@ -15,8 +15,8 @@
 
 namespace warpsim::explore {
 
-/// The traces of one subject. A program is traced again for each GPU that it could tell apart by what it
-/// asked. Threads may ask at once.
+/// The traces of one subject. A program is traced again for a GPU only if it queried a device property in
+/// which that GPU differs. This class is thread-safe.
 class TraceSource {
  public:
   /// Of a capture, only the `wanted` launches are traced. Traces are kept in `folder`, or in a temporary one
@@ -30,14 +30,14 @@ class TraceSource {
   const std::string& stamp() const { return stamp_; }
   /// Throws InputError or ProgramError, and the same again to whoever asks next.
   std::filesystem::path trace_for(const config::Config& gpu);
-  /// Throws Interrupted too, rather than return a part.
+  /// Also throws Interrupted, rather than return a partial result.
   metrics::RunResult simulate(const config::Config& gpu, const gpu::Options& options);
 
  private:
   struct Made {
     std::filesystem::path file;
     tracing::Knowledge knowledge = tracing::Knowledge::Limits;
-    std::uint64_t known = 0;  // a checksum of what the program learned
+    std::uint64_t known = 0;  // a checksum of the device properties that the program queried
   };
 
   Made make_once(const std::string& name, const std::function<Made()>& make);

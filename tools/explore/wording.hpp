@@ -1,18 +1,15 @@
 // Numbers, names and tables for a terminal.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sim/report/numbers.hpp"
+
 namespace warpsim::explore {
 
-enum class Format : std::uint8_t { Count, Number, Percent, Bytes, Nanoseconds };
-
-std::string shown(double value, Format format);
-/// The member of a page's `format` that does the same.
-std::string_view format_name(Format format);
+using report::Format;
 
 /// A bar of up to 30 characters.
 std::string bar(double share);

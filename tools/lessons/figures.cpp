@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
-#include "sim/report/numbers.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::lessons {
 namespace {
 
-using enum Figure::Show;
+using enum report::Format;
 
 // clang-format off
 constexpr Figure kFigures[] = {
@@ -44,11 +41,6 @@ constexpr Figure kFigures[] = {
 
 }  // namespace
 
-std::string number_text(double value) {
-  if (value >= 99.5) return report::grouped(value);
-  return fmt::format("{:.{}f}", value, value >= 9.95 ? 1 : 2);
-}
-
 std::string Figure::heading(std::string_view unit) const { return fmt::format(fmt::runtime(pattern), unit); }
 
 std::optional<double> Figure::value(const metrics::Metrics& metrics) const {
@@ -58,16 +50,7 @@ std::optional<double> Figure::value(const metrics::Metrics& metrics) const {
 
 std::string Figure::text(const metrics::Metrics& metrics) const {
   const std::optional<double> known = value(metrics);
-  if (!known) return "-";
-  switch (show) {
-    case Count: return report::grouped(*known);
-    case Number: return number_text(*known);
-    case Percent:
-      return fmt::format("{:.{}f}%", *known, *known >= 9.95 || *known == 0 ? 0 : *known < 0.095 ? 2 : 1);
-    case Bytes: return report::bytes_text(*known);
-    case Nanoseconds: break;
-  }
-  return report::time_text(*known);
+  return known ? shown(*known, format) : "-";
 }
 
 const Figure& find_figure(std::string_view name) {

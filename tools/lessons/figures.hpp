@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "sim/metrics/result.hpp"
+#include "sim/report/numbers.hpp"
 
 namespace warpsim::lessons {
 
@@ -19,12 +20,10 @@ inline constexpr const char* kLaunchPeriod = "launch_period";
 inline constexpr const char* kSmsActive = "sms_active";
 
 struct Figure {
-  enum class Show : std::uint8_t { Count, Number, Percent, Bytes, Nanoseconds };
-
   std::string_view name;
   std::string_view pattern;  // of its heading, in which {} is the part's unit of work
   std::string_view metric;
-  Show show;
+  report::Format format;
 
   std::string heading(std::string_view unit) const;
   std::optional<double> value(const metrics::Metrics& metrics) const;
@@ -34,8 +33,5 @@ struct Figure {
 
 /// Throws InputError, with a suggestion, if there is no such figure.
 const Figure& find_figure(std::string_view name);
-
-/// With three significant digits or more.
-std::string number_text(double value);
 
 }  // namespace warpsim::lessons

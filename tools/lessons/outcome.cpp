@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t kPageCycles = 3000;
 
-// Of simulated launches or of measured ones.
+// Works on simulated launches and on measured ones.
 template <class Kernel>
 metrics::Metrics combine(const std::vector<Kernel>& kernels, const VariantOutcome& outcome) {
   const Kernel& longest = *std::ranges::max_element(kernels, {}, &Kernel::cycles);
@@ -68,12 +68,12 @@ double sequence_nanoseconds(const fs::path& table, std::string_view name) {
   throw InputError("{} has no sequence '{}'", table.string(), name);
 }
 
-// Returns why there is none, if there is none.
+// Returns the reason if there is no measurement.
 std::string find_measurement(VariantOutcome& outcome) {
   const Variant& variant = *outcome.variant;
   if (variant.source.empty())
     return "Typed traces exist only in the simulator, so there is nothing to measure.";
-  if (!variant.settings.empty()) return "No GPU can be given the settings of the variants that show a dash.";
+  if (!variant.settings.empty()) return "The variants that show a dash use settings that no real GPU has.";
   if (const auto& timed = variant.sequence) {
     const double nanoseconds =
         sequence_nanoseconds(timed->table, timed->name) - sequence_nanoseconds(timed->table, "nothing");
@@ -92,7 +92,8 @@ std::string find_measurement(VariantOutcome& outcome) {
     if (kernel.launch > measurement.kernels.size() ||
         measurement.kernels[kernel.launch - 1].sass_hash != kernel.sass_hash)
       return fmt::format(
-          "The stored measurement is of other code than the trace's. This records it again: {}", command);
+          "The stored measurement belongs to other code than the trace's. This records it again: {}",
+          command);
     kernels.push_back(measurement.kernels[kernel.launch - 1]);
   }
   outcome.measured = combine(kernels, outcome);
@@ -150,7 +151,7 @@ std::string quotation(const PartOutcome& part, std::string_view expression) {
   const auto [other_figure, other_metrics] = quoted(part, expression.substr(slash + 1));
   const double value = figure.value(metrics).value_or(0),
                divisor = other_figure.value(other_metrics).value_or(0);
-  return divisor == 0 ? "-" : number_text(value / divisor);
+  return divisor == 0 ? "-" : report::number_text(value / divisor);
 }
 
 }  // namespace

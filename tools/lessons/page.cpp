@@ -4,6 +4,7 @@
 
 #include "sim/views/html.hpp"
 #include "tools/lessons/present.hpp"
+#include "web/lessons.hpp"
 
 namespace warpsim::lessons {
 namespace {
@@ -36,7 +37,7 @@ Json part_data(const PartOutcome& outcome, Json& runs) {
   return {{"title", part.title},
           {"code", part.code},
           {"headings", headings},
-          {"show", compared.show},
+          {"format", format_name(compared.format)},
           {"variants", variants},
           {"picture", picture},
           {"hardware", outcome.hardware_note()},
@@ -53,8 +54,8 @@ std::string lesson_page(const Lesson& lesson, std::span<const PartOutcome> outco
             {"parts", parts},
             {"next", lesson.next}};
   data["runs"] = std::move(runs);
-  std::vector<std::string_view> files = views::view_files();
-  files.emplace_back("lesson_page.js");
+  std::vector<report::WebFile> files = views::view_files();
+  files.push_back(web::lessons::lesson_page_js);
   return report::page(lesson.title, data, files);
 }
 

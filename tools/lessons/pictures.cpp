@@ -70,7 +70,7 @@ std::string blocks(const Shown& shown, const views::TerminalOptions& options) {
   for (const VariantOutcome* outcome : shown)
     text +=
         caption(*outcome) + views::sms_text(first_cycles(*outcome, 0), longest, most_warps, options) + '\n';
-  return text + "  From . to #, those SMs hold more warps.\n";
+  return text + "  The marks run from . for few resident warps to # for many.\n";
 }
 
 std::string stalls(const Shown& shown, const views::TerminalOptions& options) {

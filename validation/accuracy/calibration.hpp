@@ -18,11 +18,11 @@ struct CalibrationStep {
 /// InputError.
 std::vector<CalibrationStep> calibration_steps(const std::vector<std::string>& keys);
 
-/// An error of cycles that is no larger is left alone: the hardware repeats itself no better.
+/// A cycle error up to this size is left alone, since it is within the hardware's run-to-run noise.
 inline constexpr double kCloseEnough = 0.01;
 
 /// Moves `key` in `config` towards the value at which `error`, a share of the measured cycles, is 0. Returns
-/// the error that is left. The key stays if no value gains a point.
+/// the error that is left. The key keeps its value unless another one lowers the error by a percentage point.
 double fit(config::Config& config, const std::string& key,
            const std::function<double(const config::Config&)>& error);
 

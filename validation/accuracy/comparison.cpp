@@ -26,7 +26,7 @@ constexpr CountCheck kCountChecks[] = {{kWarpInstructions, "warp instructions", 
                                        {kLoadSectors, "global load sectors", 0.01},
                                        {kStoreSectors, "global store sectors", 0.01}};
 
-// A difference that a program declares is still printed, and gets only this much more tolerance.
+// A program may declare a known count error. It is still printed, and gets only this much more tolerance.
 constexpr double kKnownCountError = 0.01;
 
 std::vector<std::string> wrong_counts(const metrics::Metrics& measured, const metrics::Metrics& simulated,

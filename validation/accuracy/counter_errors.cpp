@@ -81,4 +81,15 @@ std::string leading_stall(const metrics::Metrics& metrics) {
   return leader;
 }
 
+std::optional<double> leading_stall_agreement(std::span<const ComparedKernel> kernels) {
+  double known = 0, same = 0;
+  for (const ComparedKernel& compared : kernels) {
+    const std::string measured = leading_stall(compared.kernel->measured.metrics);
+    if (measured.empty()) continue;
+    ++known;
+    if (measured == leading_stall(compared.kernel->simulated.metrics)) ++same;
+  }
+  return known == 0 ? std::nullopt : std::optional(same / known);
+}
+
 }  // namespace warpsim::validation

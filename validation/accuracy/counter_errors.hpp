@@ -1,6 +1,7 @@
 // How far the model's counters are from the hardware's.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,5 +30,9 @@ std::vector<CounterError> counter_errors(std::span<const ComparedKernel> kernels
 
 /// The reason with the most warp cycles, other than issuing. Empty if the metrics hold none.
 std::string leading_stall(const metrics::Metrics& metrics);
+
+/// Of the kernels whose stalls were measured, the share that has the same leading stall reason in the
+/// simulation. Absent if there are no such kernels.
+std::optional<double> leading_stall_agreement(std::span<const ComparedKernel> kernels);
 
 }  // namespace warpsim::validation

@@ -89,7 +89,8 @@ std::vector<unsigned> NcuExport::match(const trace::TraceReader& trace, std::opt
            is_same_size(profile_[i], profile_[i].block, "launch__block_size", launch.block);
   };
 
-  // Each needs a launch after that of the one before, and must leave launches for those that follow.
+  // Profiled launches must match the program's in order, and each must leave enough launches for the later
+  // ones.
   for (std::size_t i = 0, next = 0; i < profile_.size(); ++i, ++next) {
     while (next < commands.size() && !fits(i, next)) ++next;
     if (next < commands.size()) continue;

@@ -11,7 +11,7 @@ namespace warpsim::validation {
 
 inline constexpr std::uintmax_t kMaxSourceBytes = 1 << 26;
 
-/// Each suite has its own mean: microbenchmarks set the model's parameters, so they cannot vouch for it.
+/// Each suite has its own mean: microbenchmarks set the model's parameters, so they do not test it.
 /// The frameworks are Python scripts, which are captured on a GPU rather than compiled.
 enum class Suite { Applications, Frameworks, Microbenchmarks };
 inline constexpr Suite kSuites[] = {Suite::Applications, Suite::Frameworks, Suite::Microbenchmarks};

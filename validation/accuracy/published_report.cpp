@@ -6,6 +6,7 @@
 #include "sim/report/page.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/published.hpp"
+#include "web/validation.hpp"
 
 namespace warpsim::validation {
 namespace {
@@ -55,7 +56,7 @@ std::string to_text(const PublishedComparison& comparison) {
     const int digits = figure.unit == "cycles" ? 1 : 0;
     text += fmt::format("{:12} {:32} {:10.{}f} {:10.{}f} {:8} {:+6.1f}%{}\n", figure.series, figure.command,
                         figure.published, digits, figure.simulated, digits, figure.unit, 100 * figure.error(),
-                        figure.sets_preset ? "  set the preset: not in the mean" : "");
+                        figure.sets_preset ? "  used for calibration, so not in the mean" : "");
   }
   text += fmt::format("\n{:20} {:>8} {:>8} {:>8}\n", "absolute error", "figures", "mean", "worst");
   for (const PublishedComparison::Series& series : comparison.summaries()) {
@@ -72,7 +73,7 @@ std::string to_json(const PublishedComparison& comparison) {
 
 std::string to_html(const PublishedComparison& comparison) {
   return report::page(fmt::format("warpsim against other people's measurements of the {}", comparison.gpu),
-                      published_json(comparison), {"published.js"});
+                      published_json(comparison), {web::validation::published_js});
 }
 
 }  // namespace warpsim::validation

@@ -7,7 +7,7 @@
 
 namespace warpsim::validation {
 
-/// Errors by kernel, counter and family, the worst first; the goals; and the verdict.
+/// Errors by kernel, counter and family, the worst first, and the verdict.
 std::string to_text(const Validation& validation);
 
 /// The same, with each metric's measured and simulated value side by side.

@@ -2,8 +2,8 @@
 
 #include "sim/report/page.hpp"
 #include "validation/accuracy/counter_errors.hpp"
-#include "validation/accuracy/goals.hpp"
 #include "validation/accuracy/report.hpp"
+#include "web/validation.hpp"
 
 namespace warpsim::validation {
 namespace {
@@ -40,6 +40,7 @@ Json kernel_json(const ComparedKernel& compared) {
 
 Json validation_json(const Validation& validation) {
   const std::vector<std::string> objections = validation.objections();
+  const std::optional<double> agreement = leading_stall_agreement(validation.judged_for_counters());
   Json json = {{"format_version", kFormatVersion},
                {"gpu", validation.gpu},
                {"tolerance", validation.tolerance},
@@ -48,7 +49,7 @@ Json validation_json(const Validation& validation) {
                {"unmeasured", validation.unmeasured},
                {"notes", validation.notes},
                {"other_launches", Json::object()},
-               {"goals", Json::array()},
+               {"leading_stall_agreement", agreement ? Json(*agreement) : Json()},
                {"counters", Json::array()},
                {"summaries", Json::array()},
                {"kernels", Json::array()}};
@@ -64,13 +65,6 @@ Json validation_json(const Validation& validation) {
   for (const ProgramComparison& comparison : validation.programs) {
     if (!comparison.other_launches.empty())
       json["other_launches"][comparison.program.name] = comparison.other_launches;
-  }
-  for (const Goal& goal : goals(validation)) {
-    json["goals"].push_back({{"name", goal.name},
-                             {"value", goal.value ? Json(*goal.value) : Json()},
-                             {"text", goal.value_text()},
-                             {"aim", goal.aim_text()},
-                             {"missed", goal.is_missed()}});
   }
   for (const CounterError& error : counter_errors(validation.judged_for_counters())) {
     json["counters"].push_back({{"name", error.name},
@@ -93,7 +87,7 @@ std::string to_json(const Validation& validation) {
 
 std::string to_html(const Validation& validation) {
   return report::page("warpsim against the " + validation.gpu, validation_json(validation),
-                      {"validation.js"});
+                      {web::validation::validation_js});
 }
 
 }  // namespace warpsim::validation

@@ -6,7 +6,6 @@
 #include "sim/report/kernel_names.hpp"
 #include "sim/support/text.hpp"
 #include "validation/accuracy/counter_errors.hpp"
-#include "validation/accuracy/goals.hpp"
 #include "validation/accuracy/report.hpp"
 
 namespace warpsim::validation {
@@ -16,7 +15,7 @@ constexpr std::size_t kLongestName = 44;
 
 std::string remark(const KernelComparison& kernel) {
   if (!kernel.same_sass()) return "  the measurement belongs to other SASS";
-  if (!kernel.judged()) return "  short: not in the mean";
+  if (!kernel.judged()) return "  too short to count in the mean";
   return kernel.races ? "  polls or races: counts not checked" : "";
 }
 
@@ -81,16 +80,6 @@ std::string summary_table(const std::vector<Summary>& summaries) {
   return text;
 }
 
-std::string goal_table(const std::vector<Goal>& goals) {
-  std::string text = goals.empty() ? "" : fmt::format("\n{:50} {:>12}   {}\n", "figure", "now", "aim");
-  for (const Goal& goal : goals) {
-    text += trim(fmt::format("{:50} {:>12}   {}{}", goal.name, goal.value_text(), goal.aim_text(),
-                             goal.is_missed() ? ": missed" : ""));
-    text += '\n';
-  }
-  return text;
-}
-
 }  // namespace
 
 std::string short_name(std::string_view kernel) { return report::function_name(kernel, kLongestName); }
@@ -99,7 +88,11 @@ std::string to_text(const Validation& validation) {
   std::string text = fmt::format("Cycles on the {}\n\n", validation.gpu);
   const std::vector<CounterError> counters = counter_errors(validation.judged_for_counters());
   text += kernel_table(validation) + counter_table(counters, false) + counter_table(counters, true) +
-          summary_table(validation.summaries()) + goal_table(goals(validation)) + '\n';
+          summary_table(validation.summaries()) + '\n';
+  if (const auto agreement = leading_stall_agreement(validation.judged_for_counters())) {
+    text += fmt::format("The leading stall reason is the hardware's in {:.0f}% of the kernels.\n",
+                        100 * *agreement);
+  }
   for (const std::string& note : validation.notes) text += fmt::format("Note: {}\n", note);
   if (!validation.unmeasured.empty()) {
     text += fmt::format("Not measured on this card: {}\n", fmt::join(validation.unmeasured, ", "));

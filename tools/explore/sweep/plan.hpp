@@ -13,7 +13,7 @@ namespace warpsim::explore {
 struct Point {
   std::size_t subject = 0, gpu = 0;
   std::vector<std::size_t> values;  // by axis
-  /// A checksum of its subject's files and words, its config, the options and warpsim's own code.
+  /// A checksum of its subject's files and arguments, its config, the options and warpsim's own code.
   std::string request;
   /// The name of its result. That is `request`, but a program's result depends on its trace alone, and has
   /// a key of its own once that is known.
@@ -31,7 +31,7 @@ class Plan {
   const std::vector<Point>& points() const { return points_; }
   const config::Config& gpu(std::size_t number) const { return gpus_[number]; }
   std::uint64_t fingerprint(std::size_t subject) const { return fingerprints_[subject]; }
-  /// On values that act as others.
+  /// Notes on values that have the same effect as other values.
   const std::set<std::string>& notes() const { return notes_; }
 
   /// The key of a program's point, whose trace TraceSource has named by its checksum.

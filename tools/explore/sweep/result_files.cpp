@@ -9,6 +9,7 @@
 #include "sim/support/files.hpp"
 #include "tools/explore/answer.hpp"
 #include "tools/explore/sweep/results.hpp"
+#include "web/explore.hpp"
 
 namespace warpsim::explore {
 namespace {
@@ -135,7 +136,7 @@ std::string Results::page() const {
   }
   const std::string what =
       sweep.subjects.size() == 1 ? sweep.subjects[0].name : fmt::format("{} traces", sweep.subjects.size());
-  return report::page("Sweep of " + what, data, {"explore.js", "sweep.js"});
+  return report::page("Sweep of " + what, data, {web::explore::explore_js, web::explore::sweep_js});
 }
 
 }  // namespace warpsim::explore

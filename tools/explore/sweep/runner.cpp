@@ -49,7 +49,7 @@ void Runner::trace_programs() {
   std::mutex mutex;  // points that are alike write the same file
   run_parallel(numbers.size(), threads_, "points", [&](std::size_t i) {
     const Point& point = plan_.points()[numbers[i]];
-    // `prepare` meets a failure again, and records it.
+    // A failure is ignored here, since `prepare` runs into it again and records it.
     const auto trace = traced(sources_[point.subject], plan_.config_of(point));
     if (const auto* file = std::get_if<std::filesystem::path>(&trace))
       plan_.set_key(numbers[i], plan_.key_for(point, *file));

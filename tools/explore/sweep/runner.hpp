@@ -21,7 +21,7 @@ class Runner {
   bool run_on_slurm(const SlurmOptions& options);
 
  private:
-  /// Runs the programs, since nothing short of their traces shows whether a stored result still holds.
+  /// Runs the programs, since only their traces show whether a stored result is still valid.
   void trace_programs();
   std::vector<const Point*> unfinished();
   std::filesystem::path traces_of(std::size_t subject) const;

@@ -55,7 +55,7 @@ JobArray::JobArray(const Store& store)
 bool JobArray::has_work() const {
   const SlurmQueue::State state = queue_.state();
   if (std::exchange(held_by_, state.held_by) != state.held_by && !state.held_by.empty())
-    fmt::print(stderr, "Slurm holds the job array back ({}), and it waits until that is lifted.\n",
+    fmt::print(stderr, "Slurm is holding the job array ({}). It will start when that hold is lifted.\n",
                state.held_by);
   if (state.barred_by.empty()) return state.has_jobs;
   fmt::print(stderr, "The job array can never start ({}), so it is cancelled; change --sbatch-flags.\n",
@@ -98,7 +98,8 @@ void JobArray::submit(const std::vector<Job>& jobs, const SlurmOptions& options)
 void JobArray::wait() const {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
-  // The controller serves a whole cluster, so it is asked less often as time passes, and may be away a while.
+  // The controller serves a whole cluster, so it is asked less often as time passes, and may be unreachable
+  // for a while.
   constexpr Clock::duration kLongestPause = 30s, kLongestOutage = 10min;
   std::vector<Job> left = read_submission(folder_).jobs;
   const std::size_t all = left.size();

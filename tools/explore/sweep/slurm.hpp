@@ -9,7 +9,7 @@
 namespace warpsim::explore {
 
 struct SlurmOptions {
-  unsigned tasks = 200;  // at most; each takes every so many points
+  unsigned tasks = 200;  // at most; the points are dealt to them in turn
   std::vector<std::string> sbatch_flags;
   bool wait = true;
 };

@@ -53,7 +53,8 @@ std::string SlurmQueue::submit(const std::vector<std::string>& flags,
 }
 
 SlurmQueue::State SlurmQueue::state() const {
-  // From Slurm's "Job Reason Codes". A limit for each job or node stays, but one for a user or group passes.
+  // From Slurm's "Job Reason Codes". A per-job or per-node limit is permanent, but a per-user or per-group
+  // limit clears as other jobs end.
   static const std::regex kBarred(
       "DependencyNeverSatisfied|BadConstraints|Partition(TimeLimit|NodeLimit|Config)|Invalid(Account|QOS)|"
       "(Account|QOS)NotAllowed|MaxMemPerLimit|(Assoc|QOS)(Max\\w{1,20}Per(Job|Node)|Min)\\w{0,20}");

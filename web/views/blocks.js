@@ -7,7 +7,7 @@ function describeBalance({ spans, tenths_of_warps: sms, bin_cycles: binCycles, e
   const used = ends.filter(Boolean).sort((a, b) => a - b);
   const idle = 100 * (1 - sum(ends) / (end * sms.length));
   return `${used.length} of ${sms.length} SMs got blocks. The first of them finished in cycle ${format.count(used[0])} and the last in ` +
-    `${format.count(end)}; SMs with nothing left to do make up ${format.percent(idle)} of the launch. ` +
+    `${format.count(end)}; an average SM has no blocks left for ${format.percent(idle)} of the launch. ` +
     (note && `${note} After them, grey shows how many warps an SM holds.`);
 }
 
@@ -100,5 +100,5 @@ function activityCharts(subjects) {
   });
   return recorded.length > 0 && columns(
     chart("Resident warps", "In an average SM", (blocks, bin) => sum(blocks.tenths_of_warps.map((bins) => bins[bin])) / 10),
-    chart("Instructions a cycle", "In an average SM", (blocks, bin) => blocks.instructions[bin] / blocks.bin_cycles));
+    chart("Instructions per cycle", "In an average SM", (blocks, bin) => blocks.instructions[bin] / blocks.bin_cycles));
 }

@@ -82,7 +82,7 @@ function paintOverview(pen, width, height, issues, { from, until, first, last })
   outline(pen, (first - from) * scale, 1, Math.max(2, (last + 1 - first) * scale), height - 2);
 }
 
-// One warp's instructions side by side, with the waits left out: lanes part at a branch, and meet again.
+// One warp's instructions side by side, with the waits left out: lanes diverge at a branch, and reconverge.
 function paintPath(pen, width, warp, cycle) {
   const [left, cell, pitch] = [56, 14, 4];
   const count = Math.floor((width - left) / cell);

@@ -13,12 +13,12 @@ function gapViews() {
   const longer = Math.max(...[data.a, data.b].map((side) => side.metrics["gpu__time_duration.sum"]));
   const causes = data.nanoseconds_by_cause.filter(({ a, b }) => Math.max(a, b) >= 0.01 * longer);
   return section("Where the time goes", columns(
-    pairChart("Time by cause", "Each side's time is shared out as its warps' cycles are. The largest difference is first.", causes),
+    pairChart("Time by cause", "Each side's time is split in proportion to its warps' stall cycles. The largest difference is first.", causes),
     h("div",
       table(["Cause", "Warps are", { label: "B − A", show: format.nanoseconds }],
         causes.map(({ name, meaning, a, b }) => [h("code", { style: { whiteSpace: "nowrap" } }, name), meaning, Math.round(b - a) || 0])),
       data.factors.length > 0 && [
-        h("h3", "Without the fixed cost, these speed-ups multiply to the whole"),
+        h("h3", "Without launch overhead, these factors multiply to the whole speed-up"),
         table(["", ...sideColumns(format.number), { label: "Speed-up", show: times }],
           data.factors.map(({ name, a, b, speed_up }) => [name, a, b, speed_up]))])));
 }

@@ -35,7 +35,7 @@ function dramBytes({ metrics }) {
 
 function remark(kernel) {
   if (!kernel.same_sass) return "the measurement belongs to other SASS";
-  return [!kernel.in_mean && "short: not in the mean", kernel.held_out && "held out", ...kernel.wrong_counts]
+  return [!kernel.in_mean && "too short to count in the mean", kernel.held_out && "held out", ...kernel.wrong_counts]
     .filter(Boolean).join("; ");
 }
 
@@ -56,14 +56,14 @@ main.append(
     data.notes.map((text) => h("p", text)),
     columns(
       correlation("Simulated against measured cycles", "cycles", (kernel) => kernel, 480),
-      table(["Figure", { label: "Now", show: String }, "Aim"],
-        data.goals.map(({ name, text, aim, missed }) => [name, text, missed ? `${aim}: missed` : aim])))),
-  section("By family", table(
-    ["Family", { label: "Kernels", show: format.count }, { label: "Mean error", ...share }, { label: "Worst", ...share },
-      { label: "Within 15%", ...share }, { label: "Mean net of launch", ...share }],
-    data.summaries.map((row) => [row.family ?? h("b", `All ${row.suite}`), row.kernels, row.mean, row.worst,
-      row.share_within_15_percent, row.mean_net_of_launch]))),
+      table(
+        ["Family", { label: "Kernels", show: format.count }, { label: "Mean error", ...share }, { label: "Worst", ...share },
+          { label: "Within 15%", ...share }, { label: "Mean net of launch", ...share }],
+        data.summaries.map((row) => [row.family ?? h("b", `All ${row.suite}`), row.kernels, row.mean, row.worst,
+          row.share_within_15_percent, row.mean_net_of_launch])))),
   section("By counter",
+    data.leading_stall_agreement !== null &&
+      h("p", `The leading stall reason is the hardware's in ${share.show(data.leading_stall_agreement)} of the kernels.`),
     columns(
       correlation("DRAM traffic", "bytes", dramBytes, 360),
       correlation("L2 traffic", "sectors", ({ metrics }) => metrics["lts__t_sectors.sum"], 360)),

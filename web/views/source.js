@@ -104,7 +104,7 @@ function sourceView(subject) {
     status.replaceChildren(place, h("code", item.text.trim()), h("div", !item.executions ? "No warp ran it." : [
       `${format.count(item.executions)} warp instructions, ${format.percent(100 * cycles / costs.total)} of all warp cycles: `,
       reasons.map(([stall, part]) => `${Math.round(100 * part / cycles)}% ${stall.meaning}`).join("; "), ". ",
-      item.sectors > 0 && `${format.count(item.sectors)} sectors, of which ${format.count(item.excess)} would go if the lanes' bytes lay side by side.`,
+      item.sectors > 0 && `${format.count(item.sectors)} sectors, of which ${format.count(item.excess)} would be saved by perfect coalescing.`,
     ]));
   };
   const pick = (line, instruction, described) => {
@@ -124,7 +124,7 @@ function sourceView(subject) {
   const hottest = costliest(instructions);
   queueMicrotask(() => pick(hottest.source, hottest, hottest));
   return h("div", { class: "source" },
-    h("p", { class: "muted" }, "A warp's wait counts for the instruction that it waits to issue, so a slow load shows on the first use of its result. ",
+    h("p", { class: "muted" }, "A stall is charged to the instruction that is waiting to issue, so a slow load shows at the first use of its result. ",
       source ? "Pick a row with a click or the arrow keys." : "The trace has no source lines; compile with -lineinfo for them."),
     h("div", { class: "listings" }, source, sass), status,
     stallLegend(stalls.filter((stall, at) => subject.launch.warp_cycles[at] >= costs.total / 200)));

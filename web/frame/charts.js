@@ -45,13 +45,16 @@ function powersBetween(base, min, max) {
   return values.filter((value) => value >= min * 0.999 && value <= max * 1.001);
 }
 
+// "2.50 MB" becomes "2.5 MB", and "40.0%" becomes "40%". Ratios such as "1.50×" stay as they are.
+const withoutTrailingZeros = (text) => text.replace(/(?:\.0+|(\.\d*[1-9])0+)(?=$|[ %])/, "$1");
+
 function valueScale({ label, show = format.number, log, min, max, ticks }, fromZero) {
   return {
     type: log ? "logarithmic" : "linear",
     min, max,
     beginAtZero: fromZero && !log,
     title: { display: Boolean(label), text: label },
-    ticks: { maxRotation: 0, callback: (value) => show(value).replace(/\.0%$/, "%") },
+    ticks: { maxRotation: 0, callback: (value) => withoutTrailingZeros(show(value)) },
     afterBuildTicks(scale) {
       const values = ticks ?? (log ? powersBetween(log, scale.min, scale.max) : []);
       if (values.length > 1) scale.ticks = values.map((value) => ({ value }));

@@ -45,11 +45,11 @@ function timeByKernel(run, subjects, onPick) {
   }
   const launches = total(run.kernels, "launches");
   return [
-    h("p", `${format.count(launches)} launches take ${format.nanoseconds(total(run.kernels, "nanoseconds"))}, each with its fixed cost. `,
+    h("p", `${format.count(launches)} launches take ${format.nanoseconds(total(run.kernels, "nanoseconds"))}, launch overhead included. `,
       run.program_nanoseconds && `The whole program takes ${format.nanoseconds(run.program_nanoseconds)} on the GPU, with gaps and copies. `,
       launches > run.launches.length && `The page holds ${run.launches.length} of them.`),
     table(["Kernel", "Share", { label: "Time", show: format.nanoseconds }, ...warm({ label: "Warm time", show: format.nanoseconds }),
            { label: "Launches", show: format.count }, "What limits the launch shown"], rows),
-    run.schedule.length > 0 && figure("Launches over time", "Gaps are launch latency, copies and waits of the host.", scheduleView(run)),
+    run.schedule.length > 0 && figure("Launches over time", "Gaps are launch latency, copies and host synchronisation.", scheduleView(run)),
   ];
 }

@@ -51,7 +51,7 @@ function describeLaunch({ run, launch, metric }) {
     h("p", { class: "muted" },
       `Launch ${launch.number} on ${run.gpu.name}: a grid of ${launch.grid.join(" × ")} blocks of ${launch.block.join(" × ")} threads, `,
       `with ${metric("launch__registers_per_thread")} registers each. `,
-      launch.overhead_cycles > 0 && `Its cycles include a fixed ${format.count(launch.overhead_cycles)} for the launch. `,
+      launch.overhead_cycles > 0 && `Its cycles include ${format.count(launch.overhead_cycles)} of launch overhead. `,
       launch.notes.join(" ")),
   ];
 }
@@ -67,7 +67,7 @@ function settingsThatDiffer(subjects) {
 function summaryView(subjects) {
   const names = [...new Set(subjects.flatMap(({ launch }) => Object.keys(launch.resources).slice(0, 6)))];
   const units = comparedBars(subjects, {
-    title: "The busiest units", caption: "The parts of an SM while it holds a warp; the crossbar, L2 and DRAM over all of the launch's cycles.",
+    title: "The busiest units", caption: "An SM's units are averaged over its active cycles. The crossbar, L2 and DRAM are averaged over the whole launch.",
     axis: { label: "Share of the peak", show: format.percent, max: 100 },
   }, names.map((name) => [capitalised(name.replace(/^the /, "")), ({ launch }) => launch.resources[name]]));
   return [

@@ -15,7 +15,7 @@ function occupancyView(subjects) {
   const curve = (key, title, label, scale, ticks) => lineChart({
     title, height: 240,
     x: { label, min: 0, ticks, max: ticks?.at(-1) },
-    y: { label: "Warps in an SM", max: most, ticks: [0, 1, 2, 3, 4].map((quarter) => quarter * most / 4) },
+    y: { label: "Warps per SM", max: most, ticks: [0, 1, 2, 3, 4].map((quarter) => quarter * most / 4) },
     series: recorded.flatMap(({ views, label: name }, at) => {
       const { own, points } = views.occupancy[key];
       const placed = (list) => list.map(([value, warps]) => ({ x: value / scale, y: warps }));
@@ -27,7 +27,7 @@ function occupancyView(subjects) {
     }),
   });
   return [columns(forEach(subjects, describe, false)), recorded.length > 0 && columns(
-    curve("threads", "By block size", "Threads in a block", 1, [0, 256, 512, 768, 1024]),
-    curve("registers", "By registers", "Registers for each thread", 1, [0, 32, 64, 96, 128, 160, 192, 224, 256]),
-    curve("shared", "By shared memory", "KiB for each block", 1024))];
+    curve("threads", "By block size", "Threads per block", 1, [0, 256, 512, 768, 1024]),
+    curve("registers", "By registers", "Registers per thread", 1, [0, 32, 64, 96, 128, 160, 192, 224, 256]),
+    curve("shared", "By shared memory", "KiB per block", 1024))];
 }

@@ -8,9 +8,9 @@ function stallsView(subjects) {
   const all = subjects[0].run.stalls;
   const stalls = all.filter((stall) => weight(stall) >= sum(all.map(weight)) / 1000).sort((a, b) => weight(b) - weight(a));
   const chart = {
-    title: "Cycles from one instruction of a warp to its next",
-    caption: "By what the warp was doing. Stalls cost time only where no other warp can issue.",
-    axis: { label: "Cycles for each instruction" },
+    title: "Warp cycles per issued instruction",
+    caption: "The cycles are split by stall reason. A stall costs time only if no other warp can issue.",
+    axis: { label: "Cycles per instruction" },
   };
   const bars = subjects.length > 1
     ? comparedBars(subjects, chart, stalls.map((stall) => [stall.name, perIssue(stall)]))
@@ -28,7 +28,7 @@ function pipesView(subjects) {
   const slots = ({ run }) => run.gpu.max_warps / run.gpu.schedulers;
   const passedOver = ({ metric }) => metric("smsp__average_warps_issue_stalled_not_selected_per_issue_active.ratio");
   const warps = comparedBars(subjects, {
-    title: "Warps of one scheduler", caption: "In an average cycle. A scheduler issues at most one instruction in each.",
+    title: "Warps of one scheduler", caption: "These are averages per cycle. A scheduler issues at most one instruction per cycle.",
     axis: { label: "Warps" },
   }, [
     ["Slots", slots],
@@ -46,6 +46,6 @@ function pipesView(subjects) {
     ["TMA", "sm__pipe_tma_cycles_active"],
   ].map(([label, name]) => [label, ({ metric }) => metric(activePercent(name))]);
   return columns(warps, comparedBars(subjects, {
-    title: "Pipe use", caption: "While an SM holds any warp.", axis: { label: "Share of the peak", show: format.percent, max: 100 },
+    title: "Pipe utilisation", caption: "This is averaged over an SM's active cycles.", axis: { label: "Share of the peak", show: format.percent, max: 100 },
   }, pipes.filter(([, value]) => subjects.some((subject) => value(subject) >= 0.05))));
 }

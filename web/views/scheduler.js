@@ -33,7 +33,7 @@ class SchedulerView {
       h("p", { class: "muted" }, subject.views.window.note), this.controls(), h("div", { class: "scrolls" }, this.board), this.status,
       stallLegend(this.stalls.filter((stall, at) => present.has(at))),
       h("details", { class: "path", open: lanesDiffer }, h("summary", this.pathTitle), this.path, h("ul", { class: "legend" },
-        laneKey("works", "works"), laneKey("predicated", "predicated off"), laneKey("inactive", "inactive: on another path, or exited"))));
+        laneKey("works", "executes"), laneKey("predicated", "predicated off"), laneKey("inactive", "inactive: on another path, or exited"))));
     queueMicrotask(() => this.moveTo(this.cursor));
   }
 
@@ -50,9 +50,9 @@ class SchedulerView {
     };
     const option = (value, words) => h("option", { value, selected: String(value) === this.choice }, words);
     return h("div", { class: "controls" },
-      button("earlier", "«", "To the issue before (P)", () => this.skip(-1)), button("back", "‹", "One cycle back (Left)", () => this.moveTo(this.cursor - 1)),
+      button("earlier", "«", "To the previous issue (P)", () => this.skip(-1)), button("back", "‹", "One cycle back (Left)", () => this.moveTo(this.cursor - 1)),
       this.playButton,
-      button("step", "›", "One cycle on (Right)", () => this.moveTo(this.cursor + 1)), button("later", "»", "To the next issue (N)", () => this.skip(1)),
+      button("step", "›", "One cycle forward (Right)", () => this.moveTo(this.cursor + 1)), button("later", "»", "To the next issue (N)", () => this.skip(1)),
       this.speed, h("label", "Cycle ", this.cycleInput),
       button("out", "−", "Zoom out (-)", () => this.zoom(-1)), button("in", "+", "Zoom in (+)", () => this.zoom(1)),
       this.schedulers.length > 1 && h("select", { name: "scheduler", "aria-label": "Scheduler", onchange },

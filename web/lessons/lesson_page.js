@@ -25,13 +25,13 @@ const lessonPictures = [
   (subjects) => forEach(subjects, ({ run }) => scheduleView(run, largest(subjects.map((other) => other.run.program_nanoseconds))), false),
 ];
 
-function lessonPart({ title, code, headings, show, variants, picture, hardware, explanation }) {
+function lessonPart({ title, code, headings, format: formatName, variants, picture, hardware, explanation }) {
   const subjects = variants.map(({ run }) => ({ ...subjectsOf(data.runs[run])[0], label: data.runs[run].label }));
   const isMeasured = variants.some(({ measured }) => measured !== null);
   const series = (label, key) => ({ label, values: variants.map((variant) => variant[key]) });
   const bars = barChart({
     title: headings[0], caption: prose(hardware), labels: subjects.map(({ label }) => label),
-    axis: { show: [format.count, format.number, format.percent, format.bytes, format.nanoseconds][show] },
+    axis: { show: format[formatName] },
     series: [series("Simulated", "simulated"), ...(isMeasured ? [series("Measured", "measured")] : [])],
   });
   const withMeasured = (cells, measured) => (isMeasured ? [cells[0], measured, ...cells.slice(1)] : cells);

@@ -64,7 +64,7 @@ function schedulersOf(subject) {
   });
 }
 
-// Where a first look is best spent: the start if the SM's work is short, or else where most is issued.
+// The cycle to show first: the start if the SM's work is short, or else where the most instructions issue.
 function busiestCycle({ issues }, from, until, span) {
   if (until - from <= 10 * span) return from;
   const totals = [0];

@@ -14,9 +14,9 @@ function rooflineView(subjects) {
   }
   const decade = (round, values) => 10 ** round(Math.log10(round === Math.floor ? Math.min(...values) / 2 : Math.max(...values) * 1.5));
   const across = points.flatMap(({ x, peak, bandwidth }) => [x, peak / bandwidth]);
-  const x = { label: "Operations for each byte of DRAM traffic", log: 10, show: format.short,
+  const x = { label: "Operations per byte of DRAM traffic", log: 10, show: format.short,
               min: decade(Math.floor, across), max: decade(Math.ceil, across) };
-  const y = { label: "Operations a second", log: 10, show: format.short,
+  const y = { label: "Operations per second", log: 10, show: format.short,
               min: decade(Math.floor, points.flatMap((point) => [point.y, 2 * x.min * point.bandwidth])),
               max: 2 * largest(points.map(({ peak }) => peak)) };
   const roofs = points.map(({ kind, peak, bandwidth }, at) => ({
@@ -27,12 +27,12 @@ function rooflineView(subjects) {
     label: point.note, colour: palette[at % palette.length], points: [point], line: false, radius: 7,
   }));
   const verdict = ({ note, x: intensity, y: rate, peak, bandwidth }) => h("p", h("b", note + ". "),
-    `${format.short(rate)} operations a second at ${format.number(intensity)} for each byte: `,
+    `${format.short(rate)} operations per second at ${format.number(intensity)} per byte: `,
     `${format.percent(100 * rate / Math.min(peak, intensity * bandwidth))} of its roof, which there is `,
     intensity * bandwidth < peak ? `the slope of DRAM's ${format.bytes(bandwidth)}/s.` : `the pipe's peak of ${format.short(peak)}.`);
   return columns(
     lineChart({ title: "Arithmetic against DRAM traffic", caption: "A multiply-add is two operations.", height: 340, x, y, series: [...marks, ...roofs] }),
     h("div", points.map(verdict), h("p", { class: "muted" },
       "Under the slope, a kernel gains by moving fewer bytes; under the flat roof, by doing less arithmetic. ",
-      "Far under both, something else holds it back: see the summary.")));
+      "A kernel far below both has another bottleneck, which the summary names.")));
 }

@@ -24,10 +24,10 @@ function occupancyViews(kernel) {
       series: [{ values: limits.map(([, blocks]) => blocks),
                  colour: limits.map(([name]) => (kernel.limiters.includes(name) ? colours.red : colours.grey)) }],
     }),
-    section("If one number were different", columns(
-      occupancyCurve(kernel, "threads", "Threads in a block", { ticks: [0, 256, 512, 768, 1024], show: format.count }),
-      occupancyCurve(kernel, "registers", "Registers for each thread", { ticks: [0, 32, 64, 96, 128, 192, 255] }),
-      occupancyCurve(kernel, "shared_bytes", "Shared memory of a block", { show: format.bytes }))),
+    section("Occupancy if one requirement changed", columns(
+      occupancyCurve(kernel, "threads", "Threads per block", { ticks: [0, 256, 512, 768, 1024], show: format.count }),
+      occupancyCurve(kernel, "registers", "Registers per thread", { ticks: [0, 32, 64, 96, 128, 192, 255] }),
+      occupancyCurve(kernel, "shared_bytes", "Shared memory per block", { show: format.bytes }))),
   ];
 }
 

@@ -12,7 +12,7 @@ function lineViews(lines) {
   return section("The lines that lose the most cycles",
     barChart({
       title: "Cycles lost, by stall reason", labels: lines.map((line) => line.place), stacked: true, series,
-      caption: "The kernel's cycles are shared out as its warps' cycles are. A wait for a load counts for the load.",
+      caption: "The kernel's cycles are split in proportion to its warps' stall cycles. A scoreboard stall is charged to the load that it waits for.",
       axis: { label: "Cycles", show: format.count },
     }),
     table(["Line", { label: "Share", show: format.percent }, "Source, and its costliest instruction", "Why"], lines.map((line) => [

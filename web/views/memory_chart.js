@@ -41,8 +41,8 @@ function memoryChart({ launch, metric }) {
   const fromSms = (operation) => sectorBytes * metric(`lts__t_sectors_srcunit_tex_op_${operation}.sum`);
 
   return figure("Traffic between the levels of memory",
-    "A load or store is one warp's, and a sector is 32 bytes. L1 and shared memory are one array, and share its peak." +
-    (copied.some(Boolean) ? " TMA's copies are part of the traffic with L2, where a multicast or a merged read counts once." : ""),
+    "Loads and stores are counted per warp, and a sector is 32 bytes. L1 and shared memory are one array, so they share its bandwidth." +
+    (copied.some(Boolean) ? " TMA copies are part of the L2 traffic, where a multicast or a merged read counts once." : ""),
     svg("svg", { class: "memory", viewBox: "0 0 1062 232", role: "img", "aria-label": "Memory chart", "font-size": 13, fill: colours.ink },
       unit(1, 1, 230, "Warps", [format.short(metric("smsp__inst_executed.sum")), "instructions"]),
       pair(131, 391, 60, global("requests", "ld"), global("requests", "st"), requests),
