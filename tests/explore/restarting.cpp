@@ -45,7 +45,7 @@ TEST_CASE_METHOD(MockCluster, "A sweep finds its job array on the cluster that i
   CHECK_THAT(sweep("--no-wait --sbatch-flags=--clusters=far").errors,
              mentions("job array 7 with") && mentions("--clusters=far`"));
   CHECK_THAT(sweep("--no-wait").errors,
-             mentions("has not ended") && mentions("holds the job array back (JobHeldUser)"));
+             mentions("has not ended") && mentions("is holding the job array (JobHeldUser)"));
   std::filesystem::remove(file("reason"));
   check_success(sweep(""));
   // Once, and without the mark by which an interrupted warpsim would kill it.

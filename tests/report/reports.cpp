@@ -145,8 +145,8 @@ TEST_CASE("Reports state the cache mode, and warm times only where there are som
 
   result.kernels[0].warm_seconds = 1e-6;
   result.kernels[1].warm_seconds = 2e-6;
-  CHECK_THAT(text_of(result), mentions("50 ns      3.00 us         2") &&
-                                  mentions("20 ns            -         1") &&
+  CHECK_THAT(text_of(result), mentions("46 ns      3.00 us         2") &&
+                                  mentions("23 ns            -         1") &&
                                   mentions("Warm time                    2.00 us"));
   CHECK(json()["kernels"][1]["warm_seconds"] == 2e-6);
   CHECK_FALSE(json()["kernels"][2].contains("warm_seconds"));

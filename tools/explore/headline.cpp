@@ -142,7 +142,7 @@ class HeadlineWriter {
       return true;
     }
     headline_.limiter = fmt::format(
-        "{}. The busiest unit is {}, at {:.1f}% of its peak, but raising that peak alone gives {:.2f}x.",
+        "{}. The busiest is {}, at {:.1f}% of its peak, but raising that peak alone gives {:.2f}x.",
         is_outdone ? found : "No single unit is the bottleneck", busiest.name, busiest.percent, *own);
     return false;
   }

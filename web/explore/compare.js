@@ -18,7 +18,7 @@ function gapViews() {
       table(["Cause", "Warps are", { label: "B − A", show: format.nanoseconds }],
         causes.map(({ name, meaning, a, b }) => [h("code", { style: { whiteSpace: "nowrap" } }, name), meaning, Math.round(b - a) || 0])),
       data.factors.length > 0 && [
-        h("h3", "Without launch overhead, these factors multiply to the whole speed-up"),
+        h("h3", "The factors of the speed-up, without launch overhead"),
         table(["", ...sideColumns(format.number), { label: "Speed-up", show: times }],
           data.factors.map(({ name, a, b, speed_up }) => [name, a, b, speed_up]))])));
 }

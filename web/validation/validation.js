@@ -46,6 +46,8 @@ function counterTable(unit, heading, show) {
     counters.map(({ name, kernels, mean, worst, worst_kernel }) => [name, kernels, mean, worst, worst_kernel]));
 }
 
+const familyName = ({ family, suite }) => h(family ? "span" : "b", { style: { whiteSpace: "nowrap" } }, family ?? `All ${suite}`);
+
 const verdicts = data.passed
   ? [`Passed, with a tolerance of ${format.percent(100 * data.tolerance)}.`]
   : data.objections.map((objection) => `Failed: ${objection}.`);
@@ -59,7 +61,7 @@ main.append(
       table(
         ["Family", { label: "Kernels", show: format.count }, { label: "Mean error", ...share }, { label: "Worst", ...share },
           { label: "Within 15%", ...share }, { label: "Mean net of launch", ...share }],
-        data.summaries.map((row) => [row.family ?? h("b", `All ${row.suite}`), row.kernels, row.mean, row.worst,
+        data.summaries.map((row) => [familyName(row), row.kernels, row.mean, row.worst,
           row.share_within_15_percent, row.mean_net_of_launch])))),
   section("By counter",
     data.leading_stall_agreement !== null &&

@@ -34,7 +34,7 @@ function memoryChart({ launch, metric }) {
   const bytes = (amount, operation) => `${format.bytes(amount)} ${operation === "ld" ? "read" : "written"}`;
   const requests = (amount, operation) => `${format.short(amount)} ${operation === "ld" ? "loads" : "stores"}` +
     (amount ? `, ${format.number(global("sectors", operation) / amount)} sectors each` : "");
-  const passes = (amount, operation) => `${format.short(amount)} passes to ${operation === "ld" ? "load" : "store"}` +
+  const wavefronts = (amount, operation) => `${format.short(amount)} ${operation === "ld" ? "load" : "store"} wavefronts` +
     (amount ? `, ${format.short(shared("bank_conflicts_pipe_lsu", operation))} conflicts` : "");
   const hits = (name) => (metric(name) === null ? [] : [`${format.percent(metric(name))} hits`]);
   const copied = [metric("l1tex__m_xbar2l1tex_read_bytes_pipe_tma.sum"), metric("l1tex__m_l1tex2xbar_write_bytes_pipe_tma.sum")];
@@ -46,7 +46,7 @@ function memoryChart({ launch, metric }) {
     svg("svg", { class: "memory", viewBox: "0 0 1062 232", role: "img", "aria-label": "Memory chart", "font-size": 13, fill: colours.ink },
       unit(1, 1, 230, "Warps", [format.short(metric("smsp__inst_executed.sum")), "instructions"]),
       pair(131, 391, 60, global("requests", "ld"), global("requests", "st"), requests),
-      pair(131, 391, 185, shared("pipe_lsu_wavefronts", "ld"), shared("pipe_lsu_wavefronts", "st"), passes),
+      pair(131, 391, 185, shared("pipe_lsu_wavefronts", "ld"), shared("pipe_lsu_wavefronts", "st"), wavefronts),
       unit(391, 1, 120, "L1 cache", hits("l1tex__t_sector_hit_rate.pct"), "L1 and shared memory bandwidth"),
       unit(391, 141, 90, "Shared", [`${format.number(metric("launch__shared_mem_config_size") / 1024)} KiB`, "in each SM"]),
       pair(521, 661, 60, fromSms("read"), fromSms("write"), bytes),

@@ -6,8 +6,8 @@ function occupancyView(subjects) {
     const warps = (name) => format.number(metric(name) * run.gpu.max_warps / 100);
     const limit = (name) => metric(`launch__occupancy_limit_${name}`);
     return h("p", h("b", `An SM can hold ${warps("sm__maximum_warps_per_active_cycle_pct")} warps of this launch, of ${run.gpu.max_warps}, `,
-      `bound by ${launch.occupancy_limiter}. `), `It held ${warps(activePercent("sm__warps_active"))} on average. `,
-      `Of blocks, registers allow ${limit("registers")}, shared memory ${limit("shared_mem")}, warp slots ${limit("warps")} `,
+      `limited by ${launch.occupancy_limiter}. `), `It held ${warps(activePercent("sm__warps_active"))} on average. `,
+      `Its registers allow ${limit("registers")} blocks, shared memory ${limit("shared_mem")}, warp slots ${limit("warps")} `,
       `and block slots ${limit("blocks")}.`);
   };
   const recorded = subjects.filter(({ views }) => views);

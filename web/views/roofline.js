@@ -27,9 +27,9 @@ function rooflineView(subjects) {
     label: point.note, colour: palette[at % palette.length], points: [point], line: false, radius: 7,
   }));
   const verdict = ({ note, x: intensity, y: rate, peak, bandwidth }) => h("p", h("b", note + ". "),
-    `${format.short(rate)} operations per second at ${format.number(intensity)} per byte: `,
-    `${format.percent(100 * rate / Math.min(peak, intensity * bandwidth))} of its roof, which there is `,
-    intensity * bandwidth < peak ? `the slope of DRAM's ${format.bytes(bandwidth)}/s.` : `the pipe's peak of ${format.short(peak)}.`);
+    `${format.short(rate)} operations per second at ${format.number(intensity)} per byte are `,
+    `${format.percent(100 * rate / Math.min(peak, intensity * bandwidth))} of the roof. At that intensity the roof is `,
+    intensity * bandwidth < peak ? `set by DRAM's ${format.bytes(bandwidth)}/s.` : `the pipe's peak of ${format.short(peak)}.`);
   return columns(
     lineChart({ title: "Arithmetic against DRAM traffic", caption: "A multiply-add is two operations.", height: 340, x, y, series: [...marks, ...roofs] }),
     h("div", points.map(verdict), h("p", { class: "muted" },
