@@ -5,7 +5,7 @@ option(WARPSIM_TESTS "Build the tests and benchmarks" OFF)
 set(WARPSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 # A compiler cache, such as ccache, saves the most when each file is compiled alone.
 string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_LAUNCHER}" "" without_cache)
-option(WARPSIM_UNITY "Compile most folders as one unit each, which makes a first build much faster" ${without_cache})
+option(WARPSIM_UNITY "Compile each folder outside sim/ as one unit, which makes a first build faster" ${without_cache})
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   # The other project builds only what it links, and chooses the build type.

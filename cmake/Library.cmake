@@ -25,8 +25,8 @@ function(warpsim_library name)
                                                              $<INSTALL_INTERFACE:include/warpsim>)
   target_compile_features(warpsim_${name}_objects PUBLIC cxx_std_20)
   target_link_libraries(warpsim_${name}_objects PUBLIC ${arg_LINKS})
-  # The timing model and the emulator choose their own units, since that decides what is inlined.
-  if(NOT name MATCHES "^(config|emulator|engine|gpu|memory|metrics|sm)$")
+  # In sim/ most of the time goes to optimising, and the units decide what is inlined; see warpsim_hot_path.
+  if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL ${PROJECT_SOURCE_DIR}/sim/${name})
     warpsim_compile_by_folder(warpsim_${name}_objects ${files})
   endif()
   warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR} ${arg_USES})
