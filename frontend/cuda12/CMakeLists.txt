@@ -1,3 +1,4 @@
+warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR} runtime)
 add_library(warpsim_cudart12 SHARED calls.cpp properties.cpp)
 target_include_directories(warpsim_cudart12 PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(warpsim_cudart12 SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})

@@ -1,3 +1,4 @@
+warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR})
 add_library(warpsim_nvml SHARED calls.cpp)
 target_include_directories(warpsim_nvml SYSTEM PRIVATE ${WARPSIM_CUDA_INCLUDE})
 target_link_libraries(warpsim_nvml PRIVATE warpsim_cudart)

@@ -1,3 +1,4 @@
+warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR})
 add_library(warpsim_static_runtime SHARED audit.cpp functions.cpp)
 target_include_directories(warpsim_static_runtime PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpsim_static_runtime PRIVATE PkgConfig::elf)

@@ -45,6 +45,8 @@ enum class MessageKind : std::uint8_t {
   InstallWritten,  // a copy or fill has written them
   SetAside,        // `value` ways may hold persisting lines
   EndPersistence,
+  // From the block scheduler to the GPCs.
+  Translated,  // a copy or fill has had the addresses of `value` lines from `address` translated
 };
 
 /// What a request does to its line's eviction priority.

@@ -30,6 +30,9 @@ void L2Control::copy_ended(const trace::Command& copy, engine::Time now) {
   using enum trace::CommandKind;
   const bool is_in_host = copy.kind == CopyToDevice || copy.kind == CopyToHost;
   const std::uint64_t kept = is_in_host ? config_.way_size() : config_.size / (copy.kind == Fill ? 1 : 2);
+  for (const std::uint64_t base : {copy.source, copy.destination}) {
+    if (base != 0 && copy.bytes != 0) tell_tlbs(base, copy.bytes, now);
+  }
   // A piece at a time, so that the source and the destination grow old together.
   for (std::uint64_t at = copy.bytes - std::min(copy.bytes, kept); at < copy.bytes;
        at += config_.way_size()) {
@@ -45,6 +48,17 @@ void L2Control::copy_ended(const trace::Command& copy, engine::Time now) {
                    .is_in_host = is_in_host},
                   now);
     }
+  }
+}
+
+// As on an H200 (validation/timeline/first_loads.cu).
+void L2Control::tell_tlbs(std::uint64_t start, std::uint64_t bytes, engine::Time now) {
+  const std::uint64_t lines = divide_up(start % memory::kLineBytes + bytes, memory::kLineBytes);
+  for (unsigned gpc = 0; gpc < topology_.gpcs; ++gpc) {
+    sender_.send(topology_.gpc(gpc), {.at = now + topology_.scheduler_to_sm,
+                                      .address = start / memory::kLineBytes,
+                                      .value = static_cast<std::uint32_t>(lines),
+                                      .kind = MessageKind::Translated});
   }
 }
 

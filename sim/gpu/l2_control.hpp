@@ -17,10 +17,12 @@ class L2Control {
       : config_(config), topology_(topology), sender_(sender), set_aside_(config.initial_set_aside()) {}
 
   void launch_starts(const trace::Launch& launch, engine::Time now);
-  /// Leaves in L2 the end of what a copy or fill moved. The work is bounded by the cache's size.
+  /// Leaves in L2 the end of what a copy or fill moved, and its addresses in the TLBs. The work is bounded by
+  /// the cache's size.
   void copy_ended(const trace::Command& copy, engine::Time now);
 
  private:
+  void tell_tlbs(std::uint64_t start, std::uint64_t bytes, engine::Time now);
   void tell_slices(engine::Message message, engine::Time now);
 
   const config::L2& config_;

@@ -32,10 +32,12 @@ void ProgramTimeline::add_launch(const trace::Command& command, const trace::Ker
 
 engine::Time ProgramTimeline::wait_for(std::span<const std::uint32_t> commands) {
   const Streams& streams = gpu_.scheduler().streams();
-  gpu_.run([&, left = commands]() mutable {
+  std::span left = commands;
+  const auto is_over = [&] {
     while (!left.empty() && ended_at(left.front()) != engine::kNever) left = left.subspan(1);
     return left.empty() && streams.all_submitted();
-  });
+  };
+  if (!is_over()) gpu_.run(is_over);  // which starts threads
   return streams.host_time_after(commands);
 }
 

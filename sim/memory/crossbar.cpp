@@ -23,6 +23,7 @@ Time Crossbar::run_until(Time end) {
       case MessageKind::Acknowledge:
       case MessageKind::WatchEnded: forward_reply(message); break;
       case MessageKind::Collect: ledger_.hand_in(message.kernel, message.token); break;
+      case MessageKind::Translated: tlb_.fill(message.address, message.value); break;
       default: forward_request(message);
     }
   }

@@ -23,6 +23,13 @@ class Tlb {
     return std::max(now, ready_at_.try_emplace(line / lines_in_region_, now + miss_time_).first->second);
   }
 
+  /// The GPU keeps the result of a page walk that a copy or a fill needed.
+  void fill(std::uint64_t first_line, std::uint64_t lines) {
+    const std::uint64_t last = (first_line + lines - 1) / lines_in_region_;
+    for (std::uint64_t region = first_line / lines_in_region_; miss_time_ != 0 && region <= last; ++region)
+      ready_at_.try_emplace(region, 0);
+  }
+
  private:
   std::uint64_t lines_in_region_;
   Time miss_time_;
