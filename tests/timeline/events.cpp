@@ -91,3 +91,12 @@ TEST_CASE("A kernel's clock shows the latencies of a GPU") {
   const Figures measured = read_figures(kFolder / "clocks_h100.csv", 1);
   CHECK(compare(printed("h100", "clocks.cu"), measured, 0.21, 2) < 0.05);
 }
+
+TEST_CASE("A first load waits for no page walk that a copy or a fill has made") {
+  const Figures measured = read_figures(kFolder / "first_loads_h200.csv", 1);
+  Figures simulated;
+  for (const char* before : {"nothing", "copy", "fill"})
+    simulated.merge(printed("h200", "first_loads.cu", {}, {before}));
+  // The walk's time was measured under Nsight Compute, where it is longer.
+  compare(simulated, measured, 0.25, 0, {{"after_nothing", 0.35}});
+}
