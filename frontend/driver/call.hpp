@@ -8,6 +8,7 @@
 #include <cuda.h>
 #pragma GCC visibility pop
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <type_traits>
@@ -36,7 +37,11 @@ template <class To, class From>
 To respell(From value) {
   // NOLINTBEGIN(bugprone-sizeof-expression,performance-no-int-to-ptr,bugprone-multi-level-implicit-pointer-conversion)
   static_assert(std::is_convertible_v<From, To> || sizeof(To) == sizeof(From));
-  return (To)value;
+  if constexpr (std::is_class_v<To> && !std::is_convertible_v<From, To>) {
+    return std::bit_cast<To>(value);
+  } else {
+    return (To)value;
+  }
   // NOLINTEND(bugprone-sizeof-expression,performance-no-int-to-ptr,bugprone-multi-level-implicit-pointer-conversion)
 }
 

@@ -97,6 +97,17 @@ WARPSIM_FORWARD(Init, cuMemPoolGetAttribute, cudaMemPoolGetAttribute, 3)
 WARPSIM_FORWARD(Init, cuMemPoolSetAccess, cudaMemPoolSetAccess, 3)
 WARPSIM_FORWARD(Init, cuMemPoolGetAccess, cudaMemPoolGetAccess, 3)
 
+// Sharing between processes
+WARPSIM_FORWARD(Context, cuIpcGetMemHandle, cudaIpcGetMemHandle, 2)
+WARPSIM_FORWARD(Context, cuIpcOpenMemHandle, cudaIpcOpenMemHandle, 3)
+WARPSIM_FORWARD(Context, cuIpcCloseMemHandle, cudaIpcCloseMemHandle, 1)
+WARPSIM_FORWARD(Context, cuIpcGetEventHandle, cudaIpcGetEventHandle, 2)
+WARPSIM_FORWARD(Context, cuIpcOpenEventHandle, cudaIpcOpenEventHandle, 2)
+WARPSIM_FORWARD(Init, cuMemPoolExportToShareableHandle, cudaMemPoolExportToShareableHandle, 4)
+WARPSIM_FORWARD(Init, cuMemPoolImportFromShareableHandle, cudaMemPoolImportFromShareableHandle, 4)
+WARPSIM_FORWARD(Init, cuMemPoolExportPointer, cudaMemPoolExportPointer, 2)
+WARPSIM_FORWARD(Init, cuMemPoolImportPointer, cudaMemPoolImportPointer, 3)
+
 // Streams and events
 WARPSIM_FORWARD(Context, cuStreamCreate, cudaStreamCreateWithFlags, 2)
 WARPSIM_FORWARD(Context, cuStreamCreateWithPriority, cudaStreamCreateWithPriority, 3)

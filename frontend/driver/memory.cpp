@@ -44,9 +44,12 @@ bool describe_pointer(void* result, CUpointer_attribute attribute, Address addre
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS: return answer(CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return answer(allocation != nullptr ? allocation->pool : nullptr);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return answer(static_cast<int>(allocation != nullptr &&
+                                     allocation->kind == runtime::MemoryKind::Device &&
+                                     allocation->pool == nullptr));
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
-    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
     case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE: return answer(0);
     default: throw InputError("the pointer attribute {} is not supported", static_cast<int>(attribute));

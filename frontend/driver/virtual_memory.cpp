@@ -2,6 +2,7 @@
 // so that it can appear at several addresses, and keeps its bytes while it appears at none.
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -35,37 +36,55 @@ void require_host_memory(bool has_it) {
 
 class PhysicalMemory {
  public:
-  PhysicalMemory(std::uint64_t bytes, const CUmemAllocationProp& chosen)
-      : size(bytes),
-        properties(chosen),
-        accounts_(runtime::context().memory),
-        offset_(lseek(file(), 0, SEEK_END)) {
+  /// Its bytes are those of `imported`, if that is another process's file.
+  PhysicalMemory(std::uint64_t bytes, const CUmemAllocationProp& chosen, int imported = -1)
+      : size(bytes), properties(chosen), accounts_(runtime::context().memory) {
     accounts_.take(size);
-    require_host_memory(ftruncate(file(), offset_ + static_cast<off_t>(size)) == 0);
+    if (is_shareable()) {
+      file_ = imported >= 0 ? duplicate(imported) : new_file();
+    } else {
+      static const int common = new_file();
+      file_ = common;
+      offset_ = lseek(file_, 0, SEEK_END);
+    }
+    require_host_memory(ftruncate(file_, offset_ + static_cast<off_t>(size)) == 0);
   }
   PhysicalMemory(const PhysicalMemory&) = delete;
   PhysicalMemory& operator=(const PhysicalMemory&) = delete;
   ~PhysicalMemory() {
-    fallocate(file(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset_, static_cast<off_t>(size));
+    if (is_shareable()) {
+      close(file_);
+    } else {
+      fallocate(file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset_, static_cast<off_t>(size));
+    }
     accounts_.give_back(size);
   }
 
+  /// Such memory has a file to itself. The rest is in one, since a process may open only so many.
+  bool is_shareable() const {
+    return (properties.requestedHandleTypes & CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0;
+  }
+  int export_file() const { return duplicate(file_); }
+
   void show_at(std::byte* host) const {
     require_host_memory(mmap(host, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED | MAP_NORESERVE,
-                             file(), offset_) != MAP_FAILED);
+                             file_, offset_) != MAP_FAILED);
   }
 
   const std::uint64_t size;
   const CUmemAllocationProp properties;
 
  private:
-  static int file() {
-    static const int descriptor = memfd_create("device memory", MFD_CLOEXEC);
-    return descriptor;
+  static int new_file() { return memfd_create("device memory", MFD_CLOEXEC); }
+  static int duplicate(int file) {
+    const int copy = fcntl(file, F_DUPFD_CLOEXEC, 0);
+    require_host_memory(copy >= 0);
+    return copy;
   }
 
   runtime::Memory& accounts_;
-  off_t offset_;
+  int file_ = -1;
+  off_t offset_ = 0;
 };
 
 struct Mapping {
@@ -202,6 +221,30 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t size, const CU
     granted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
     *handle = hand_out(std::make_shared<PhysicalMemory>(size, granted));
     runtime::context().timeline.add_host_work(trace::CommandKind::Allocate, size);
+  });
+}
+
+CUresult cuMemExportToShareableHandle(void* file, CUmemGenericAllocationHandle handle,
+                                      CUmemAllocationHandleType type, unsigned long long flags) {
+  return driver_call(Needs::Init, [&] {
+    const PhysicalMemory& memory = *find_handle(handle)->second;
+    require(file != nullptr && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR && flags == 0 &&
+            memory.is_shareable());
+    *static_cast<int*>(file) = memory.export_file();
+  });
+}
+
+CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* os_handle,
+                                        CUmemAllocationHandleType type) {
+  return driver_call(Needs::Init, [&] {
+    const int file = static_cast<int>(to_address(os_handle));
+    struct stat status{};
+    require(handle != nullptr && type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+    // Only a file in memory has seals, so a file on disk is never taken for device memory.
+    require(fstat(file, &status) == 0 && status.st_size != 0 && status.st_size % kGranularity == 0 &&
+            fcntl(file, F_GET_SEALS) >= 0);
+    const CUmemAllocationProp properties{CU_MEM_ALLOCATION_TYPE_PINNED, type, {CU_MEM_LOCATION_TYPE_DEVICE}};
+    *handle = hand_out(std::make_shared<PhysicalMemory>(status.st_size, properties, file));
   });
 }
 

@@ -23,6 +23,9 @@ struct Event : HasHandle<Event, cudaEvent_t, cudaErrorInvalidResourceHandle> {
     capture.reset();
   }
 
+  /// Other processes see only memory, so that must be final once such an event is recorded.
+  bool is_interprocess() const { return (flags & cudaEventInterprocess) != 0; }
+
   unsigned flags;
   Milestone milestone;
   bool is_recorded = false;

@@ -38,6 +38,10 @@ struct Execute {
     Event* event = Event::find(work.event);
     if (event == nullptr) return start;
     event->record(start);
+    if (event->is_interprocess()) {
+      finish_host_function();
+      context().clocked.settle();
+    }
     if ((event->flags & cudaEventDisableTiming) != 0) return start;
     trace::Command command = placement.command;
     command.kind = trace::CommandKind::Event;

@@ -43,6 +43,8 @@ cudaDeviceProp common_properties() {
           .hostRegisterSupported = 1,
           .hostRegisterReadOnlySupported = 1,
           .memoryPoolsSupported = 1,
+          .memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor,
+          .ipcEventSupported = 1,
           .deviceNumaId = -1};
 }
 
@@ -126,6 +128,8 @@ int device_attribute(const config::Config& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrHostRegisterSupported: return device.hostRegisterSupported;
     case cudaDevAttrHostRegisterReadOnlySupported: return device.hostRegisterReadOnlySupported;
     case cudaDevAttrMemoryPoolsSupported: return device.memoryPoolsSupported;
+    case cudaDevAttrMemoryPoolSupportedHandleTypes: return to_int(device.memoryPoolSupportedHandleTypes);
+    case cudaDevAttrIpcEventSupport: return device.ipcEventSupported;
     case cudaDevAttrClusterLaunch: return device.clusterLaunch;
     case cudaDevAttrNumaId: return device.deviceNumaId;
     default: return 0;

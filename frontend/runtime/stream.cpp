@@ -59,7 +59,11 @@ void Stream::submit(Work work) {
   const trace::Stage stage =
       kernel != nullptr && kernel->may_overlap_previous ? trace::Stage::Triggered : trace::Stage::Ended;
   Uses used = uses();
-  if (const auto* record = std::get_if<RecordWork>(&work)) used.object = Event::find(record->event);
+  if (const auto* record = std::get_if<RecordWork>(&work)) {
+    const Event* event = Event::find(record->event);
+    used.object = event;
+    if (event != nullptr && event->is_interprocess()) context().held.wait_for(used);
+  }
   if (const auto* wait = std::get_if<WaitWork>(&work)) {
     used.object = Event::find(wait->event);
     used.only_reads = true;

@@ -194,6 +194,8 @@ bool Device::release(DeviceAddress address) {
   return !state_->variables.contains(address) && state_->memory.release(address);
 }
 
+int Device::share(DeviceAddress address, int file) { return state_->memory.share(address, file); }
+
 std::optional<MemoryRange> Device::find_allocation(DeviceAddress address) const {
   if (const auto after = state_->variables.upper_bound(address); after != state_->variables.begin()) {
     const MemoryRange& variable = std::prev(after)->second;

@@ -89,6 +89,10 @@ class Device {
   std::byte* place(MemoryRange range);
   /// False if `address` is not the start of an allocation.
   bool release(DeviceAddress address);
+  /// Gives the file that holds the bytes of an allocation in Region::Device from now on, for other processes
+  /// to map: `file`, which it takes over, or else a new one with the present bytes. That ends earlier views
+  /// and checkpoints.
+  int share(DeviceAddress address, int file = -1);
   /// The allocation or variable that holds `address`.
   std::optional<MemoryRange> find_allocation(DeviceAddress address) const;
   /// The host's view of a range of device memory, or null unless one allocation or variable holds all of it.

@@ -147,19 +147,40 @@ Allocation DeviceMemory::add(Entry entry) {
   return allocations_[entry.address] = entry;
 }
 
-bool DeviceMemory::release(u64 address) {
-  const auto found = allocations_.find(address);
-  if (found == allocations_.end()) return false;
-  const Entry& allocation = found->second;
+void DeviceMemory::free_bytes(const Entry& allocation) {
   if (allocation.region == Region::Managed) {
     madvise(allocation.host, mapped_bytes(allocation), MADV_REMOVE);
-    munmap(std::bit_cast<void*>(address), mapped_bytes(allocation));
+    munmap(std::bit_cast<void*>(allocation.address), mapped_bytes(allocation));
   }
-  if (is_mapped(allocation)) {
+  if (allocation.file >= 0) close(allocation.file);
+  if (allocation.file >= 0 || is_mapped(allocation)) {
     munmap(allocation.host, mapped_bytes(allocation));
   } else {
     std::free(allocation.host);
   }
+}
+
+int DeviceMemory::share(u64 address, int file) {
+  Entry& allocation = allocations_.at(address);
+  if (allocation.file >= 0) return allocation.file;
+  const bool is_new = file < 0;
+  if (is_new) file = memfd_create("shared device memory", MFD_CLOEXEC);
+  const u64 bytes = mapped_bytes(allocation);
+  std::byte* host =
+      ftruncate(file, static_cast<off_t>(bytes)) == 0 ? map_at(0, bytes, MAP_SHARED, file) : nullptr;
+  if (host == nullptr)
+    throw InputError("this machine refused to share memory between processes: {}", std::strerror(errno));
+  if (is_new) std::memcpy(host, allocation.host, allocation.size);
+  free_bytes(allocation);
+  allocation.host = host;
+  return allocation.file = file;
+}
+
+bool DeviceMemory::release(u64 address) {
+  const auto found = allocations_.find(address);
+  if (found == allocations_.end()) return false;
+  const Entry& allocation = found->second;
+  free_bytes(allocation);
   if (!allocation.was_placed) {
     ranges_[static_cast<unsigned>(allocation.region)].give_back(address, allocation.size);
     freed_[address] = {address, allocation.size, nullptr, allocation.region};

@@ -69,6 +69,8 @@ class DeviceMemory {
   /// Likewise, at an address of the caller's choice. Empty if that is taken.
   Allocation place(u64 address, u64 size, Region region = Region::Device);
   bool release(u64 address);
+  /// See Device::share.
+  int share(u64 address, int file);
   /// The allocation that holds `address`, or null.
   const Allocation* find(u64 address) const;
   /// The allocation that starts last at or before `address`, or null.
@@ -91,9 +93,11 @@ class DeviceMemory {
  private:
   struct Entry : Allocation {
     bool was_placed = false;
+    int file = -1;  // that holds its bytes, if other processes may map them
   };
 
   Allocation add(Entry entry);
+  static void free_bytes(const Entry& allocation);
   std::byte* map_managed(u64 address, u64 bytes);
 
   std::array<AddressRanges, 6> ranges_;  // by region

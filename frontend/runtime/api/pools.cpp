@@ -1,4 +1,6 @@
 // Stream-ordered memory. Work runs as it is submitted, so memory can be given and taken back at once.
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -24,6 +26,7 @@ struct Pool : HasHandle<Pool, cudaMemPool_t, cudaErrorInvalidValue> {
   MemoryKind kind;
   std::uint64_t capacity = UINT64_MAX;
   std::uint64_t most_used = 0;
+  bool is_shareable = false, is_imported = false;
   /// They govern the reuse of memory that is freed but still held, of which there is never any.
   std::map<cudaMemPoolAttr, std::uint64_t> settings{{cudaMemPoolReuseFollowEventDependencies, 1},
                                                     {cudaMemPoolReuseAllowOpportunistic, 1},
@@ -62,6 +65,7 @@ std::uint64_t read_attribute(Pool& pool, cudaMemPoolAttr attribute) {
 
 void allocate(void** pointer, size_t size, Pool& pool, Stream& stream) {
   deref(pointer) = nullptr;
+  require(!pool.is_imported);
   if (stream.is_capturing() && size != 0) {
     stream.submit(make_allocate_node(size, *pointer));
   } else {
@@ -95,6 +99,28 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
                             : is_on_device                                        ? MemoryKind::Device
                                                                                   : MemoryKind::Pinned;
     create<Pool>(pool, kind, properties->maxSize);
+    Pool::from(*pool).is_shareable = (properties->handleTypes & cudaMemHandleTypePosixFileDescriptor) != 0;
+  });
+}
+
+// The file is only a token, since each allocation is shared on its own.
+cudaError_t cudaMemPoolExportToShareableHandle(void* file, cudaMemPool_t pool,
+                                               cudaMemAllocationHandleType type, unsigned flags) {
+  return api([&] {
+    require(file != nullptr && type == cudaMemHandleTypePosixFileDescriptor && flags == 0 &&
+            Pool::from(pool).is_shareable);
+    const int token = memfd_create("memory pool", MFD_CLOEXEC);
+    require(token >= 0, cudaErrorMemoryAllocation);
+    *static_cast<int*>(file) = token;
+  });
+}
+
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t* pool, void* /*file*/,
+                                                 cudaMemAllocationHandleType type, unsigned flags) {
+  return api([&] {
+    require(type == cudaMemHandleTypePosixFileDescriptor && flags == 0);
+    create<Pool>(pool, MemoryKind::Device);
+    Pool::from(*pool).is_imported = true;
   });
 }
 
