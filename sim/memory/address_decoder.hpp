@@ -12,7 +12,7 @@ class AddressDecoder {
  public:
   explicit AddressDecoder(const config::Config& config);
 
-  CachePlace cache_place(std::uint64_t line) const {
+  [[gnu::always_inline]] CachePlace cache_place(std::uint64_t line) const {
     if (other_) [[unlikely]]
       return other_cache_place(line);
     return hashed_.cache_place(line);

@@ -37,7 +37,7 @@ class AddressMapping {
         row_shift_(std::countr_zero(config.dram.row_size / kLineBytes)) {}
   virtual ~AddressMapping() = default;
 
-  virtual CachePlace cache_place(std::uint64_t line) const {
+  [[gnu::always_inline]] virtual CachePlace cache_place(std::uint64_t line) const {
     const Interleave::Place partition = by_partition_(line / (kGroupsInPiece * kLinesInGroup));
     const std::uint64_t group = (line >> 1 & 1) | (line >> 2 & 6), member = (line & 1) | (line >> 1 & 2);
     const Interleave::Place slice = by_slice_(partition.round * kGroupsInPiece + group);

@@ -36,7 +36,7 @@ class TagArray {
     return by_set_(index).index * info_.ways;
   }
 
-  // This and `victim` look at every way, since the host cannot predict at which one a search would end.
+  // It looks at every way, since the host cannot predict at which one a search would end.
   CacheLine* find(std::uint32_t set, std::uint64_t address) {
     const std::uint64_t* tags = &tags_[set];
     std::uint64_t found = 0;
@@ -49,6 +49,11 @@ class TagArray {
   CacheLine* victim(std::uint32_t set, Describe describe) {
     if (policy_) [[unlikely]]
       return ask_for_victim(set, describe());
+    // A set fills from its first way, so its last shows cheaply that it still has room.
+    if (CacheLine* line = &lines_[set]; line[info_.ways - 1].rank == Rank::Empty) {
+      while (line->rank != Rank::Empty) ++line;
+      return line;
+    }
     // Without cache hints, age alone puts empty lines first.
     return has_priorities_ ? least_recent<true>(set) : least_recent<false>(set);
   }

@@ -57,6 +57,11 @@ Counters& Counters::operator+=(const Counters& other) {
   return *this;
 }
 
+void Ledger::make_room(unsigned kernel) {
+  kernels_ = kernel + 1;
+  by_kernel_.resize(kernels_);
+}
+
 void Totals::add(std::size_t command, const Counters& counters) {
   const std::scoped_lock lock(mutex_);
   Counters& total = by_command_[command] += counters;

@@ -111,7 +111,8 @@ class Ledger {
   explicit Ledger(Totals& totals) : totals_(totals) { by_kernel_.reserve(kMaxConcurrentKernels); }
 
   Counters& operator[](unsigned kernel) {
-    if (kernel >= by_kernel_.size()) by_kernel_.resize(kernel + 1);
+    if (kernel >= kernels_) [[unlikely]]
+      make_room(kernel);
     return by_kernel_[kernel];
   }
 
@@ -121,8 +122,11 @@ class Ledger {
   }
 
  private:
+  void make_room(unsigned kernel);
+
   Totals& totals_;
   std::vector<Counters> by_kernel_;
+  unsigned kernels_ = 0;  // its size, which the vector would need a division for
 };
 
 }  // namespace warpsim::metrics

@@ -62,7 +62,7 @@ class LoadStoreUnit {
   /// When it could next start an instruction, or kNever if that needs a reply first.
   Cycle next_start() const {
     if (queues_.empty() || is_stopped()) return kNever;
-    return std::max(queues_.first_free(!is_stalled()), free_at_);
+    return queues_.first_free(free_at_, !is_stalled());
   }
   /// Whether an instruction has lines left that the L1 could not take.
   bool is_stalled() const { return stalled_ != kNoOperation; }

@@ -49,12 +49,14 @@ class MemoryQueues {
   void occupy(unsigned sub_core, Cycle until) { sub_cores_[sub_core].free_at = until; }
   Cycle free_at(unsigned sub_core) const { return sub_cores_[sub_core].free_at; }
 
-  /// When the first sub-core that has an instruction to give is free, or kNever.
-  Cycle first_free(bool takes_global) const {
+  /// The first cycle from `earliest` on in which a sub-core that has an instruction to give is free, or
+  /// kNever.
+  Cycle first_free(Cycle earliest, bool takes_global) const {
     Cycle first = kNever;
     for (const Pair& queues : sub_cores_) {
       const bool has_work = !queues.shared.empty() || (takes_global && !queues.global.empty());
       first = std::min(first, has_work ? queues.free_at : kNever);
+      if (first <= earliest) return earliest;
     }
     return first;
   }

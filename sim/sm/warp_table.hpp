@@ -90,7 +90,7 @@ class WarpTable {
   void resume(Warp& warp, Cycle at, Cycle now);
 
   /// A scoreboard counter that was raised goes down at `at`.
-  void lower(Warp& warp, unsigned counter, Cycle at, Cycle now) {
+  [[gnu::always_inline]] void lower(Warp& warp, unsigned counter, Cycle at, Cycle now) {
     if (counter == isa::kNoCounter) return;
     if (warp.scoreboard.is_limited(counter) && at > now) {
       warp.outstanding.begin();
