@@ -53,21 +53,22 @@ std::string limiter(const metrics::KernelResult& kernel, const config::Config& c
                blocks = kernel.metrics.at("launch__grid_size");
   switch (limit_of(kernel, config)) {
     case Limit::FixedCost:
-      return fmt::format("Limited by the fixed cost of a launch, which is {:.0f}% of its cycles.", fixed);
+      return fmt::format("Limited by the fixed cost of a launch, which takes {:.0f}% of the cycles.", fixed);
     case Limit::BusiestUnit: {
       std::string rest;
       if (busiest.is_in_sm() && blocks < config.sm.count) rest = " in the SMs that have a block";
       if (!busiest.is_in_sm() && fixed >= 10)
-        rest = fmt::format(", although the fixed cost of the launch takes {:.0f}% of the cycles", fixed);
+        rest = fmt::format(", averaged over a launch whose fixed cost is {:.0f}% of the cycles", fixed);
       return fmt::format("Limited by {}, at {:.1f}% of the peak{}.", busiest.name, busiest.percent, rest);
     }
     case Limit::Atomics:
       return fmt::format(
-          "Limited by atomics that queue at one L2 slice, which does {:.0f}% of the work of all {}.",
+          "Limited by atomics that queue at one L2 slice, which does {:.0f}% of the work of all {} slices.",
           percent(counts[Counter::BusiestSliceTime], counts[Counter::L2BusyTime]), config.l2.slices);
     case Limit::BlockStarts:
-      return fmt::format("Limited by the rate at which blocks start: {:.0f} of them take {:.0f} cycles.",
-                         blocks, blocks / config.launch.blocks_per_cycle);
+      return fmt::format(
+          "Limited by the rate at which blocks start: dispatching {:.0f} blocks takes {:.0f} cycles.", blocks,
+          blocks / config.launch.blocks_per_cycle);
     case Limit::Latency: break;
   }
   const auto stall = static_cast<std::size_t>(leading_stall(kernel));

@@ -18,23 +18,25 @@ using metrics::Stall;
 std::string_view cure_for(Resource resource) {
   switch (resource) {
     case Resource::IssueSlots:
-      return "Run fewer instructions: unroll loops, load vectors and hoist address arithmetic.";
+      return "Execute fewer instructions: unroll loops, use vector loads and hoist address arithmetic.";
     case Resource::Fp32:
-    case Resource::Fp16: return "Do less arithmetic, or move matrix products to the Tensor Cores.";
+    case Resource::Fp16: return "Do less arithmetic, or multiply matrices on the Tensor Cores.";
     case Resource::Integer:
     case Resource::Uniform:
-      return "Do less integer arithmetic: hoist addresses out of loops, and avoid division.";
-    case Resource::Fp64: return "Use float where it is exact enough; a constant without an f is a double.";
-    case Resource::Special: return "Use fewer divisions, roots, transcendentals and conversions.";
-    case Resource::Control: return "Use fewer barriers and indexed loads of constants.";
-    case Resource::Tensor: return "Only fewer products or a narrower type would be faster.";
+      return "Do less integer arithmetic: hoist address calculations out of loops, and avoid division.";
+    case Resource::Fp64:
+      return "Use float where it is precise enough. A literal such as 1.0 is a double, so write 1.0f.";
+    case Resource::Special:
+      return "Use fewer divisions, square roots, transcendental functions and type conversions.";
+    case Resource::Control: return "Use fewer barriers and fewer indexed loads from constant memory.";
+    case Resource::Tensor: return "Only fewer MMAs or a narrower data type would be faster.";
     case Resource::Tma: return "Copy fewer and larger tiles.";
     case Resource::LoadStore:
     case Resource::L1:
-      return "Load less for each result: reuse values in registers, with several results for each thread.";
+      return "Load less per result: let each thread compute several results from values in registers.";
     case Resource::SmPorts:
     case Resource::Crossbar:
-    case Resource::L2: return "Send less to and from L2: reuse data in shared memory or registers.";
+    case Resource::L2: return "Reduce L2 traffic: reuse data in shared memory or registers.";
     case Resource::Pcie:
       return "Copy the data to the device, or touch mapped host memory once and in whole lines.";
     case Resource::Dram: break;
@@ -45,16 +47,17 @@ std::string_view cure_for(Resource resource) {
 std::string_view cure_for(Stall stall) {
   switch (stall) {
     case Stall::LongScoreboard:
-      return "Keep more loads in flight: issue independent or wider ones before using any.";
+      return "Keep more loads outstanding: use wider loads, or issue several before using the first.";
     case Stall::LgThrottle:
     case Stall::MioThrottle:
     case Stall::Drain: return "Use fewer and wider memory instructions.";
     case Stall::Barrier: return "Use fewer barriers, and give a block's warps equal work between them.";
-    case Stall::Membar: return "Use fewer fences, or ones of a narrower scope.";
-    case Stall::BranchResolving: return "Branch less: unroll short loops.";
-    case Stall::NoInstruction: return "Make the code smaller, or give each warp more work.";
+    case Stall::Membar: return "Use fewer fences, or give them a narrower scope.";
+    case Stall::BranchResolving: return "Execute fewer branches, for example by unrolling short loops.";
+    case Stall::NoInstruction:
+      return "Shrink the code, or give each warp more work to amortise instruction cache misses.";
     case Stall::Sleeping: return "Sleep for less time.";
-    default: return "Give each thread independent work to overlap.";
+    default: return "Give each thread independent instructions, so that their latencies overlap.";
   }
 }
 
@@ -67,8 +70,8 @@ class Diagnosis {
         busiest_(kernel.resources.front()) {}
 
   std::vector<Remedy> remedies() {
-    if (limit_ == Limit::FixedCost) return {{.cure = "Give each launch more work, or fuse launches."}};
-    if (limit_ == Limit::BlockStarts) return {{.cure = "Use fewer blocks, with more work for each."}};
+    if (limit_ == Limit::FixedCost) return {{.cure = "Give each launch more work, or fuse kernels."}};
+    if (limit_ == Limit::BlockStarts) return {{.cure = "Launch fewer blocks, and give each more work."}};
     check_atomics();
     check_coalescing();
     check_banks();
@@ -101,17 +104,17 @@ class Diagnosis {
   void check_atomics() {
     if (limit_ == Limit::Atomics) {
       found_.push_back({Flaw::Atomics,
-                        fmt::format("{} atomic requests go to few addresses.",
+                        fmt::format("{} atomic requests contend for a few addresses.",
                                     grouped(real(Counter::GlobalAtomicRequests))),
-                        "Reduce within each warp or block first."});
+                        "Reduce the values within each warp or block before the atomic."});
     }
     const double requests = real(Counter::SharedAtomicRequests);
     const double others = static_cast<double>(shared_wavefronts()) + real(Counter::L1Sectors);
     const double wavefronts = real(Counter::L1BusyCycles) - others;
     if (!is_limited_by(Resource::L1) || requests == 0 || wavefronts < std::max(others, 3 * requests)) return;
     found_.push_back({Flaw::Atomics,
-                      "The lanes of shared-memory atomics meet at the same addresses or banks.",
-                      "Reduce within each warp first, or keep several copies."});
+                      "Lanes of shared-memory atomics contend for the same addresses or banks.",
+                      "Reduce the values within each warp first, or keep several copies of the data."});
   }
 
   void check_coalescing() {
@@ -135,7 +138,7 @@ class Diagnosis {
     if (!burdens_l1(conflicts) || (limit_ != Limit::Latency && !is_limited_by(Resource::L1))) return;
     Remedy& remedy = found_.emplace_back(bank_conflicts({}));
     remedy.finding =
-        fmt::format("Bank conflicts are {:.0f}% of the wavefronts of shared memory.",
+        fmt::format("Bank conflicts are {:.0f}% of the shared-memory wavefronts.",
                     100 * static_cast<double>(conflicts) / static_cast<double>(shared_wavefronts()));
   }
 
@@ -148,23 +151,22 @@ class Diagnosis {
         {Flaw::Divergence,
          fmt::format("Divergence leaves {:.2f} of 32 lanes active: {} of {} branches diverge.", lanes,
                      grouped(real(Counter::DivergentBranches)), grouped(real(Counter::Branches))),
-         "Give the lanes of a warp the same path."});
+         "Arrange the work so that the lanes of a warp take the same path."});
   }
 
   void check_grid() {
     constexpr double kWellUsed = 0.7;
     const double blocks = kernel_.metrics.at("launch__grid_size"), sms = config_.sm.count;
     if (blocks < kWellUsed * sms) {
-      found_.push_back({Flaw::IdleSms, fmt::format("Its grid uses {} of {} SMs.", blocks, sms),
+      found_.push_back({Flaw::IdleSms, fmt::format("The grid uses {} of {} SMs.", blocks, sms),
                         "Split the work into more blocks."});
     } else if (const double most = sms * real(Counter::LongestSmCycles);
                real(Counter::SmActiveCycles) < kWellUsed * most) {
-      found_.push_back(
-          {Flaw::IdleSms,
-           fmt::format(
-               "Its {} blocks load the SMs unevenly: the average SM works {:.0f}% as long as the last.",
-               grouped(blocks), 100 * real(Counter::SmActiveCycles) / most),
-           "Use more and smaller blocks."});
+      found_.push_back({Flaw::IdleSms,
+                        fmt::format("The {} blocks load the SMs unevenly: the average SM is active {:.0f}% "
+                                    "as long as the busiest.",
+                                    grouped(blocks), 100 * real(Counter::SmActiveCycles) / most),
+                        "Use more and smaller blocks."});
     }
   }
 
@@ -174,10 +176,10 @@ class Diagnosis {
     const std::string& bound = kernel_.occupancy_limiter;
     found_.push_back(
         {Flaw::LowOccupancy,
-         fmt::format("Low occupancy hides little latency: it is bound by {} to {:.1f}%.", bound, possible),
+         fmt::format("Occupancy is too low to hide latency: it is bound by {} to {:.1f}%.", bound, possible),
          bound.ends_with("slots")
              ? "Choose another block size."
-             : fmt::format("Use {} {} for each thread.", bound.ends_with('s') ? "fewer" : "less", bound)});
+             : fmt::format("Use {} {} per thread.", bound.ends_with('s') ? "fewer" : "less", bound)});
   }
 
   const metrics::KernelResult& kernel_;
@@ -198,14 +200,14 @@ Remedy uncoalesced(const metrics::InstructionCounts& counts, const std::string& 
           fmt::format("Uncoalesced access{} takes {:.1f} sectors per request, where {:.1f} would do.", where,
                       for_each_request(counts.sectors, counts),
                       for_each_request(counts.sectors - counts.excess_sectors, counts)),
-          "Give neighbouring lanes neighbouring addresses."};
+          "Make consecutive lanes access consecutive addresses."};
 }
 
 Remedy bank_conflicts(const metrics::InstructionCounts& counts, const std::string& where) {
   return {Flaw::BankConflicts,
           fmt::format("Bank conflicts{} add {:.1f} wavefronts per request.", where,
                       for_each_request(counts.bank_conflicts, counts)),
-          "Pad or swizzle the shared array."};
+          "Pad or swizzle the array in shared memory."};
 }
 
 std::vector<Remedy> remedies(const metrics::KernelResult& kernel, const config::Config& config) {

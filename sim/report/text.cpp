@@ -35,12 +35,12 @@ constexpr Row kTime[] = {
 constexpr Row kWarps[] = {
     {"Warp instructions", "smsp__inst_executed.sum", Show::Count},
     {"IPC of an active SM", "sm__inst_executed.avg.per_cycle_active", Show::Ratio},
-    {"Active lanes", "smsp__thread_inst_executed_per_inst_executed.ratio", Show::Ratio},
+    {"Active lanes per warp", "smsp__thread_inst_executed_per_inst_executed.ratio", Show::Ratio},
     {"Divergent branches", "smsp__sass_branch_targets_threads_divergent.sum", Show::Count},
     {"Branch efficiency", "smsp__sass_average_branch_targets_threads_uniform.pct", Show::Percent},
     {"Theoretical occupancy", "sm__maximum_warps_per_active_cycle_pct", Show::Percent},
     {"Achieved occupancy", "sm__warps_active.avg.pct_of_peak_sustained_active", Show::Percent},
-    {"Waves", "launch__waves_per_multiprocessor", Show::Ratio},
+    {"Waves per SM", "launch__waves_per_multiprocessor", Show::Ratio},
 };
 constexpr Row kPipes[] = {
     {"Issue slots", "smsp__issue_active.avg.pct_of_peak_sustained_active", Show::Percent},
@@ -97,7 +97,8 @@ std::string rows(std::span<const Row> rows, const metrics::KernelResult& kernel)
 std::string warm_time_and_rates(const metrics::KernelResult& kernel) {
   std::string text;
   if (kernel.warm_seconds)
-    text = row_text("Warm time", time_text(*kernel.warm_seconds * 1e9), "on the program's own timeline");
+    text = row_text("Warm time", time_text(*kernel.warm_seconds * 1e9),
+                    "with warm caches, as the program's own timers saw it");
   for (const ArithmeticKind& kind : kArithmeticKinds) {
     const auto operations = static_cast<double>(kernel.counters[kind.counter]);
     if (operations == 0) continue;
@@ -145,7 +146,7 @@ std::string stalls(const metrics::KernelResult& kernel) {
 
 std::string kernel_text(const metrics::KernelResult& kernel, const config::Config& config) {
   std::string text = fmt::format("Launch {}: {}\n", kernel.launch, printable(kernel.name));
-  text += fmt::format("  Grid {}, block {}, {} registers; occupancy is bound by {}.\n",
+  text += fmt::format("  Grid {}, block {}, {} registers per thread. Occupancy is limited by {}.\n",
                       fmt::join(kernel.grid, "x"), fmt::join(kernel.block, "x"),
                       kernel.metrics.at("launch__registers_per_thread"), kernel.occupancy_limiter);
   text += fmt::format("  {}\n", limiter(kernel, config));
@@ -190,7 +191,8 @@ std::string launches_text(const metrics::RunResult& run, const config::Config& c
     for (const metrics::KernelResult& kernel : run.kernels) text += kernel_text(kernel, config);
     return text;
   }
-  text += "The longest launch of each kernel follows. --kernel picks others; --json and --csv hold all.\n\n";
+  text +=
+      "Only each kernel's longest launch follows. Use --kernel for others, or --json or --csv for all.\n\n";
   for (const KernelTime& time : times) text += kernel_text(*time.longest, config);
   return text;
 }
@@ -207,16 +209,17 @@ std::string text(const metrics::RunResult& run, const config::Config& config, co
     cycles += static_cast<double>(kernel.cycles);
     instructions += kernel.metrics.at("smsp__inst_executed.sum");
   }
-  text += fmt::format("{} launch{} on {}: {} cycles, with a fixed cost of {} in each.\n", run.kernels.size(),
-                      run.kernels.size() == 1 ? "" : "es", printable(config.name), grouped(cycles),
-                      grouped(config.launch_overhead()));
+  text += fmt::format("{} launch{} on {}: {} cycles, including a fixed cost of {} per launch.\n",
+                      run.kernels.size(), run.kernels.size() == 1 ? "" : "es", printable(config.name),
+                      grouped(cycles), grouped(config.launch_overhead()));
   if (run.program_seconds) {
-    text += fmt::format("The whole program takes {} on the GPU, with launch gaps and copies.\n",
-                        shown(*run.program_seconds * 1e9, Show::Nanoseconds));
+    text +=
+        fmt::format("The whole program takes {} on the GPU, including copies and gaps between launches.\n",
+                    shown(*run.program_seconds * 1e9, Show::Nanoseconds));
   }
   if (host.trace_seconds > 0)
     text += fmt::format("{} in {:.2f} s. ", host.is_import ? "Imported" : "Traced", host.trace_seconds);
-  return text + fmt::format("Replayed in {:.2f} s, {:.1f} million warp instructions a second.\n",
+  return text + fmt::format("Replayed in {:.2f} s, at {:.1f} million warp instructions per second.\n",
                             host.replay_seconds, instructions / host.replay_seconds / 1e6);
 }
 

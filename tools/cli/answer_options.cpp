@@ -7,8 +7,8 @@
 namespace warpsim::cli {
 
 void AnswerOptions::add_to(CLI::App& command) {
-  command.add_option("--html", html, "Also write a page with charts")->type_name("FILE");
-  command.add_option("--json", json, "Also write the answer as JSON")->type_name("FILE");
+  command.add_option("--html", html, "Also write an HTML page with charts")->type_name("FILE");
+  command.add_option("--json", json, "Also write the results as JSON")->type_name("FILE");
 }
 
 void AnswerOptions::deliver(const explore::Answer& answer) const {

@@ -116,13 +116,18 @@ struct CalibrateCommand {
 
 void add_calibrate(CLI::App& app, Context& /*context*/) {
   const auto calibrate = std::make_shared<CalibrateCommand>();
-  CLI::App* command = app.add_subcommand("calibrate", "Turn a card's measured microbenchmarks into a config");
-  command->add_option("keys", calibrate->keys, "Only the keys that start so")->type_name("KEY");
+  CLI::App* command =
+      app.add_subcommand("calibrate", "Fit a config to the microbenchmarks that were measured on a real GPU");
+  command->add_option("keys", calibrate->keys, "Fit only the keys with these prefixes, such as dram")
+      ->type_name("KEY");
   calibrate->gpu.add_to(*command);
   command->add_option("-o,--output", calibrate->output, "The config to write")->type_name("FILE")->required();
-  command->add_option("--measured", calibrate->measured, "Where `warpsim measure` kept its measurements")
+  command
+      ->add_option("--measured", calibrate->measured,
+                   "The folder that holds the results of `warpsim measure`")
       ->type_name("DIR");
-  command->add_option("--work", calibrate->work, "Keep executables and traces here")->type_name("DIR");
+  command->add_option("--work", calibrate->work, "Keep executables and traces in this folder")
+      ->type_name("DIR");
   command->footer(
       "Examples:\n  warpsim measure --gpu a100 --measured mine microbench\n"
       "  warpsim calibrate --gpu a100 --measured mine -o mine/a100.yaml\n  warpsim calibrate -o h100.yaml "

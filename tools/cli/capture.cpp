@@ -51,25 +51,28 @@ void add_capture(CLI::App& app, Context& context) {
   const auto capture = std::make_shared<CaptureCommand>();
   capture::Settings& settings = capture->settings;
   CLI::App* command = app.add_subcommand(
-      "capture", "Record the launches of any program on a real GPU, to simulate them anywhere");
-  command->add_option("-o,--output", settings.folder, "The folder to make; it will hold the program's data")
+      "capture", "Record a program's kernel launches on a real GPU, to simulate them anywhere");
+  command
+      ->add_option("-o,--output", settings.folder,
+                   "The folder to create. It will hold the program's data, such as model weights")
       ->type_name("DIR")
       ->required();
   capture->kernel.add_to(*command);
   command
       ->add_option("--profile-from-start", capture->from_start,
-                   "off: only between the program's calls of cudaProfilerStart and cudaProfilerStop")
+                   "With off, capture only between cudaProfilerStart and cudaProfilerStop")
       ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case))
       ->capture_default_str();
-  command->add_option("--launch-skip", settings.skip, "Pass over this many of the chosen launches")
+  command->add_option("--launch-skip", settings.skip, "Skip this many of the selected launches")
       ->check(CLI::Range(0, 1'000'000'000));
-  command->add_option("--launch-count", settings.count, "Then capture at most this many")
+  command
+      ->add_option("--launch-count", settings.count, "Capture at most this many launches after those skipped")
       ->check(CLI::Range(1, 1'000'000'000));
-  command->add_option("--max-size", capture->max_size, "Stop capturing before the capture grows past this")
+  command->add_option("--max-size", capture->max_size, "Stop capturing before the capture exceeds this size")
       ->type_name("SIZE")
       ->capture_default_str();
   command->add_flag("--all-memory", settings.all_memory,
-                    "Store every allocation, not only those that a kernel's parameters lead to");
+                    "Store every allocation, not only those reachable from a kernel's parameters");
   command->footer(
       "Examples:\n  warpsim capture -o layer --kernel gemm -- python3 model.py\n"
       "  warpsim capture -o step --profile-from-start off -- python3 train.py\n"

@@ -130,23 +130,27 @@ struct CompareCommand {
 void add_compare(CLI::App& app, Context& context) {
   const auto compare = std::make_shared<CompareCommand>(CompareCommand{{context}});
   CLI::App* command = app.add_subcommand(
-      "compare", "Set two configs, kernels or results side by side, and account for the gap");
+      "compare", "Compare two GPUs, kernels or results, and explain the difference in time");
   compare->subjects.add_to(*command,
-                           "One or two traces, captures, .cu files, or JSON files from `run` or `measure`");
+                           "One input for both sides, or two for sides A and B. Each is a trace, a capture, "
+                           "a .cu file, or a JSON file from `run` or `measure`");
   const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type,
                             const char* help) {
     return command->add_option(name, list, help)->type_name(type)->allow_extra_args(false);
   };
-  add_list("--gpu", compare->gpus, "NAME|FILE", "For both sides, h100 by default; or twice, for A and B")
+  add_list("--gpu", compare->gpus, "NAME|FILE",
+           "The GPU of both sides, h100 by default. Give it twice for A and B")
       ->delimiter(',');
-  add_list("--set", compare->overrides, "KEY=VALUE", "Change a parameter on both sides; repeatable");
-  add_list("--change", compare->changes, "KEY=VALUE", "Change a parameter for B alone; repeatable");
-  add_list("--kernel", compare->kernels, "REGEX|N[-M]", "Only these launches; twice, for A and B");
-  add_list("--cache-control", compare->cache_controls, "all|none", "As for `run`; twice, for A and B")
+  add_list("--set", compare->overrides, "KEY=VALUE", "Change a config key on both sides. May be repeated");
+  add_list("--change", compare->changes, "KEY=VALUE", "Change a config key for B only. May be repeated");
+  add_list("--kernel", compare->kernels, "REGEX|N[-M]",
+           "Select launches by name or number. Give it twice for A and B");
+  add_list("--cache-control", compare->cache_controls, "all|none",
+           "Flush the caches before each launch (all) or keep them warm (none). Give it twice for A and B")
       ->transform(CLI::IsMember({"all", "none"}, CLI::ignore_case).description(""));
   add_threads_option(*command, compare->threads);
   command->add_flag("--brief", compare->brief,
-                    "Do not simulate each difference between two configs by itself");
+                    "Skip the extra simulations that apply each config difference separately");
   compare->outputs.add_to(*command);
   command->footer(
       "Examples:\n  warpsim compare traces/saxpy.wst --gpu h100 --gpu h200\n"

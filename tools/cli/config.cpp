@@ -33,10 +33,11 @@ void describe(config::Config config, const std::string& prefix) {
 
 void add_config(CLI::App& app, Context& /*context*/) {
   const auto options = std::make_shared<ConfigOptions>();
-  CLI::App* command = app.add_subcommand("config", "Print a resolved config, or describe its keys");
+  CLI::App* command =
+      app.add_subcommand("config", "Print a GPU's whole config as YAML, or describe its keys");
   options->gpu.add_to(*command);
-  command->add_flag("--describe", options->describe, "Give every key's value, meaning, range and origin");
-  command->add_option("key", options->prefix, "Describe only the keys that start with this");
+  command->add_flag("--describe", options->describe, "Print every key's value, meaning, range and origin");
+  command->add_option("key", options->prefix, "Describe the keys with this prefix, such as l2");
   command->footer(
       "Examples:\n  warpsim config --gpu a100 --set sm.count=54 > half.yaml\n  warpsim config l2");
   command->callback([options] {

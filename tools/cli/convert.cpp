@@ -69,14 +69,15 @@ struct ConvertCommand {
 
 void add_convert(CLI::App& app, Context& /*context*/) {
   const auto convert = std::make_shared<ConvertCommand>();
-  CLI::App* command = app.add_subcommand("convert", "Write a trace in another format");
+  CLI::App* command =
+      app.add_subcommand("convert", "Convert a trace between warpsim's, Accel-Sim's and a text format");
   command->add_option("trace", convert->input, "A warpsim trace, a text trace or an Accel-Sim kernelslist.g")
       ->type_name("TRACE")
       ->required();
   command->add_option("--to", convert->format, "The format to write")
       ->transform(CLI::IsMember({"accel-sim", "text", "warpsim"}, CLI::ignore_case))
       ->required();
-  command->add_option("-o,--output", convert->output, "The file to write; for accel-sim, a folder")
+  command->add_option("-o,--output", convert->output, "The file to write, or the folder for accel-sim")
       ->type_name("PATH")
       ->required();
   convert->kernel.add_to(*command);

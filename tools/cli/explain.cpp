@@ -41,20 +41,23 @@ struct ExplainCommand {
 void add_explain(CLI::App& app, Context& context) {
   const auto explain = std::make_shared<ExplainCommand>(ExplainCommand{{context}});
   CLI::App* command = app.add_subcommand(
-      "explain", "Say what to change in the code and in the hardware, and what each would gain");
+      "explain", "Find the bottleneck, and rank changes to the code and the hardware by speed-up");
   explain->subject.add_to(*command);
   explain->gpu.add_to(*command);
   explain->replay.add_to(*command);
   explain->outputs.add_to(*command);
-  command->add_option("--factor", explain->factor, "By how much to relax each resource")
+  command
+      ->add_option("--factor", explain->factor,
+                   "Multiply each resource, or divide its latency, by this factor")
       ->check(CLI::Range(2, 8))
       ->capture_default_str();
   command
-      ->add_option("--try", explain->own_changes,
-                   "Also rank this change, with commas between its keys; repeatable")
+      ->add_option(
+          "--try", explain->own_changes,
+          "Add a change of your own to the ranking, such as l2.size=4x,l2.slices=2x. May be repeated")
       ->type_name("KEY=VALUE,...")
       ->allow_extra_args(false);
-  command->add_option("--lines", explain->lines, "Source lines to name in each kernel")
+  command->add_option("--lines", explain->lines, "How many of each kernel's costliest source lines to list")
       ->check(CLI::Range(0, 1000))
       ->capture_default_str();
   command->footer(

@@ -7,10 +7,13 @@
 namespace warpsim::cli {
 
 void GpuOptions::add_to(CLI::App& command) {
-  command.add_option("--gpu", gpu, "a100, h100, h200, l40, rtx4090 or a YAML file")
+  command.add_option("--gpu", gpu, "The GPU to simulate: a100, h100, h200, l40, rtx4090 or a YAML config")
       ->type_name("NAME|FILE")
       ->capture_default_str();
-  command.add_option("--set", overrides, "Change one parameter, such as l2.size=20MiB; repeatable")
+  command
+      .add_option("--set", overrides,
+                  "Change a config key, as in l2.size=20MiB or l2.size=2x. May be repeated. `warpsim config "
+                  "--describe` lists the keys")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
 }

@@ -58,7 +58,7 @@ class Formatter : public CLI::Formatter {
     if (const ValueType type(*option); !type.range.empty()) notes.push_back(type.range);
     if (option->get_type_size() != 0 && !option->get_default_str().empty())
       notes.push_back(option->get_default_str() + " by default");
-    if (!option->get_needs().empty()) notes.push_back("with " + names_of(option->get_needs()));
+    if (!option->get_needs().empty()) notes.push_back("needs " + names_of(option->get_needs()));
     if (!option->get_excludes().empty()) notes.push_back("not with " + names_of(option->get_excludes()));
     std::string text = option->get_description();
     if (!notes.empty()) text += fmt::format(" ({})", fmt::join(notes, "; "));

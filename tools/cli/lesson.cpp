@@ -60,16 +60,19 @@ struct LessonCommand {
 void add_lesson(CLI::App& app, Context& /*context*/) {
   const auto lesson = std::make_shared<LessonCommand>();
   CLI::App* command = app.add_subcommand("lesson", "List the lessons on how GPUs work, or run one");
-  CLI::Option* name =
-      command->add_option("lesson", lesson->name, "Its number, its name, or a folder of your own");
-  CLI::Option* html = command->add_option("--html", lesson->html_path, "Also write it as one offline page")
-                          ->type_name("FILE")
-                          ->needs(name);
-  command->add_option("--set", lesson->settings, "Change one parameter of its GPUs; repeatable")
+  CLI::Option* name = command->add_option("lesson", lesson->name,
+                                          "A lesson's number or name, or the folder of a lesson of your own");
+  CLI::Option* html =
+      command->add_option("--html", lesson->html_path, "Also write the lesson as a self-contained HTML page")
+          ->type_name("FILE")
+          ->needs(name);
+  command->add_option("--set", lesson->settings, "Change a config key of the lesson's GPUs. May be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false)
       ->needs(name);
-  command->add_option("--copy", lesson->copy_path, "Copy it to a new folder to edit, and do not run it")
+  command
+      ->add_option("--copy", lesson->copy_path,
+                   "Copy the lesson to a new folder for editing, instead of running it")
       ->type_name("FOLDER")
       ->needs(name)
       ->excludes(html);

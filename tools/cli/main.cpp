@@ -40,8 +40,10 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   app.formatter(help_formatter());
   app.footer(
-      "Examples:\n  warpsim lesson\n  warpsim run gemm.cu\n  warpsim run traces/saxpy.wst\n  warpsim run "
-      "--help");
+      "A trace holds the instructions and addresses of every warp, and can be replayed on any config.\n"
+      "A capture holds launches and memory from a real GPU, from which the emulator makes a trace.\n\n"
+      "Examples:\n  warpsim lesson\n  warpsim run gemm.cu\n  warpsim run traces/saxpy.wst\n"
+      "  warpsim run --help");
   add_run(app, context);
   add_trace(app, context);
   add_capture(app, context);

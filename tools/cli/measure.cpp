@@ -74,18 +74,17 @@ struct MeasureCommand {
 void add_measure(CLI::App& app, Context& context) {
   const auto measure = std::make_shared<MeasureCommand>();
   CLI::App* command =
-      app.add_subcommand("measure", "Measure programs on a real GPU with ncu, for `validate`");
+      app.add_subcommand("measure", "Profile programs on a real GPU with Nsight Compute, for `validate`");
   measure->options.add_to(*command);
-  command
-      ->add_option("--gpu", measure->gpu_name, "The preset or YAML file that describes this machine's card")
+  command->add_option("--gpu", measure->gpu_name, "The preset or YAML file that describes this machine's GPU")
       ->type_name("NAME|FILE")
       ->capture_default_str();
-  command->add_option("--runs", measure->runs, "Runs of which to take the median")
+  command->add_option("--runs", measure->runs, "Time each program this many times, and keep the median")
       ->check(CLI::Range(3, 99))
       ->capture_default_str();
   command
       ->add_option("--profilers", measure->profilers,
-                   "Programs to profile at once: sooner done, a little noisier")
+                   "How many programs to profile at once. More is faster but slightly noisier")
       ->check(CLI::Range(1, 64))
       ->capture_default_str();
   command->footer(

@@ -81,24 +81,26 @@ struct OccupancyCommand {
 
 void add_occupancy(CLI::App& app, Context& context) {
   const auto occupancy = std::make_shared<OccupancyCommand>(OccupancyCommand{{context}});
-  CLI::App* command =
-      app.add_subcommand("occupancy", "Blocks in each SM, what limits them, waves and the tail");
-  occupancy->subject.add_to(
-      *command, "A trace, a capture or CUDA sources, whose own numbers the options below replace");
+  CLI::App* command = app.add_subcommand(
+      "occupancy", "Calculate how many blocks fit in an SM, what limits them, and the waves");
+  occupancy->subject.add_to(*command,
+                            "A trace, a capture or .cu files. The options below override its kernels' launch "
+                            "parameters. Without a file, --block is required");
   occupancy->gpu.add_to(*command);
   occupancy->kernel.add_to(*command);
   occupancy->outputs.add_to(*command);
-  command->add_option("--block,--threads", occupancy->block, "Threads in a block")->type_name("N[xN[xN]]");
+  command->add_option("--block,--threads", occupancy->block, "Threads per block")->type_name("N[xN[xN]]");
   command->add_option("--grid,--blocks", occupancy->grid, "Blocks in the grid")->type_name("N[xN[xN]]");
-  command->add_option("--registers", occupancy->registers, "For each thread; 32 without a kernel")
+  command->add_option("--registers", occupancy->registers, "Registers per thread, 32 if no kernel is given")
       ->check(CLI::Range(1U, config::kMaxRegistersPerThread));
   command
-      ->add_option("--shared", occupancy->shared,
-                   "Static and dynamic shared memory of a block, such as 48KiB")
+      ->add_option("--shared", occupancy->shared, "Static and dynamic shared memory per block, such as 48KiB")
       ->type_name("SIZE");
-  command->add_option("--barriers", occupancy->barriers, "Named barriers of a block; 1 without a kernel")
+  command->add_option("--barriers", occupancy->barriers, "Named barriers per block, 1 if no kernel is given")
       ->check(CLI::Range(0, 16));
-  command->add_option("--carveout", occupancy->carveout, "The preferred percentage of the most shared memory")
+  command
+      ->add_option("--carveout", occupancy->carveout,
+                   "The preferred shared-memory carve-out, in percent of the maximum")
       ->check(CLI::Range(0, 100));
   command->footer(
       "Examples:\n  warpsim occupancy --block 256 --registers 72 --shared 24KiB --grid 1000\n"

@@ -3,14 +3,15 @@
 namespace warpsim::cli {
 
 void KernelOption::add_to(CLI::App& command) {
-  command.add_option("--kernel", text, "Only the launches with this name, or these numbers (from 1)")
+  command.add_option("--kernel", text, "Select launches by kernel name, or by number counted from 1")
       ->type_name("REGEX|N[-M]");
 }
 
 void ReplayOptions::add_to(CLI::App& command) {
   command
       .add_option("--cache-control", cache_control,
-                  "all: each kernel runs alone on empty caches; none: caches stay warm and streams overlap")
+                  "With all, each launch runs alone on flushed caches, as under Nsight Compute. With none, "
+                  "caches stay warm and streams overlap")
       ->transform(CLI::IsMember({"all", "none"}, CLI::ignore_case))
       ->capture_default_str();
   kernel.add_to(command);
@@ -19,7 +20,8 @@ void ReplayOptions::add_to(CLI::App& command) {
 
 void add_threads_option(CLI::App& command, unsigned& threads) {
   command
-      .add_option("--threads", threads, "Host threads, by default one for each core; results are the same")
+      .add_option("--threads", threads,
+                  "How many host threads to use, by default one per core. Results do not depend on it")
       ->check(CLI::Range(1, 256));
 }
 

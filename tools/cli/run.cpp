@@ -133,7 +133,7 @@ struct RunCommand {
 void add_run(CLI::App& app, Context& context) {
   const auto run = std::make_shared<RunCommand>(RunCommand{{context}});
   CLI::App* command =
-      app.add_subcommand("run", "Simulate a trace, a capture, CUDA sources or a CUDA program");
+      app.add_subcommand("run", "Simulate a CUDA program, a trace or a capture, and print a report");
   run->given.add_to(*command);
   run->gpu.add_to(*command);
   run->replay.add_to(*command);

@@ -11,7 +11,7 @@ namespace warpsim::cli {
 
 void add_setup(CLI::App& app, Context& /*context*/) {
   CLI::App* command =
-      app.add_subcommand("setup", "Fetch those of NVIDIA's tools that tracing needs and are missing");
+      app.add_subcommand("setup", "Download the NVIDIA tools that tracing needs, if they are missing");
   command->footer(
       "They come from NVIDIA's packages on PyPI, under NVIDIA's licences, and go into this installation.\n\n"
       "Examples:\n  warpsim setup\n  sudo warpsim setup");

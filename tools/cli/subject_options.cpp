@@ -10,7 +10,7 @@ void SubjectOptions::add_to(CLI::App& command, const std::string& description) {
   command.add_option("files", files, description)->type_name("FILE");
   command
       .add_option("--nvcc-flags", nvcc_flags,
-                  "More flags for nvcc, as in --nvcc-flags='-DN=512 -use_fast_math'")
+                  "Extra flags for nvcc, as in --nvcc-flags='-DN=512 -use_fast_math'")
       ->type_name("FLAGS");
 }
 

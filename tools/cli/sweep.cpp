@@ -110,18 +110,20 @@ struct SweepCommand {
   }
 
   void add_slurm_options(CLI::App& command) {
-    CLI::Option* on_slurm =
-        command.add_flag("--slurm", slurm, "Replay in a Slurm job array, wait for it and merge the results");
-    command.add_option("--tasks", tasks, "The most tasks in that array")
+    CLI::Option* on_slurm = command.add_flag(
+        "--slurm", slurm, "Simulate in a Slurm job array, wait for it and merge the results");
+    command.add_option("--tasks", tasks, "The maximum number of tasks in the job array")
         ->check(CLI::Range(1, 100'000))
         ->capture_default_str()
         ->needs(on_slurm);
     command
         .add_option("--sbatch-flags", sbatch_flags,
-                    "More flags for sbatch, as in --sbatch-flags='-p cpu -t 30'")
+                    "Extra flags for sbatch, as in --sbatch-flags='-p cpu -t 30'")
         ->type_name("FLAGS")
         ->needs(on_slurm);
-    command.add_flag("--no-wait", no_wait, "Only submit the array")->needs(on_slurm);
+    command
+        .add_flag("--no-wait", no_wait, "Submit the job array and return. Collect the results with --merge")
+        ->needs(on_slurm);
     command.add_flag("--slurm-task", slurm_task)->group("");
   }
 };
@@ -131,34 +133,36 @@ struct SweepCommand {
 void add_sweep(CLI::App& app, Context& context) {
   const auto sweep = std::make_shared<SweepCommand>(SweepCommand{{context}});
   CLI::App* command = app.add_subcommand(
-      "sweep", "Simulate every combination of traces, GPUs and values, and plot the results");
+      "sweep", "Simulate every combination of traces, GPUs and config values, and plot them");
   sweep->subjects.add_to(*command,
-                         "Traces, captures, .cu files (a program each) or a sweep's YAML file; after --, "
-                         "arguments or a program");
-  command->add_option("--gpu", sweep->gpus, "Presets or YAML configs, h100 by default")
+                         "Traces, captures, .cu files (one program each) or a sweep's YAML file. After --, "
+                         "give the .cu files' arguments, or a program to run");
+  command->add_option("--gpu", sweep->gpus, "The presets or YAML configs to sweep, h100 by default")
       ->type_name("NAME|FILE,...")
       ->delimiter(',')
       ->allow_extra_args(false);
   command
       ->add_option(
           "--set", sweep->settings,
-          "A list (66,132), a range (8..64:8 or 1MiB..64MiB:x2), multiples (0.5x,2x) or all; repeatable")
+          "Sweep a config key over a list (66,132), a range (8..64:8 or 1MiB..64MiB:x2), multiples of its "
+          "value (0.5x,2x) or all its choices (all). Keys joined by + change together. May be repeated")
       ->type_name("KEY[+KEY]=VALUES")
       ->allow_extra_args(false);
   sweep->replay.add_to(*command);
   command
-      ->add_option("-o,--output", sweep->folder,
-                   "Keeps finished points, sweep.csv, sweep.json and sweep.html")
+      ->add_option(
+          "-o,--output", sweep->folder,
+          "The folder for sweep.csv, sweep.json, sweep.html and the result of each combination, or point")
       ->type_name("DIR")
       ->capture_default_str();
-  command->add_option("--csv", sweep->csv, "Write the table here instead")->type_name("FILE");
-  command->add_option("--json", sweep->json, "Write the JSON here instead")->type_name("FILE");
-  command->add_option("--html", sweep->html, "Write the page here instead")->type_name("FILE");
+  command->add_option("--csv", sweep->csv, "Write the CSV to this file instead")->type_name("FILE");
+  command->add_option("--json", sweep->json, "Write the JSON to this file instead")->type_name("FILE");
+  command->add_option("--html", sweep->html, "Write the HTML page to this file instead")->type_name("FILE");
   command->add_flag("--trace-every-point", sweep->trace_every_point,
-                    "Run a program for each point, even for GPUs that it cannot tell apart");
-  CLI::Option* fresh = command->add_flag("--fresh", sweep->fresh, "Run finished points again");
-  command
-      ->add_flag("--merge", sweep->merge, "Run nothing; write the results of the points that have finished")
+                    "Trace a program again for every point, even where the GPUs look the same to it");
+  CLI::Option* fresh =
+      command->add_flag("--fresh", sweep->fresh, "Ignore stored results, and run every point again");
+  command->add_flag("--merge", sweep->merge, "Simulate nothing, and write the results of the finished points")
       ->excludes(fresh);
   sweep->add_slurm_options(*command);
   command->footer(

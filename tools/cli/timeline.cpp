@@ -73,12 +73,13 @@ void add_timeline(CLI::App& app, Context& context) {
   timeline->replay.add_to(*command);
   add_window_options(*command, timeline->window);
   command->add_option("--scheduler", timeline->terminal.scheduler,
-                      "Only the warps of this scheduler, from 0");
+                      "Show only this warp scheduler, counted from 0");
   command
-      ->add_option("--scale", timeline->terminal.scale, "Cycles in a column; above 1, issues are not listed")
+      ->add_option("--scale", timeline->terminal.scale,
+                   "Cycles per column. Above 1, the issued instructions are not listed")
       ->check(CLI::Range(1, 10'000))
       ->capture_default_str();
-  command->add_option("--width", timeline->terminal.width, "Characters in a line")
+  command->add_option("--width", timeline->terminal.width, "Characters per line")
       ->check(CLI::Range(42, 100'000))
       ->capture_default_str();
   command->footer(

@@ -54,9 +54,10 @@ struct TraceCommand {
 void add_trace(CLI::App& app, Context& context) {
   const auto trace = std::make_shared<TraceCommand>(TraceCommand{{context}});
   CLI::App* command =
-      app.add_subcommand("trace", "Run a CUDA program or a capture without a GPU, and keep its trace");
+      app.add_subcommand("trace", "Run a CUDA program or a capture in the emulator, and save its trace");
   trace->given.add_to(*command,
-                      "A capture or CUDA sources; after --, their arguments, or a program and its arguments");
+                      "A capture, or the .cu files of one program. After --, give the .cu files' arguments, "
+                      "or a program to run and its arguments");
   trace->gpu.add_to(*command);
   command->add_option("-o,--output", trace->output, "The trace to write")->type_name("TRACE")->required();
   trace->kernel.add_to(*command);

@@ -156,43 +156,46 @@ struct ValidateCommand {
 
 void add_validate(CLI::App& app, Context& context) {
   const auto validate = std::make_shared<ValidateCommand>(ValidateCommand{context});
-  CLI::App* command =
-      app.add_subcommand("validate", "Set simulated cycles and counters beside those measured on a real GPU");
+  CLI::App* command = app.add_subcommand(
+      "validate", "Compare simulated cycles and metrics with measurements from a real GPU");
   validate->options.add_to(*command);
   validate->gpu.add_to(*command);
   CLI::Option* ncu =
       command
           ->add_option("--ncu", validate->ncu,
-                       "Compare sources, a trace or -- PROGRAM with this export of `ncu --csv`")
+                       "Compare your own .cu files, trace or -- PROGRAM with this output of `ncu --csv`")
           ->type_name("FILE");
   command
       ->add_option("--nvcc-flags", validate->nvcc_flags,
-                   "With --ncu: the flags that the profiled program was built with")
+                   "With --ncu, the flags that the profiled program was built with")
       ->type_name("FLAGS");
   command
       ->add_option("--first-launch", validate->first_launch,
-                   "With --ncu: the program's launch, from 1, at which ncu began")
+                   "With --ncu, the number of the first launch that ncu profiled, counted from 1")
       ->type_name("N")
       ->check(CLI::PositiveNumber);
   command
       ->add_option("--tolerance", validate->tolerance_percent,
-                   "The largest mean absolute cycle error that passes")
+                   "Fail if the mean absolute cycle error is above this")
       ->type_name("PERCENT")
       ->check(CLI::Range(0.0, 10000.0))
       ->capture_default_str();
-  CLI::Option* baseline = command
-                              ->add_option("--baseline", validate->baseline,
-                                           "Also fail if errors are worse than those in this file")
-                              ->type_name("FILE");
-  command->add_flag("--update-baseline", validate->update_baseline, "Write the errors into that file instead")
+  CLI::Option* baseline =
+      command
+          ->add_option("--baseline", validate->baseline,
+                       "Also fail if the errors have grown since this baseline was written")
+          ->type_name("FILE");
+  command
+      ->add_flag("--update-baseline", validate->update_baseline,
+                 "Write the current errors into the baseline instead of checking them")
       ->needs(baseline);
   command
       ->add_flag("--published", validate->published,
-                 "Compare with other people's measurements; PROGRAM then names a series")
+                 "Compare with published measurements. The arguments then name series, such as roofline")
       ->excludes(ncu, baseline);
-  command->add_option("--json", validate->json, "Also write every metric, measured and simulated")
+  command->add_option("--json", validate->json, "Also write every measured and simulated metric as JSON")
       ->type_name("FILE");
-  command->add_option("--html", validate->html, "Also write a page with the correlation plot")
+  command->add_option("--html", validate->html, "Also write an HTML page with correlation plots")
       ->type_name("FILE");
   command->footer(
       "Examples:\n  warpsim validate basic --html accuracy.html\n"

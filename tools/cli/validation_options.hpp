@@ -17,19 +17,21 @@ struct ValidationOptions {
   void add_to(CLI::App& command) {
     command
         .add_option("programs", programs,
-                    "Names from validation/, families, 'applications' (the default), 'frameworks', "
-                    "'microbench', or .cu "
-                    "and .py files")
+                    "Programs of validation/ (saxpy), families (basic), suites (applications, which is the "
+                    "default, frameworks or microbench), or your own .cu and .py files")
         ->type_name("PROGRAM");
-    command.add_option("--measured", measured, "Where measurements are kept, in a folder for each GPU")
+    command.add_option("--measured", measured, "The folder of measurements, with a subfolder for each GPU")
         ->type_name("DIR");
-    command.add_option("--captures", captures, "Where the captures of scripts are kept, likewise")
+    command
+        .add_option("--captures", captures,
+                    "The folder of Python scripts' captures, with a subfolder for each GPU")
         ->type_name("DIR")
         ->capture_default_str();
     command
-        .add_option("--work", work, "Keep executables and traces here, to use again while they are current")
+        .add_option("--work", work,
+                    "Keep executables and traces in this folder, and reuse them until they are out of date")
         ->type_name("DIR");
-    command.add_option("-j,--jobs", jobs, "Programs to work on at once; one for each core by default")
+    command.add_option("-j,--jobs", jobs, "How many programs to work on at once, by default one per core")
         ->check(CLI::Range(1, 1024));
   }
 };

@@ -13,15 +13,16 @@
 namespace warpsim::cli {
 
 void add_window_options(CLI::App& command, metrics::Window& window) {
-  command.add_option("--sm", window.sm, "The SM whose warps are followed cycle by cycle")
+  command.add_option("--sm", window.sm, "The SM whose warps are recorded cycle by cycle")
       ->capture_default_str();
   command
       .add_option_function<std::int64_t>(
           "--from", [&window](std::int64_t cycle) { window.from = cycle; },
-          "The first cycle of that, from the launch's start; by default the SM's first issue")
+          "The first cycle to record, counted from the start of the launch. By default it is the SM's first "
+          "issue")
       ->type_name("CYCLE")
       ->check(CLI::NonNegativeNumber.description(""));
-  command.add_option("--cycles", window.cycles, "For how many cycles")
+  command.add_option("--cycles", window.cycles, "How many cycles to record")
       ->check(CLI::Range(std::uint64_t{1}, metrics::Window::kMostCycles))
       ->capture_default_str();
 }
@@ -32,18 +33,23 @@ views::TerminalOptions terminal_options() {
 }
 
 void ViewOptions::add_to(CLI::App& command) {
-  CLI::Option* html =
-      command.add_option("--html", html_path, "Also write every view as one offline page")->type_name("FILE");
+  CLI::Option* html = command
+                          .add_option("--html", html_path,
+                                      "Also write the charts and timelines as a self-contained HTML page")
+                          ->type_name("FILE");
   command
-      .add_option("--baseline", baseline_path, "An earlier page, whose run the new one shows beside its own")
+      .add_option("--baseline", baseline_path, "Show the run in this earlier HTML page beside the new run")
       ->type_name("FILE")
       ->needs(html);
-  command.add_option("--source", source_folders, "Where source files are, if they have moved; repeatable")
+  command
+      .add_option("--source", source_folders,
+                  "Look in this folder for source files that have moved since tracing. May be repeated")
       ->check(CLI::ExistingDirectory)
       ->allow_extra_args(false)
       ->needs(html);
   command
-      .add_option("--perfetto", perfetto_path, "Also write kernels, blocks, warps and counters for Perfetto")
+      .add_option("--perfetto", perfetto_path,
+                  "Also write a Perfetto trace of kernels, blocks, warps and counters")
       ->type_name("FILE");
   add_window_options(command, window);
 }
