@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs each `warpsim` line of the manual as it is written, and follows its links: run.sh WARPSIM NVCC [PAGE...]
+# run.sh WARPSIM NVCC [PAGE...]
+# Runs each `warpsim` line of the manual as it is written, checks its samples of output, and follows its links.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/../.." && pwd)
@@ -21,7 +22,8 @@ fail() {
   failures=$((failures + 1))
 }
 
-yaml_block() { awk '/^```$/ && inside { exit } inside; /^```yaml$/ { inside = 1 }' "$checkout/docs/$1"; }
+# first_block LANGUAGE PAGE
+first_block() { awk -v start='```'"$1" '/^```$/ && inside { exit } inside; $0 == start { inside = 1 }' "$checkout/docs/$2"; }
 
 # The files that the manual takes its reader to have.
 make_files() {
@@ -33,8 +35,10 @@ make_files() {
   touch util.cu input.txt
   "$nvcc" -cudart=shared -arch=sm_80 -o app gemm.cu
   "$warpsim" convert "$checkout/tests/fixtures/listing-v1.txt" --to accel-sim -o traces 2>/dev/null
-  yaml_block configs.md >my_gpu.yaml
-  yaml_block sweeps.md >study.yaml
+  first_block yaml configs.md >my_gpu.yaml
+  first_block yaml sweeps.md >study.yaml
+  first_block cuda tutorial.md >blur.cu
+  sed 's/int row/int swapped/; s/int col/int row/; s/int swapped/int col/' blur.cu >fixed.cu
 }
 
 check_options() {
@@ -62,19 +66,34 @@ check_links() {
   done < <(grep -oP '\]\(\K(?!https?:)[^) ]+(?=\))' "$page")
 }
 
+# Numbers, the bars that draw them and the columns' widths all follow the model, so only the words are compared.
+words_only() { tr -d '0-9,.#+-' | tr -s ' ' | sed 's/ $//'; }
+
+# Each line of the page's text blocks must be one that its commands printed.
+check_samples() {
+  local line
+  words_only <printed >printed_words
+  while IFS= read -r line; do
+    grep -qxF -- "$(words_only <<<"$line")" printed_words || fail "no command prints: $line"
+  done < <(sed -n '/^```text$/,/^```$/p' "$page" | grep -vxE '```.*|\.\.\.|')
+}
+
 cd "$work"
 make_files
 run=0
 for page in "${pages[@]}"; do
   check_links
+  : >printed
   while read -r line; do
     if [[ ${line%%#*} =~ $not_run ]]; then
       check_options "$line"
     else
       run=$((run + 1))
       bash -ec "$line" </dev/null >output 2>&1 || fail "$line"$'\n'"$(tail -n 5 output)"
+      cat output >>printed
     fi
   done < <(grep -E '^    (build/bin/)?warpsim ' "$page")
+  check_samples
 done
 
 page="--help"
