@@ -22,8 +22,11 @@ fail() {
   failures=$((failures + 1))
 }
 
-# first_block LANGUAGE PAGE
-first_block() { awk -v start='```'"$1" '/^```$/ && inside { exit } inside; $0 == start { inside = 1 }' "$checkout/docs/$2"; }
+# blocks LANGUAGE PAGE [COUNT]: the lines of the page's fenced blocks in that language, or of the first COUNT.
+blocks() {
+  awk -v start='```'"$1" -v count="${3-}" \
+    'inside && /^```$/ { inside = 0; if (++seen == count) exit } inside; $0 == start { inside = 1 }' "$2"
+}
 
 # The files that the manual takes its reader to have.
 make_files() {
@@ -35,9 +38,9 @@ make_files() {
   touch util.cu input.txt
   "$nvcc" -cudart=shared -arch=sm_80 -o app gemm.cu
   "$warpsim" convert "$checkout/tests/fixtures/listing-v1.txt" --to accel-sim -o traces 2>/dev/null
-  first_block yaml configs.md >my_gpu.yaml
-  first_block yaml sweeps.md >study.yaml
-  first_block cuda tutorial.md >blur.cu
+  blocks yaml "$checkout/docs/configs.md" 1 >my_gpu.yaml
+  blocks yaml "$checkout/docs/sweeps.md" 1 >study.yaml
+  blocks cuda "$checkout/docs/tutorial.md" 1 >blur.cu
   sed 's/int row/int swapped/; s/int col/int row/; s/int swapped/int col/' blur.cu >fixed.cu
 }
 
@@ -75,7 +78,7 @@ check_samples() {
   words_only <printed >printed_words
   while IFS= read -r line; do
     grep -qxF -- "$(words_only <<<"$line")" printed_words || fail "no command prints: $line"
-  done < <(sed -n '/^```text$/,/^```$/p' "$page" | grep -vxE '```.*|\.\.\.|')
+  done < <(blocks text "$page" | grep -vxE '\.\.\.|')
 }
 
 cd "$work"
