@@ -53,12 +53,12 @@ std::string limiter(const metrics::KernelResult& kernel, const config::Config& c
                blocks = kernel.metrics.at("launch__grid_size");
   switch (limit_of(kernel, config)) {
     case Limit::FixedCost:
-      return fmt::format("Limited by the fixed cost of a launch, which takes {:.0f}% of the cycles.", fixed);
+      return fmt::format("Limited by launch overhead, a fixed cost that takes {:.0f}% of the cycles.", fixed);
     case Limit::BusiestUnit: {
       std::string rest;
       if (busiest.is_in_sm() && blocks < config.sm.count) rest = " in the SMs that have a block";
       if (!busiest.is_in_sm() && fixed >= 10)
-        rest = fmt::format(", averaged over a launch whose fixed cost is {:.0f}% of the cycles", fixed);
+        rest = fmt::format(", averaged over cycles of which {:.0f}% are launch overhead", fixed);
       return fmt::format("Limited by {}, at {:.1f}% of the peak{}.", busiest.name, busiest.percent, rest);
     }
     case Limit::Atomics:

@@ -209,7 +209,7 @@ std::string text(const metrics::RunResult& run, const config::Config& config, co
     cycles += static_cast<double>(kernel.cycles);
     instructions += kernel.metrics.at("smsp__inst_executed.sum");
   }
-  text += fmt::format("{} launch{} on {}: {} cycles, including a fixed cost of {} per launch.\n",
+  text += fmt::format("{} launch{} on {}: {} cycles, including {} of overhead per launch.\n",
                       run.kernels.size(), run.kernels.size() == 1 ? "" : "es", printable(config.name),
                       grouped(cycles), grouped(config.launch_overhead()));
   if (run.program_seconds) {
