@@ -19,10 +19,21 @@ template <Handler handler>
   handler(warp, op, lanes);
 }
 
+// These name each feature, since GCC 11 does not know levels such as x86-64-v3.
+inline bool host_has_avx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+         __builtin_cpu_supports("bmi2");
+}
+
+inline bool host_has_avx512() {
+  return host_has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
+}
+
 template <Handler handler>
 Handler vectorised() {
-  if (__builtin_cpu_supports("x86-64-v4")) return with_avx512<handler>;
-  if (__builtin_cpu_supports("x86-64-v3")) return with_avx2<handler>;
+  if (host_has_avx512()) return with_avx512<handler>;
+  if (host_has_avx2()) return with_avx2<handler>;
   return handler;
 }
 
