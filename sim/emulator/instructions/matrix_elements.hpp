@@ -78,11 +78,12 @@ using Sums = std::array<LanesOf<Number>, 4>;  // by register of a 32-bit D
 /// Lane 4g + t takes the value of lane `first + per_row * g + per_column * t`.
 template <unsigned first, unsigned per_row, unsigned per_column, class Number>
 LanesOf<Number> spread_lanes(const LanesOf<Number>& values) {
+  LanesOf<Number> result;
+#if __has_builtin(__builtin_shufflevector)
   using Half [[gnu::vector_size(sizeof values / 2)]] = Number;
   Half low, high;
   std::memcpy(&low, values.data(), sizeof low);
   std::memcpy(&high, &values[kWarpSize / 2], sizeof high);
-  LanesOf<Number> result;
   [&]<unsigned... l>(std::integer_sequence<unsigned, l...>) {
     const Half lower =
         __builtin_shufflevector(low, high, (first + per_row * (l / 4) + per_column * (l % 4))...);
@@ -91,6 +92,10 @@ LanesOf<Number> spread_lanes(const LanesOf<Number>& values) {
     std::memcpy(result.data(), &lower, sizeof lower);
     std::memcpy(&result[kWarpSize / 2], &upper, sizeof upper);
   }(std::make_integer_sequence<unsigned, kWarpSize / 2>());
+#else  // GCC 11
+  for (unsigned l = 0; l < kWarpSize; ++l)
+    result[l] = values[first + per_row * (l / 4) + per_column * (l % 4)];
+#endif
   return result;
 }
 
