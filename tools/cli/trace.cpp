@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "frontend/tracing/tracer.hpp"
 #include "sim/report/kernel_names.hpp"
 #include "sim/report/numbers.hpp"
 #include "sim/support/error.hpp"
@@ -42,10 +43,21 @@ struct TraceCommand {
           "a program is traced whole; `warpsim convert --kernel` then keeps some of its launches");
     check_outputs({output}, {subject}, {gpu.gpu});
     catch_interrupts();
-    const capturing::TracedCapture checks =
-        trace_subject(subject, gpu.load(), output, {{.threads = threads, .wanted = kernel.filter()}});
-    print(checks);
-    return checks.is_wrong() ? kOutsideTolerance : kSuccess;
+    try {
+      const capturing::TracedCapture checks =
+          trace_subject(subject, gpu.load(), output, {{.threads = threads, .wanted = kernel.filter()}});
+      print(checks);
+      return checks.is_wrong() ? kOutsideTolerance : kSuccess;
+    } catch (const tracing::SeveralProcesses& several) {
+      for (const tracing::TracedProcess& process : several.processes) {
+        const std::filesystem::path file = process.own_file(output);
+        check_outputs({file}, {subject}, {gpu.gpu});
+        tracing::deliver(process.trace, file);
+        fmt::print(stderr, "warpsim: the trace of process {} ({}) is {}\n", process.number, process.name,
+                   file.string());
+      }
+      return kSuccess;
+    }
   }
 };
 
@@ -54,9 +66,10 @@ struct TraceCommand {
 void add_trace(CLI::App& app, Context& context) {
   const auto trace = std::make_shared<TraceCommand>(TraceCommand{{context}});
   CLI::App* command =
-      app.add_subcommand("trace", "Run a CUDA program or a capture without a GPU, and keep its trace");
+      app.add_subcommand("trace", "Run a CUDA program or a capture in the emulator, and save its trace");
   trace->given.add_to(*command,
-                      "A capture or CUDA sources; after --, their arguments, or a program and its arguments");
+                      "A capture, or the .cu files of one program. After --, give the .cu files' arguments, "
+                      "or a program to run and its arguments");
   trace->gpu.add_to(*command);
   command->add_option("-o,--output", trace->output, "The trace to write")->type_name("TRACE")->required();
   trace->kernel.add_to(*command);
