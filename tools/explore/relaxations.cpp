@@ -18,6 +18,7 @@ struct Resource {
   std::string_view name, more, less;
   std::vector<metrics::Resource> eases;
   bool broad = false;
+  std::string_view switch_on;  // a key that is set to true
 };
 
 // clang-format off
@@ -40,7 +41,7 @@ const Resource kResources[] = {
     {"FP16 lanes", "sm.pipes.fp16.lanes", "", {Peak::Fp16}},
     {"FP64 lanes", "sm.pipes.fp64.lanes", "", {Peak::Fp64}},
     {"special function lanes", "sm.pipes.special.lanes", "", {Peak::Special}},
-    {"Tensor Cores", "sm.pipes.tensor.count", "sm.wgmma.interval", {Peak::Tensor}},
+    {"Tensor Cores", "sm.pipes.tensor.count", "sm.wgmma.interval", {Peak::Tensor}, false, "sm.pipes.tensor.widen_operand_reads"},
     {"arithmetic latency", "", "sm.pipes.fp32.latency sm.pipes.multiply.latency sm.pipes.integer.latency sm.pipes.fp16.latency sm.pipes.fp64.latency sm.pipes.special.latency sm.pipes.tensor.latency"},
     {"barrier and branch latency", "", "sm.barrier_latency sm.pipes.branch.latency sm.divergence_latency sm.indirect_branch_latency sm.fetch.refill_latency"},
     {"instruction caches", "sm.fetch.l0.size sm.fetch.l1.size", ""},
@@ -76,6 +77,8 @@ std::vector<Relaxation> relaxations(config::Config gpu, unsigned factor) {
     };
     scale(resource.more, factor);
     scale(resource.less, 1.0 / factor);
+    if (!resource.switch_on.empty())
+      relaxation.settings.push_back(fmt::format("{}=true", resource.switch_on));
   }
   return all;
 }

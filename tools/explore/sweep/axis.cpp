@@ -6,8 +6,6 @@
 #include <cmath>
 
 #include "sim/config/parameters.hpp"
-#include "sim/gpu/placement_policy.hpp"
-#include "sim/sm/policy.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
@@ -15,8 +13,6 @@ namespace warpsim::explore {
 namespace {
 
 std::vector<std::string> choices_of(const config::Parameter& parameter) {
-  if (parameter.key == "sm.scheduler.policy") return sm::Policies::names();
-  if (parameter.key == "launch.placement") return gpu::PlacementPolicies::names();
   if (std::holds_alternative<bool*>(parameter.field)) return {"true", "false"};
   if (parameter.choices.empty()) throw InputError("'all' is for keys with choices; give a list or a range");
   return parameter.choices;
