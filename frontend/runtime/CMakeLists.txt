@@ -17,7 +17,7 @@ target_link_options(warpsim_cudart PRIVATE LINKER:--version-script=${CMAKE_CURRE
 add_library(warpsim_host_clocks SHARED ../host_clocks/c_library.cpp)
 target_include_directories(warpsim_host_clocks PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(warpsim_host_clocks PRIVATE warpsim_cudart ${CMAKE_DL_LIBS})
-warpsim_may_include(${CMAKE_CURRENT_SOURCE_DIR}./host_clocks runtime)
+warpsim_may_include(../host_clocks runtime)
 
 set_target_properties(warpsim_host_clocks PROPERTIES OUTPUT_NAME host_clocks)
 set_target_properties(warpsim_cudart PROPERTIES OUTPUT_NAME cudart SOVERSION 13)

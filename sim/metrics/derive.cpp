@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/engine/time.hpp"
+#include "sim/isa/architectures.hpp"
 #include "sim/metrics/stall_metrics.hpp"
 
 namespace warpsim::metrics {
@@ -84,7 +85,7 @@ class Derivation {
     for (const Row& row : kRows) {
       auto busy = static_cast<double>(counters_[row.pipe]);
       if (row.pipe == PipeGroup::Lsu) busy *= config_.sm.scheduler.count * config_.sm.load_store.interval;
-      if (row.pipe == PipeGroup::Fp16) busy /= 2;  // with HFMA2.MMA there are two
+      if (row.pipe == PipeGroup::Fp16) busy /= isa::architecture(config_.architecture).fp16_pipes;
       percent(fmt::format("{}.avg.pct_of_peak_sustained_active", row.metric), busy, active);
       use_in_sm(row.resource, row.name, busy, active, config_.sm.scheduler.count);
     }
