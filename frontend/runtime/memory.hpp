@@ -25,6 +25,7 @@ struct Allocation {
   GraphMemory* graph_memory = nullptr;
   /// Kernels cannot reach the program's own memory, so they work on this copy of a registered range.
   Address mirror = 0;
+  std::vector<std::byte> mirrored_bytes;  // as they were before the kernel, if the host runs meanwhile
 };
 
 /// One side of a copy.
@@ -55,6 +56,9 @@ class Memory {
   Address device_address(Address address);
   std::uint64_t pool_bytes(cudaMemPool_t pool) { return pool_bytes_[pool]; }
   std::uint64_t free_bytes() const { return capacity_ - used_; }
+  /// For device memory that has no address of its own.
+  void take(std::uint64_t bytes);
+  void give_back(std::uint64_t bytes) { used_ -= bytes; }
 
   /// The addresses at which kernels reach the host's memory: pinned, registered, and managed pages that
   /// advice keeps there. Sorted and apart; they may take in addresses that hold nothing.
@@ -65,6 +69,7 @@ class Memory {
   void write_mirrors_back();
 
   ManagedPages managed;
+  bool host_runs_meanwhile = false;  // so it may write a registered range while a kernel works on the mirror
 
  private:
   emulator::Device& device_;

@@ -24,7 +24,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   return api([&] {
     Stream& stream = Stream::from(handle);
     // A capture still refers to it, so it is kept.
-    if (!stream.is_capturing()) delete &stream;
+    if (!stream.is_capturing())
+      context().held.submit({.stream = &stream}, false, [&stream] { delete &stream; });
   });
 }
 
@@ -56,12 +57,16 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID id, cud
   return api([&] { deref(value) = Stream::named(stream).attribute(id); });
 }
 
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return api([&] { Stream::named(to).copy_attributes(Stream::named(from)); });
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return api([&] { Stream::named(stream).synchronize(); });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  return api_query([&] { return context().host_queries(Stream::named(stream).end_of_work()); });
+  return api_query([&] { return Stream::named(stream).query(); });
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void* data,
