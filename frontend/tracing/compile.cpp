@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "frontend/tracing/last_words.hpp"
 #include "frontend/tracing/toolkit.hpp"
 #include "frontend/tracing/tracer.hpp"
 #include "sim/isa/architectures.hpp"
@@ -101,12 +102,15 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   };
   for (const fs::path& source : sources) add(inputs.source_arguments(source));
   add(default_flags(architecture, nvcc_flags));
+  add({"-Xlinker=--as-needed"});
   add(nvcc_flags);
   for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
-  // Programs that make tensor maps link the driver, which not every toolkit has a stub of. Ours serves as
-  // one.
+  // Not every toolkit has the driver's stub, cuBLAS or cuRAND. Our stand-ins serve to link with, and their
+  // headers come after any of NVIDIA's.
   if (fs::exists(installation::library("libcuda.so"))) {
-    add({inputs.folder_option("-L", installation::library()), "-lcuda", "-Xlinker=--allow-shlib-undefined"});
+    add({inputs.folder_option("-L", installation::library()), "-lcuda", "-lcublas", "-lcublasLt", "-lcurand",
+         "-Xlinker=--allow-shlib-undefined"});
+    add({inputs.folder_option("-Xcompiler=-idirafter,", installation::library("include"))});
   }
   const fs::path built = inputs.fresh_name();
   add({"-o", built});
@@ -118,6 +122,26 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   std::error_code error;
   fs::copy_file(built, program, fs::copy_options::overwrite_existing, error);
   if (error) throw InputError("{}: cannot write it: {}", program.string(), error.message());
+}
+
+std::string compile_kernel(const std::string& source, const fs::path& headers, unsigned architecture) {
+  Inputs inputs;
+  const fs::path file = inputs.fresh_name(".cu"), built = inputs.fresh_name();
+  write_file(file, source);
+  std::vector<std::string> command = default_flags(architecture, {});
+  command.insert(command.begin(), {find_tool("nvcc"), "-cubin", "-std=c++20",
+                                   inputs.folder_option("-I", headers), file, "-o", built});
+  // This runs inside a traced program, whose stand-ins and flags are not meant for these kernels.
+  const ProcessResult nvcc = run_process(command, {.environment = {{"LD_PRELOAD", ""},
+                                                                   {"LD_AUDIT", ""},
+                                                                   {"NVCC_APPEND_FLAGS", ""},
+                                                                   {"NVCC_PREPEND_FLAGS", ""}},
+                                                   .capture_output = true,
+                                                   .capture_errors = true});
+  if (!nvcc.succeeded())
+    throw InputError("cannot compile a substitute for a library's kernel: nvcc {}{}", nvcc.ending(),
+                     last_words(nvcc.output + nvcc.errors));
+  return read_file(built, kMaxSourceBytes);
 }
 
 }  // namespace warpsim::tracing

@@ -1,32 +1,46 @@
 #include "frontend/tracing/preload.hpp"
 
+#include <cerrno>
 #include <cstdlib>
-#include <filesystem>
+#include <cstring>
 
+#include "frontend/tracing/refused_libraries.hpp"
 #include "sim/support/error.hpp"
+#include "sim/support/files.hpp"
 #include "sim/support/installation.hpp"
 
 namespace warpsim::tracing {
 namespace fs = std::filesystem;
+namespace {
 
-Preload::Preload() {
+fs::path stand_in(const char* name) {
+  fs::path file = installation::library(name);
+  if (fs::exists(file)) return file;
+  throw InputError(
+      "this build of warpsim replays traces but cannot make them: it has no {}, which needs a CUDA 13 "
+      "toolkit when warpsim is built. ./setup.sh installs one and builds again",
+      file.string());
+}
+
+}  // namespace
+
+Preload::Preload(const std::vector<std::string>& command) {
   std::string preloaded = WARPSIM_SANITIZER_LIBRARY;
   // CUDA 12's comes first, since CUDA 13's has calls of the same names that would serve any version.
   for (const char* name :
-       {"libcudart12.so", "libcudart.so.13", "libcuda.so.1", "libnvidia-ml.so.1", "libhost_clocks.so"})
-    preloaded += ':' + open(name);
+       {"libcudart12.so", "libcudart.so.13", "libcuda.so.1", "libnvidia-ml.so.1", "libhost_clocks.so",
+        "libcublas.so.13", "libcublas.so.12", "libcublasLt.so.13", "libcublasLt.so.12", "libcurand.so.10"})
+    preloaded += ':' + open(stand_in(name));
+  // Once they are open, they outlast their folder.
+  const TemporaryDirectory folder;
+  for (const fs::path& stubs : build_refusing_stubs(command, folder.path())) preloaded += ':' + open(stubs);
   add_variable("LD_PRELOAD", preloaded);
-  add_variable("LD_AUDIT", open("libstatic_runtime.so"));
+  add_variable("LD_AUDIT", open(stand_in("libstatic_runtime.so")));
 }
 
-std::string Preload::open(const char* name) {
-  std::FILE* library = std::fopen(installation::library(name).c_str(), "rbe");
-  if (library == nullptr) {
-    throw InputError(
-        "this build of warpsim replays traces but cannot make them: it has no {}, which needs a CUDA 13 "
-        "toolkit when warpsim is built. ./setup.sh installs one and builds again",
-        installation::library(name).string());
-  }
+std::string Preload::open(const fs::path& file) {
+  std::FILE* library = std::fopen(file.c_str(), "rbe");
+  if (library == nullptr) throw InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));
   libraries_.emplace_back(library);
   // The variables have no way to quote a space or a colon, so name the open file rather than its path.
   return fmt::format("{}/fd/{}", fs::canonical("/proc/self").string(), fileno(library));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <utility>
@@ -8,11 +9,12 @@
 
 namespace warpsim::tracing {
 
-/// The variables that put the stand-in libraries into a program. They hold while this object lives.
+/// The variables that put the stand-in libraries into the programs of a command. They hold while this object
+/// lives.
 class Preload {
  public:
   /// Throws InputError if this build has no stand-in runtime.
-  Preload();
+  explicit Preload(const std::vector<std::string>& command);
 
   const std::vector<std::pair<std::string, std::string>>& environment() const { return environment_; }
 
@@ -21,7 +23,7 @@ class Preload {
     void operator()(std::FILE* file) const { std::fclose(file); }
   };
 
-  std::string open(const char* name);
+  std::string open(const std::filesystem::path& file);
   void add_variable(const char* name, const std::string& libraries);
 
   std::vector<std::unique_ptr<std::FILE, Close>> libraries_;

@@ -12,12 +12,16 @@ namespace warpsim::tracing {
 namespace fs = std::filesystem;
 namespace {
 
+std::vector<fs::path> path_folders() {
+  const char* path = std::getenv("PATH");
+  const std::vector<std::string_view> folders = split(path == nullptr ? "" : path, ":");
+  return {folders.begin(), folders.end()};
+}
+
 std::vector<fs::path> tool_folders() {
   // Set-up installs a tool only where the machine's own is missing or of another version, so its copy wins.
-  std::vector<fs::path> folders{installation::library("tools/nvidia/cu13/bin")};
-  if (const char* path = std::getenv("PATH")) {
-    for (const std::string_view folder : split(path, ":")) folders.emplace_back(folder);
-  }
+  std::vector<fs::path> folders = path_folders();
+  folders.insert(folders.begin(), installation::library("tools/nvidia/cu13/bin"));
   folders.emplace_back("/usr/local/cuda/bin");
   return folders;
 }
@@ -32,6 +36,16 @@ fs::path find_tool(std::string_view name) {
   throw InputError(
       "tracing needs NVIDIA's {}, which is not on PATH or in /usr/local/cuda; `warpsim setup` fetches it",
       name);
+}
+
+fs::path find_program(const std::string& word) {
+  for (const fs::path& folder :
+       word.find('/') == std::string::npos ? path_folders() : std::vector<fs::path>{"."}) {
+    std::error_code ignored;
+    if (fs::is_regular_file(folder / word, ignored) && access((folder / word).c_str(), X_OK) == 0)
+      return fs::absolute(folder / word);
+  }
+  return {};
 }
 
 fs::path find_cupti() {

@@ -1,0 +1,50 @@
+include(${CMAKE_CURRENT_LIST_DIR}/Names.cmake)
+set(stubs "#include \"frontend/runtime/substitutes.hpp\"\n#pragma GCC visibility push(default)\n")
+foreach(symbol IN LISTS refused)
+  string(REGEX REPLACE "_v2" "" call ${symbol})
+  string(APPEND stubs "extern \"C\" void ${symbol}() { warpsim_refuse_library_use(\"${call}\"); }\n")
+endforeach()
+foreach(symbol IN LISTS ignored)
+  string(APPEND stubs "extern \"C\" int ${symbol}() { return 0; }\n")
+endforeach()
+file(CONFIGURE OUTPUT library_stubs.cpp CONTENT "@stubs@" @ONLY)
+
+# They use nothing of the simulator but its table of architectures, and reach the device through the runtime.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS *.cpp)
+add_library(warpsim_libraries OBJECT ${files} ${CMAKE_CURRENT_BINARY_DIR}/library_stubs.cpp)
+target_include_directories(warpsim_libraries PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(warpsim_libraries SYSTEM PRIVATE include ${WARPSIM_CUDA_INCLUDE})
+target_compile_definitions(warpsim_libraries PRIVATE WARPSIM_BUILDS_STAND_IN)
+target_link_libraries(warpsim_libraries PUBLIC fmt::fmt)
+# The time goes to the emulator. A program may pass any number for an enumeration, and must get a status for it.
+target_compile_options(warpsim_libraries PRIVATE -O0 -ffunction-sections -fno-sanitize=enum)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_stubs.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+warpsim_sanitize_by_folder(warpsim_libraries ${files})
+
+# A library with NVIDIA's soname, which is also the version of the `symbols` that it exports.
+function(stand_in name version symbols)
+  set(target warpsim_${name}${version})
+  file(CONFIGURE OUTPUT ${target}.map CONTENT "lib${name}.so.${version} { global: ${symbols}; local: *; };\n")
+  add_library(${target} SHARED)
+  target_link_libraries(${target} PRIVATE warpsim_libraries warpsim_cudart)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${target}.map
+                      LINKER:--gc-sections LINKER:-Bsymbolic LINKER:--no-undefined)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SOVERSION ${version})
+  if(version EQUAL 12)
+    # The name without a version, by which programs are linked, belongs to CUDA 13.
+    set_target_properties(${target} PROPERTIES SUFFIX .so.${version})
+    set_property(TARGET ${target} PROPERTY SOVERSION)
+  endif()
+  warpsim_preload(${target})
+endfunction()
+
+foreach(version 12 13)
+  stand_in(cublas ${version} "cublas[A-KM-Z]*; cublasLo*")
+  stand_in(cublasLt ${version} "cublasLt*")
+endforeach()
+stand_in(curand 10 "curand*")
+
+foreach(folder include kernels)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder} SYMBOLIC)
+  install(DIRECTORY ${folder} DESTINATION lib/warpsim)
+endforeach()

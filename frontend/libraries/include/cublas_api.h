@@ -1,0 +1,2 @@
+/* Programs include cuBLAS by either name. */
+#include "cublas_v2.h"
