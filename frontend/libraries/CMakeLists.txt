@@ -19,7 +19,7 @@ target_link_libraries(warpsim_libraries PUBLIC fmt::fmt)
 # The time goes to the emulator. A program may pass any number for an enumeration, and must get a status for it.
 target_compile_options(warpsim_libraries PRIVATE -O0 -ffunction-sections -fno-sanitize=enum)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/library_stubs.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
-warpsim_sanitize_by_folder(warpsim_libraries ${files})
+warpsim_compile_by_folder(warpsim_libraries ${files})
 
 # A library with NVIDIA's soname, which is also the version of the `symbols` that it exports.
 function(stand_in name version symbols)

@@ -77,8 +77,10 @@ bool sets_option(const std::vector<std::string>& flags, std::initializer_list<st
 }
 
 /// Our own options, less those that the user's replace: nvcc complains of an option that is given twice.
-std::vector<std::string> default_flags(unsigned architecture, const std::vector<std::string>& flags) {
-  std::vector<std::string> defaults;
+std::vector<std::string> default_flags(Inputs& inputs, unsigned architecture,
+                                       const std::vector<std::string>& flags) {
+  // This folder comes first, since its cuda_runtime.h must be found before the toolkit's.
+  std::vector<std::string> defaults{inputs.folder_option("-I", installation::library("nvcc_include"))};
   if (!sets_option(flags, {"-cudart", "--cudart"})) defaults.emplace_back("-cudart=shared");
   if (!sets_option(flags, {"-O", "--optimize"})) defaults.emplace_back("-O2");
   if (!sets_option(flags, {"-G", "--device-debug"})) defaults.emplace_back("-lineinfo");
@@ -101,7 +103,7 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
     command.insert(command.end(), words.begin(), words.end());
   };
   for (const fs::path& source : sources) add(inputs.source_arguments(source));
-  add(default_flags(architecture, nvcc_flags));
+  add(default_flags(inputs, architecture, nvcc_flags));
   add({"-Xlinker=--as-needed"});
   add(nvcc_flags);
   for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
@@ -128,7 +130,7 @@ std::string compile_kernel(const std::string& source, const fs::path& headers, u
   Inputs inputs;
   const fs::path file = inputs.fresh_name(".cu"), built = inputs.fresh_name();
   write_file(file, source);
-  std::vector<std::string> command = default_flags(architecture, {});
+  std::vector<std::string> command = default_flags(inputs, architecture, {});
   command.insert(command.begin(), {find_tool("nvcc"), "-cubin", "-std=c++20",
                                    inputs.folder_option("-I", headers), file, "-o", built});
   // This runs inside a traced program, whose stand-ins and flags are not meant for these kernels.
