@@ -36,15 +36,8 @@ void Kernel::launch(const Shape& shape, cudaStream_t stream,
   const void* const function = warpsim_substitute_kernel(file_.c_str(), name_.c_str(), definitions_.c_str());
   if (shape.shared_bytes > kDefaultSharedLimit)
     check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.shared_bytes));
-  cudaLaunchAttribute cluster{.id = cudaLaunchAttributeClusterDimension,
-                              .val = {.clusterDim = {static_cast<unsigned>(shape.cluster), 1, 1}}};
-  const cudaLaunchConfig_t config{.gridDim = static_cast<unsigned>(shape.blocks),
-                                  .blockDim = static_cast<unsigned>(shape.threads),
-                                  .dynamicSmemBytes = static_cast<std::size_t>(shape.shared_bytes),
-                                  .stream = stream,
-                                  .attrs = &cluster,
-                                  .numAttrs = shape.cluster > 1 ? 1U : 0U};
-  check(cudaLaunchKernelExC(&config, function, const_cast<void**>(arguments.begin())));
+  check(cudaLaunchKernel(function, shape.blocks, shape.threads, const_cast<void**>(arguments.begin()),
+                         shape.shared_bytes, stream));
 }
 
 DeviceMemory::DeviceMemory(std::size_t bytes) {

@@ -44,7 +44,7 @@ class Kernel {
 
   struct Shape {
     Index blocks;
-    int threads, shared_bytes = 0, cluster = 1;
+    int threads, shared_bytes = 0;
   };
   void launch(const Shape& shape, cudaStream_t stream, std::initializer_list<const void*> arguments) const;
 

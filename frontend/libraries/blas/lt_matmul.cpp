@@ -142,8 +142,7 @@ cublasLtMatmulHeuristicResult_t only_algorithm(const Problem& problem, const Res
   if (problem.is_empty()) return {};
   const Plan plan = choose_plan(problem, resources);
   return {.workspaceSize = plan.workspace_bytes(problem),
-          .wavesCount = static_cast<float>(plan.tiles(problem.product) * plan.cluster()) /
-                        static_cast<float>(plan.sm_count)};
+          .wavesCount = static_cast<float>(plan.tiles(problem.product)) / static_cast<float>(plan.sm_count)};
 }
 
 }  // namespace

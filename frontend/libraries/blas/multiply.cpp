@@ -48,9 +48,7 @@ Kernel product_kernel(const Problem& problem, const Plan& plan) {
       .define("B_ALONG_K", b_along_k ? 1 : 0);
   kernel.define("TILE_M", plan.tile_m).define("TILE_N", plan.tile_n).define("TILE_K", plan.tile_k);
   kernel.define("PART_M", plan.part_m).define("PART_N", plan.part_n).define("THREADS", plan.threads);
-  return kernel.define("STAGES", plan.stages)
-      .define("CLUSTER_M", plan.cluster_m)
-      .define("CLUSTER_N", plan.cluster_n);
+  return kernel.define("STAGES", plan.stages);
 }
 
 void define_mma(Kernel& kernel, const Problem& problem) {
@@ -117,12 +115,10 @@ void launch_product(const Problem& problem, const Plan& plan, cudaStream_t strea
     return kernel.launch({tiles, plan.threads, plan.shared_bytes}, stream, {&product});
 
   define_wgmma(kernel, problem, plan);
-  const CUtensorMap a =
-      tensor_map(product.a, problem.a_type, product.m, product, plan.tile_m / plan.cluster_n);
-  const CUtensorMap b =
-      tensor_map(product.b, problem.b_type, product.n, product, plan.tile_n / plan.cluster_m);
-  const Index clusters = std::min<Index>(tiles, plan.sm_count / plan.cluster());
-  kernel.launch({clusters * plan.cluster(), plan.threads, plan.shared_bytes, plan.cluster()}, stream,
+  const CUtensorMap a = tensor_map(product.a, problem.a_type, product.m, product, plan.tile_m);
+  const CUtensorMap b = tensor_map(product.b, problem.b_type, product.n, product, plan.tile_n);
+
+  kernel.launch({std::min<Index>(tiles, plan.sm_count), plan.threads, plan.shared_bytes}, stream,
                 {&product, &a, &b});
 }
 

@@ -1,6 +1,7 @@
 #include "frontend/libraries/blas/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <climits>
 #include <cstdint>
 #include <vector>
@@ -88,8 +89,8 @@ Candidates wgmma_plans(const Problem& problem) {
   Candidates all;
   for (const int m : {64, 128, 192}) {
     for (const int n : {8, 16, 32, 64, 96, 128, 160, 192, 256}) {
-      // Like cuBLAS, it has no narrow tiles for TF32.
-      if (bytes == 4 && n < 64) continue;
+      // For TF32 it keeps to the sizes that cuBLAS has.
+      if (bytes == 4 && (n < 64 || !std::has_single_bit(1U * m * n))) continue;
       // A warp has registers for 96 sums if there are three warpgroups.
       if ((m == 192 && n > 192) || (!lies_along_k(product.b) && n % 64 != 0)) continue;
       const int spans = bytes <= 2 && m + n <= 128 ? 2 : 1;
@@ -98,14 +99,9 @@ Candidates wgmma_plans(const Problem& problem) {
       const int stages = std::clamp((gpu().shared_bytes - chunks) / stage, 2, 8);
       // Reading both operands from shared memory holds narrow instructions back.
       const double rate = 4096.0 / bytes * std::min(1.0, 2.0 * n / (64 + n)) * (m == 64 ? 0.9 : 1);
-      const auto add = [&](int cluster_m, int cluster_n) {
-        all.push_back({{Family::Wgmma, m, n, spans * kSpan / bytes, 0, 0, m * 2 + 32, stages,
-                        chunks + stages * stage, cluster_m, cluster_n},
-                       rate});
-      };
-      add(1, 1);
-      if (n >= 64 && product.m > m) add(2, 1);
-      if (n >= 64 && product.n > n) add(1, 2);
+      all.push_back(
+          {{Family::Wgmma, m, n, spans * kSpan / bytes, 0, 0, m * 2 + 32, stages, chunks + stages * stage},
+           rate});
     }
   }
   return all;
@@ -125,29 +121,29 @@ Candidates plans_for(const Problem& problem) {
 
 /// Roughly, and only to rank plans: the busiest SM's tiles, each bound by arithmetic or by its operands.
 double estimate_cycles(const Problem& problem, const Candidate& candidate) {
-  // Bytes in a cycle for one SM: at most, while all read from L2, and while all read from DRAM.
-  constexpr double kSmBandwidth = 90, kL2Bandwidth = 40, kDramBandwidth = 13;
-  constexpr double kTileCycles = 600, kClusterCycles = 1000, kLaunchCycles = 3500;
+  // Bytes in a cycle for one SM: at most; while all read tiles that they share; while all use L2; or DRAM.
+  constexpr double kSmBandwidth = 90, kSharedBandwidth = 75, kL2Bandwidth = 40, kDramBandwidth = 13;
+  constexpr double kTileCycles = 600, kLaunchCycles = 3500;
   const Plan& plan = candidate.plan;
   const Product& product = problem.product;
   const bool is_wgmma = plan.family == Family::Wgmma;
   const double bytes = bytes_of(problem.a_type), area = plan.tile_m * plan.tile_n;
-  const double blocks_in_sm = 1.0 * plan.tiles(product) * plan.cluster() / plan.sm_count;
-  const double rounds = divide_up(plan.tiles(product), plan.sm_count / plan.cluster());
+  const double blocks_in_sm = 1.0 * plan.tiles(product) / plan.sm_count;
+  const double rounds = divide_up(plan.tiles(product), plan.sm_count);
 
   // Few warps cannot hide their latencies.
   const double rate = candidate.rate * (is_wgmma ? 1 : std::min(1.0, (2 + rounds * plan.threads / 32) / 14));
   const double bandwidth = std::min(kSmBandwidth, kL2Bandwidth / std::min(1.0, blocks_in_sm));
-  const double fetched = (1.0 * plan.tile_m / plan.cluster_n + 1.0 * plan.tile_n / plan.cluster_m) * bytes;
+  const double fetched = (plan.tile_m + plan.tile_n) * bytes;
   const double depth = divide_up(divide_up(product.k, plan.tile_k), plan.splits) * plan.tile_k;
-  const double multiplying = rounds * depth * std::max(area / rate, fetched / bandwidth);
+  const double multiplying = rounds * depth * std::max(area / rate, fetched / kSharedBandwidth);
   // Operands that do not stay in L2 take every plan the same time.
   const double operands = (1.0 * product.m + product.n) * product.k * product.batches * bytes;
   const double streaming = operands > gpu().l2_bytes ? operands / kDramBandwidth / plan.sm_count : 0;
 
   const double storing =
       rounds * area * bytes_of(plan.splits > 1 ? problem.sum_type() : problem.d_type) / (bandwidth / 2);
-  const double starting = is_wgmma ? rounds * kTileCycles + (plan.cluster() - 1) * kClusterCycles : 0;
+  const double starting = is_wgmma ? rounds * kTileCycles : 0;
   const double adding =
       plan.splits > 1 ? kLaunchCycles + plan.workspace_bytes(problem) / kL2Bandwidth / plan.sm_count : 0;
   return std::max(multiplying, streaming) + std::min(multiplying, streaming) / 8 + storing + starting +
@@ -157,14 +153,12 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
 }  // namespace
 
 Index Plan::tiles(const Product& product) const {
-  return divide_up(product.m, tile_m * cluster_m) * divide_up(product.n, tile_n * cluster_n) *
-         product.batches * splits;
+  return divide_up(product.m, tile_m) * divide_up(product.n, tile_n) * product.batches * splits;
 }
 
 Tiling Plan::tiling(const Product& product) const {
   if (tiles(product) > INT_MAX) refuse("a matrix product of over 2^31 tiles");
-  const Index down = divide_up(product.m, tile_m * cluster_m),
-              across = divide_up(product.n, tile_n * cluster_n);
+  const Index down = divide_up(product.m, tile_m), across = divide_up(product.n, tile_n);
   return {.in_matrix = Divisor::of(down * across),
           .in_band = Divisor::of(down * Tiling::kBand),
           .last_band_width = Divisor::of(std::max<Index>(1, across % Tiling::kBand)),
@@ -188,7 +182,7 @@ Plan choose_plan(const Problem& problem, const Resources& resources) {
   for (Candidate candidate : plans_for(problem)) {
     Plan& plan = candidate.plan;
     plan.sm_count = sm_count;
-    if (plan.shared_bytes > gpu().shared_bytes || plan.cluster() > sm_count) continue;
+    if (plan.shared_bytes > gpu().shared_bytes) continue;
     fitting.push_back(candidate);
     const Index steps = divide_up(problem.product.k, plan.tile_k);
     for (const int splits : {2, 3, 4, 6, 8, 12, 16, 32, 64, 128}) {

@@ -12,11 +12,10 @@ struct Plan {
   Family family;
   int tile_m, tile_n, tile_k;
   int part_m = 0, part_n = 0;  // of a thread in Fma, and of a warp in Mma
-  int threads = 0, stages = 0, shared_bytes = 0, cluster_m = 1, cluster_n = 1, splits = 1;
+  int threads = 0, stages = 0, shared_bytes = 0, splits = 1;
   int sm_count = 0;  // that it may use
 
-  int cluster() const { return cluster_m * cluster_n; }
-  /// In all batches and splits. Those of a cluster count as one.
+  /// In all batches and splits.
   Index tiles(const Product& product) const;
   Tiling tiling(const Product& product) const;
   std::size_t workspace_bytes(const Problem& problem) const;

@@ -1,8 +1,7 @@
 // A product on Hopper: one thread loads tiles through TMA, and a warpgroup multiplies each 64 rows of them.
-// Blocks stay for tile after tile. The two blocks of a cluster share their B if they lie one above the other,
-// and their A if side by side.
+// Blocks stay for tile after tile. They need no multicast, since neighbours' reads share their trips to L2.
 // Defined by the host: A_TYPE; WGMMA, the instruction, and SUMS, its outputs; TILE_M, TILE_N, TILE_K,
-// THREADS, STAGES, CLUSTER_M and CLUSTER_N; A_ALONG_K and B_ALONG_K.
+// THREADS and STAGES; A_ALONG_K and B_ALONG_K.
 #include "async_copy.cuh"
 #include "epilogue.cuh"
 
@@ -10,7 +9,6 @@ constexpr int kSpan = 128, kWarpgroup = 128, kConsumers = TILE_M / 64;
 /// A stage has one or two spans along k. With narrow tiles, two hide the time that handing a stage over
 /// takes.
 constexpr int kSpanK = kSpan / sizeof(A_TYPE), kSpans = TILE_K / kSpanK;
-constexpr int kCluster = CLUSTER_M * CLUSTER_N;
 /// Sums leave through shared memory, so many columns at a time.
 constexpr int kChunk = TILE_N < 32 ? TILE_N : 32, kPitch = 64 + 4;
 
@@ -28,16 +26,8 @@ struct Barrier {
     asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(shared_address(this)), "r"(bytes)
                  : "memory");
   }
-  __device__ void arrive_in(unsigned rank) {
-    if constexpr (kCluster == 1) {
-      asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
-    } else {
-      asm volatile(
-          "{ .reg .b32 far; mapa.shared::cluster.u32 far, %0, %1;"
-          "mbarrier.arrive.shared::cluster.b64 _, [far]; }" ::"r"(shared_address(this)),
-          "r"(rank)
-          : "memory");
-    }
+  __device__ void arrive() {
+    asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
   }
   __device__ void wait(unsigned parity) {
     asm volatile(
@@ -64,22 +54,17 @@ struct Turn {
   }
 };
 
-/// Loads `kRows` rows of an operand, of which each of `kSharers` blocks fetches a part for all.
-template <int kRows, bool kAlongK, int kSharers>
+/// Loads `kRows` rows of an operand.
+template <int kRows, bool kAlongK>
 __device__ void load(char* tile, const TensorMap& map, int row, int k, int batch, Barrier& full) {
-  constexpr int kBox = kAlongK ? kRows / kSharers : 64;
 #pragma unroll
-  for (int first = 0; first < kRows; first += kBox * kSharers) {
-    const int own = first + blockIdx.x % kSharers * kBox;
-    if (own >= kRows) break;
-#define COPY(multicast, ranks)                                                                         \
-  asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes" multicast \
-               " [%0], [%1, {%2, %3, %4}], [%5]" ranks ";" ::"r"(shared_address(tile + own * kSpan)),  \
-               "l"(&map), "r"(kAlongK ? k : row + own), "r"(kAlongK ? row + own : k), "r"(batch),      \
-               "r"(shared_address(&full)), "h"(static_cast<unsigned short>((1 << kSharers) - 1))       \
-               : "memory")
-    if constexpr (kSharers == 1) COPY("", "");
-    if constexpr (kSharers > 1) COPY(".multicast::cluster", ", %6");
+  for (int first = 0; first < kRows; first += kAlongK ? kRows : 64) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(tile + first * kSpan)),
+        "l"(&map), "r"(kAlongK ? k : row + first), "r"(kAlongK ? row : k), "r"(batch),
+        "r"(shared_address(&full))
+        : "memory");
   }
 }
 
@@ -90,12 +75,6 @@ __device__ unsigned long long describe(const char* tile, int quarter) {
   const unsigned low = shared_address(tile) % 0x40000 / 16 + quarter * (kAlongK ? 32 : 16 * kSpan) / 16 +
                        (kNextRows / 16 << 16);
   return kSwizzle | kNextLines / 16 << 32 | low;
-}
-
-__device__ void sync_blocks() {
-  if constexpr (kCluster == 1) __syncthreads();
-  if constexpr (kCluster > 1)
-    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
 __device__ void multiply_tile(Shared& shared, Turn& turn, int group, int steps, Sum (&sums)[TILE_N / 2]) {
@@ -114,11 +93,11 @@ __device__ void multiply_tile(Shared& shared, Turn& turn, int group, int steps, 
                      "l"(describe<B_ALONG_K>(span.b, i % 4)), "r"(i == 0 ? step : 1));
     }
     asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 1;" ::: "memory");
-    if (step > 0 && thread < kCluster) shared.empty[previous].arrive_in(thread);
+    if (step > 0 && thread == 0) shared.empty[previous].arrive();
     previous = turn.stage;
   }
   asm volatile("wgmma.wait_group.sync.aligned 0;" : SUMS::"memory");
-  if (thread < kCluster) shared.empty[previous].arrive_in(thread);
+  if (thread == 0) shared.empty[previous].arrive();
 }
 
 __device__ void finish_tile(TileEpilogue& epilogue, Sum* chunk, int group, int top, int left,
@@ -147,12 +126,8 @@ __device__ void finish_tile(TileEpilogue& epilogue, Sum* chunk, int group, int t
 template <class Use>
 __device__ void for_each_tile(const Product& product, Use use) {
 #pragma unroll 1
-  for (unsigned tile = blockIdx.x / kCluster; tile < product.tiling.tiles; tile += gridDim.x / kCluster) {
-    Place place(product, tile, TILE_M * CLUSTER_M, TILE_N * CLUSTER_N, TILE_K);
-    place.top += blockIdx.x % CLUSTER_M * TILE_M;
-    place.left += blockIdx.x % CLUSTER_N * TILE_N;
-    use(place);
-  }
+  for (unsigned tile = blockIdx.x; tile < product.tiling.tiles; tile += gridDim.x)
+    use(Place(product, tile, TILE_M, TILE_N, TILE_K));
 }
 
 /// True in one lane. Unlike a test of the lane's number, it lets the compiler keep to uniform registers.
@@ -172,11 +147,11 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
 #pragma unroll
     for (int stage = 0; stage < STAGES; ++stage) {
       shared.full[stage].init(1);
-      shared.empty[stage].init(kConsumers * kCluster);
+      shared.empty[stage].init(kConsumers);
     }
-    asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   }
-  sync_blocks();
+  __syncthreads();
 
   Turn turn;
   if (group < kConsumers) {
@@ -197,14 +172,12 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
         for (int i = 0; i < kSpans; ++i) {
           auto& span = shared.stages[turn.stage][i];
           const int k = step * TILE_K + i * kSpanK;
-          load<TILE_M, A_ALONG_K, CLUSTER_N>(span.a, a, place.top, k,
-                                             product.a.batch_stride == 0 ? 0 : place.batch, full);
-          load<TILE_N, B_ALONG_K, CLUSTER_M>(span.b, b, place.left, k,
-                                             product.b.batch_stride == 0 ? 0 : place.batch, full);
+          load<TILE_M, A_ALONG_K>(span.a, a, place.top, k, product.a.batch_stride == 0 ? 0 : place.batch,
+                                  full);
+          load<TILE_N, B_ALONG_K>(span.b, b, place.left, k, product.b.batch_stride == 0 ? 0 : place.batch,
+                                  full);
         }
       }
     });
   }
-  // A block must outlast the other's arrivals at its barriers.
-  if constexpr (kCluster > 1) sync_blocks();
 }
