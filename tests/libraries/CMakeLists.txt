@@ -1,0 +1,11 @@
+if(WARPSIM_CUDA_INCLUDE)
+  warpsim_test(libraries warpsim_tracing warpsim_trace)
+  target_sources(test_libraries PRIVATE ../tools/command.cpp)
+  add_dependencies(test_libraries warpsim)
+  find_file(twister curand_mtgp32dc_p_11213.h PATHS ${WARPSIM_CUDA_INCLUDE} NO_DEFAULT_PATH NO_CACHE)
+  target_compile_definitions(test_libraries PRIVATE WARPSIM_HAS_MTGP32=$<BOOL:${twister}>)
+  # It compiles some 250 kernels.
+  add_test(NAME libraries_full COMMAND test_libraries [full])
+  set_tests_properties(libraries_full PROPERTIES LABELS full TIMEOUT 3600)
+  set_property(TEST libraries libraries_full APPEND PROPERTY ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR})
+endif()
