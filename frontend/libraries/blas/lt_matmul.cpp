@@ -116,7 +116,7 @@ Problem describe(const LtOperation& operation, const LtLayout& a_layout, const L
   set_epilogue(problem, operation);
   set_scales(problem, operation);
   problem.fuses = problem.fuses || operation.pointer_mode >= CUBLASLT_POINTER_MODE_DEVICE_VECTOR;
-  require_support(!problem.fuses || !(is_complex(problem.a_type) || problem.scale_type == CUDA_R_32I));
+  require_support(!problem.fuses || (!is_complex(problem.a_type) && problem.scale_type != CUDA_R_32I));
   require_support(operation.epilogue == CUBLASLT_EPILOGUE_DEFAULT || d_layout.order == CUBLASLT_ORDER_COL);
   return problem;
 }

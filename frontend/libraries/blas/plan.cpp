@@ -113,7 +113,10 @@ Candidates plans_for(const Problem& problem) {
   if (product.n == 1 && bytes >= 4) return gemv_plans(problem);
   if (is_complex(problem.a_type) || (problem.a_type == CUDA_R_32F && !problem.allows_tf32))
     return fma_plans(problem);
-  if (gpu().architecture.has_wgmma && bytes <= 4 && product.k > 0 && suits_tma(product.a, bytes) &&
+  // Like cuBLAS, it keeps to mma.sync for a TF32 product that has tiles for under half of the SMs.
+  const Index tiles = divide_up(product.m, 64) * divide_up(product.n, 64) * product.batches;
+  const bool suits_wgmma = bytes <= 2 || (bytes == 4 && 2 * tiles >= gpu().sm_count);
+  if (gpu().architecture.has_wgmma && suits_wgmma && product.k > 0 && suits_tma(product.a, bytes) &&
       suits_tma(product.b, bytes))
     return wgmma_plans(problem);
   return product.n == 1 && bytes == 2 ? gemv_plans(problem) : mma_plans(problem);
@@ -139,7 +142,7 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
   const double multiplying = rounds * depth * std::max(area / rate, fetched / kSharedBandwidth);
   // Operands that do not stay in L2 take every plan the same time.
   const double operands = (1.0 * product.m + product.n) * product.k * product.batches * bytes;
-  const double streaming = operands > gpu().l2_bytes ? operands / kDramBandwidth / plan.sm_count : 0;
+  const double streaming = operands > 0.75 * gpu().l2_bytes ? operands / kDramBandwidth / plan.sm_count : 0;
 
   const double storing =
       rounds * area * bytes_of(plan.splits > 1 ? problem.sum_type() : problem.d_type) / (bandwidth / 2);

@@ -152,5 +152,7 @@ cublasStatus_t gemv(cublasHandle_t handle, cublasOperation_t operation, Index m,
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(bugprone-multi-level-implicit-pointer-conversion): a Matrix may be an array of pointers
 PRODUCTS(int, )
 PRODUCTS(int64_t, _64)
+// NOLINTEND(bugprone-multi-level-implicit-pointer-conversion)

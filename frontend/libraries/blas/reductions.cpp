@@ -12,7 +12,7 @@ void launch_reduction(cublasContext& handle, const std::string& operation, cudaD
                       cudaDataType result_type, Elements all) {
   constexpr int kThreads = 256, kEach = 4;
   // Host results pass through the start of the workspace.
-  void* const parts = handle.own_workspace() + 256;
+  const auto parts = reinterpret_cast<std::uintptr_t>(handle.own_workspace()) + 256;
   Kernel kernel("reduction.cu", "blas_" + operation + '_' + name_of(type));
   kernel.define("OPERATION", operation)
       .define("ELEMENT", name_of(type))

@@ -41,7 +41,7 @@ struct Draws {
 
 /// Numbers in (0, 1], from a generator of 32 bits.
 template <class Engine>
-struct FromBits {
+struct FromBits {  // NOLINT(bugprone-crtp-constructor-accessibility): engines must stay aggregates
   WARPSIM_ANYWHERE float uniform(float) { return static_cast<float>(bits()) * 0x1p-32F + 0x1p-33F; }
   WARPSIM_ANYWHERE double uniform(double) {
     const Count low = bits();
