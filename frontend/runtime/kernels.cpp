@@ -212,7 +212,11 @@ Milestone run_kernel(const KernelWork& work, trace::Command command, const Miles
     note_first_launch();
   }
   trace::TraceWriter& writer = gpu.timeline.writer();
-  if (!function.traced_as) function.traced_as = writer.add_kernel(gpu.device.kernel(function.id));
+  if (!function.traced_as) {
+    trace::Kernel kernel = gpu.device.kernel(function.id);
+    kernel.is_substitute = function.library->is_substitute;
+    function.traced_as = writer.add_kernel(std::move(kernel));
+  }
   command.launch = work.launch;
   command.launch.kernel = *function.traced_as;
   command.launch.l2 = l2_settings();

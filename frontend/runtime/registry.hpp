@@ -29,6 +29,7 @@ struct Library : HasHandle<Library, cudaLibrary_t, cudaErrorInvalidResourceHandl
   /// Those that the program has looked up. The address of its name stands for each.
   std::set<std::string> kernels;
   bool is_unloaded = false;
+  bool is_substitute = false;  // see substitutes.hpp
 };
 
 struct Symbol {

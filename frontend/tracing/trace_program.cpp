@@ -96,7 +96,7 @@ SeveralProcesses gather(const std::string& program, const Processes& launchers, 
 ProcessFolder run_traced(const std::vector<std::string>& command, const config::Config& gpu,
                          const fs::path& folder, const TraceOptions& options) {
   // Whatever is missing is found before the program runs, which may take long.
-  const Preload preload;
+  const Preload preload(command);
   for (const char* tool : {"nvdisasm", "cuobjdump"}) find_tool(tool);
 
   const Workspace workspace(folder);

@@ -51,7 +51,10 @@ metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t comm
           divide_up(gpu.scheduler().duration(command), engine::period_of(hertz)) + config_.launch_overhead(),
       .overhead_cycles = config_.launch_overhead(),
       .occupancy_limiter = std::string(occupancy.limiter()),
-      .notes = notes(plan, launch.grid.count())};
+      .notes = notes(plan, launch.grid.count()),
+      .is_substitute = plan.kernel->is_substitute};
+  if (result.is_substitute)
+    result.notes.emplace_back("It is a substitute: a kernel of warpsim's in place of the library's own.");
   if (const std::uint64_t bytes = gpu.scheduler().streams().command(command).bytes) {
     result.notes.push_back(
         fmt::format("Before it, {:.1f} MB of managed memory fault over to the device, which takes {:.0f} us "

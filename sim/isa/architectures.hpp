@@ -24,6 +24,8 @@ struct Architecture {
   bool has_specific_target = false;
   bool has_clusters = false;  // thread block clusters and distributed shared memory
   bool has_tma = false;
+  bool has_wgmma = false;
+  bool has_fp8 = false;  // on its Tensor Cores
   /// Its mbarriers count bytes as well as arrivals, and SYNCS instructions operate on them.
   bool has_transaction_barriers = false;
   /// The shared memory that the system reserves lies before a block's own, not after it.
@@ -37,11 +39,13 @@ struct Architecture {
 inline constexpr std::array kArchitectures{
     Architecture{.number = 80, .fp16_pipes = 2, .assumed = {2, 4, {256, 256, 128, 512, 16}}},
     Architecture{.number = 86, .assumed = {1, 4, {256, 256, 128, 512, 16}}},
-    Architecture{.number = 89, .assumed = {1, 4, {256, 256, 128, 512, 16}}},
+    Architecture{.number = 89, .has_fp8 = true, .assumed = {1, 4, {256, 256, 128, 512, 16}}},
     Architecture{.number = 90,
                  .has_specific_target = true,
                  .has_clusters = true,
                  .has_tma = true,
+                 .has_wgmma = true,
+                 .has_fp8 = true,
                  .has_transaction_barriers = true,
                  .reserved_shared_comes_first = true,
                  .launch_constants = LaunchConstantLayout::Hopper,

@@ -67,6 +67,7 @@ struct KernelResult {
   std::vector<ResourceUse> resources;  // the busiest first
   std::string occupancy_limiter;
   std::vector<std::string> notes;  // what makes this result less exact
+  bool is_substitute = false;      // as in trace::Kernel
   /// By PC, which indexes the trace's Kernel::code. Empty unless gpu::Options::profile_code is set.
   std::vector<InstructionCounts> instructions;
   std::optional<Timeline> timeline;  // of the launches in gpu::Options::recorded

@@ -51,6 +51,7 @@ Json kernel_json(const metrics::KernelResult& kernel, const config::Config& conf
               {"operations", operations},
               {"metrics", metrics},
               {"counters", counters}};
+  if (kernel.is_substitute) result["substitute"] = true;
   if (kernel.warm_seconds) result["warm_seconds"] = *kernel.warm_seconds;
   return result;
 }

@@ -18,7 +18,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, gpu, sm_count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeLine, sass, control, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, symbol, architecture, registers, barriers,
                                                 static_shared_bytes, local_bytes, derived_control, files,
-                                                code, jumps, notes, lacks_hint_addresses)
+                                                code, jumps, notes, lacks_hint_addresses, is_substitute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddressRange, address, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AccessPolicyWindow, range, hit_ratio, hit, miss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(L2Settings, set_aside, fetch_bytes, resets)

@@ -49,6 +49,7 @@ struct Kernel {
   std::uint32_t local_bytes = 0;          // for each thread
   bool derived_control = false;           // the control codes are ours, not the compiler's
   bool lacks_hint_addresses = false;      // of prefetches and the like, which format version 1 left out
+  bool is_substitute = false;             // it is ours, and stands in for a kernel of NVIDIA's libraries
   std::vector<std::string> files;
   std::vector<CodeLine> code;
   std::vector<std::string> notes;  // sentences on what the trace's source could not say
