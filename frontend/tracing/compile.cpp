@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "frontend/tracing/last_words.hpp"
 #include "frontend/tracing/toolkit.hpp"
 #include "frontend/tracing/tracer.hpp"
 #include "sim/isa/architectures.hpp"
@@ -76,8 +77,10 @@ bool sets_option(const std::vector<std::string>& flags, std::initializer_list<st
 }
 
 /// Our own options, less those that the user's replace: nvcc complains of an option that is given twice.
-std::vector<std::string> default_flags(unsigned architecture, const std::vector<std::string>& flags) {
-  std::vector<std::string> defaults;
+std::vector<std::string> default_flags(Inputs& inputs, unsigned architecture,
+                                       const std::vector<std::string>& flags) {
+  // This folder comes first, since its cuda_runtime.h must be found before the toolkit's.
+  std::vector<std::string> defaults{inputs.folder_option("-I", installation::library("nvcc_include"))};
   if (!sets_option(flags, {"-cudart", "--cudart"})) defaults.emplace_back("-cudart=shared");
   if (!sets_option(flags, {"-O", "--optimize"})) defaults.emplace_back("-O2");
   if (!sets_option(flags, {"-G", "--device-debug"})) defaults.emplace_back("-lineinfo");
@@ -100,15 +103,16 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
     command.insert(command.end(), words.begin(), words.end());
   };
   for (const fs::path& source : sources) add(inputs.source_arguments(source));
-  add(default_flags(architecture, nvcc_flags));
-  // This folder comes first, since its cuda_runtime.h must be found before the toolkit's.
-  add({inputs.folder_option("-I", installation::library("nvcc_include"))});
+  add(default_flags(inputs, architecture, nvcc_flags));
+  add({"-Xlinker=--as-needed"});
   add(nvcc_flags);
   for (const fs::path& folder : cutlass_includes()) add({inputs.folder_option("-I", folder)});
-  // Programs that make tensor maps link the driver, which not every toolkit has a stub of. Ours serves as
-  // one.
+  // Not every toolkit has the driver's stub, cuBLAS or cuRAND. Our stand-ins serve to link with, and their
+  // headers come after any of NVIDIA's.
   if (fs::exists(installation::library("libcuda.so"))) {
-    add({inputs.folder_option("-L", installation::library()), "-lcuda", "-Xlinker=--allow-shlib-undefined"});
+    add({inputs.folder_option("-L", installation::library()), "-lcuda", "-lcublas", "-lcublasLt", "-lcurand",
+         "-Xlinker=--allow-shlib-undefined"});
+    add({inputs.folder_option("-Xcompiler=-idirafter,", installation::library("include"))});
   }
   const fs::path built = inputs.fresh_name();
   add({"-o", built});
@@ -120,6 +124,26 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   std::error_code error;
   fs::copy_file(built, program, fs::copy_options::overwrite_existing, error);
   if (error) throw InputError("{}: cannot write it: {}", program.string(), error.message());
+}
+
+std::string compile_kernel(const std::string& source, const fs::path& headers, unsigned architecture) {
+  Inputs inputs;
+  const fs::path file = inputs.fresh_name(".cu"), built = inputs.fresh_name();
+  write_file(file, source);
+  std::vector<std::string> command = default_flags(inputs, architecture, {});
+  command.insert(command.begin(), {find_tool("nvcc"), "-cubin", "-std=c++20",
+                                   inputs.folder_option("-I", headers), file, "-o", built});
+  // This runs inside a traced program, whose stand-ins and flags are not meant for these kernels.
+  const ProcessResult nvcc = run_process(command, {.environment = {{"LD_PRELOAD", ""},
+                                                                   {"LD_AUDIT", ""},
+                                                                   {"NVCC_APPEND_FLAGS", ""},
+                                                                   {"NVCC_PREPEND_FLAGS", ""}},
+                                                   .capture_output = true,
+                                                   .capture_errors = true});
+  if (!nvcc.succeeded())
+    throw InputError("cannot compile a substitute for a library's kernel: nvcc {}{}", nvcc.ending(),
+                     last_words(nvcc.output + nvcc.errors));
+  return read_file(built, kMaxSourceBytes);
 }
 
 }  // namespace warpsim::tracing
