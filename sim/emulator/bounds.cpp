@@ -45,8 +45,8 @@ StrayAddress explain_stray(const DeviceMemory& memory, u64 address, std::span<co
       continue;
     if (nearest == nullptr || rank(*each) < rank(*nearest)) nearest = each;
   }
-  // A driver maps whole pages, side by side. Only below a program's first small allocation did an H200 fault.
-  const bool is_served = nearest != nullptr && address >= memory.addresses(nearest->region).start();
+  // A driver maps whole pages, mostly side by side, and its own lie just below a program's first.
+  const bool is_served = nearest != nullptr;
   if (const Allocation* freed = memory.find_freed(address)) {
     // An over-read may happen to land where a neighbour was.
     return {freed, true, is_served && is_passed(*nearest, parameters) && !is_passed(*freed, parameters)};

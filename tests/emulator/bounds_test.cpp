@@ -23,9 +23,11 @@ TEST_CASE("A load near an allocation gets one warning and zeros, and a store the
 
   CHECK_THAT(gpu.failure("store", {}, {data, back(1), 0, 0}), mentions("offset -4 in an allocation"));
   CHECK_THAT(gpu.failure("load", {}, {data, 1 << 20, 0, out}), mentions("in no allocation"));
-  // As on an H200, nothing is mapped below the first allocation, and shared memory comes in 128 bytes.
-  CHECK_THAT(gpu.failure("load", {}, {first, back(1000), 0, out}),
+  // As on a GPU, the driver's pages lie below the first allocation, and shared memory comes in 128 bytes.
+  CHECK(gpu.failure("load", {}, {first, back(1000), 0, out}) == "no fault");
+  CHECK_THAT(gpu.failure("store", {}, {first, back(1000), 0, 0}),
              mentions("offset -4000 in an allocation of 400 bytes"));
+  CHECK_THAT(gpu.failure("load", {}, {first, back(1 << 20), 0, out}), mentions("in no allocation"));
   CHECK(gpu.failure("load_shared", {.shared_bytes = 80}, {31, out}) == "no fault");
   CHECK_THAT(gpu.failure("load_shared", {.shared_bytes = 80}, {32, out}), mentions("out-of-bounds"));
 }
