@@ -1,8 +1,12 @@
 #include "frontend/runtime/transfers.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 
+#include "frontend/runtime/array.hpp"
 #include "frontend/runtime/context.hpp"
+#include "frontend/runtime/stream.hpp"
 
 namespace warpsim::runtime {
 namespace {
@@ -18,17 +22,49 @@ bool is_empty(const cudaExtent& extent) {
   return extent.width == 0 || extent.height == 0 || extent.depth == 0;
 }
 
+/// A copy with an array counts columns in its texels, even those of linear memory.
+std::uint64_t column_bytes(const CopyWork& copy) {
+  const cudaArray_t array = copy.srcArray != nullptr ? copy.srcArray : copy.dstArray;
+  return array != nullptr ? Array::from(array).format.bytes() : 1;
+}
+
+cudaExtent extent_in_bytes(const CopyWork& copy) {
+  return {multiply_add(copy.extent.width, column_bytes(copy), 0), copy.extent.height, copy.extent.depth};
+}
+
+std::uint64_t volume(const cudaExtent& extent) { return extent.width * extent.height * extent.depth; }
+
 /// The rows that one side of a copy touches.
 class Rows {
  public:
-  Rows(const cudaPitchedPtr& array, const cudaPos& corner, const cudaExtent& extent) : array_(array) {
-    address_ = multiply_add(1, to_address(array.ptr), offset(corner.x, corner.y, corner.z));
-    size_ = offset(extent.width, extent.height - 1, extent.depth - 1);
+  Rows(const CopyWork& copy, cudaArray_t array, const cudaPitchedPtr& memory, const cudaPos& corner)
+      : memory_(memory), corner_(corner) {
+    const cudaExtent extent = extent_in_bytes(copy);
+    if (array == nullptr) {
+      address_ = multiply_add(1, to_address(memory.ptr),
+                              offset(multiply_add(corner.x, column_bytes(copy), 0), corner.y, corner.z));
+      size_ = offset(extent.width, extent.height - 1, extent.depth - 1);
+    } else {
+      const emulator::Image& image = image_.emplace(Array::from(array).image);
+      corner_.x = multiply_add(corner.x, image.texel_bytes, 0);
+      require(memory.ptr == nullptr && multiply_add(1, corner_.x, extent.width) <= image.row_bytes() &&
+              multiply_add(1, corner.y, extent.height) <= image.size[1] &&
+              multiply_add(1, corner.z, extent.depth) <= image.slices_or_layers());
+      address_ = image.address;
+      size_ = image.bytes();
+    }
     place_ = context().memory.place(address_, size_);
+    require(array == nullptr || place_.is_on_device(), cudaErrorInvalidResourceHandle);  // not since a reset
   }
 
   const Place& place() const { return place_; }
-  std::byte* row(std::size_t y, std::size_t z) const { return place_.bytes + offset(0, y, z); }
+  /// Up to `most` bytes of a row that lie together.
+  std::span<std::byte> run(std::size_t x, std::size_t y, std::size_t z, std::size_t most) const {
+    if (!image_) return {place_.bytes + offset(x, y, z), most};
+    x += corner_.x;
+    return {place_.bytes + (image_->address_of(x, y + corner_.y, z + corner_.z) - address_),
+            std::min(most, trace::kTileRunBytes - x % trace::kTileRunBytes)};
+  }
   emulator::MemoryRange range() const { return {address_, size_}; }
   bool is_managed() const { return place_.kind == MemoryKind::Managed; }
 
@@ -40,21 +76,44 @@ class Rows {
 
  private:
   std::uint64_t offset(std::size_t x, std::size_t y, std::size_t z) const {
-    return multiply_add(multiply_add(z, array_.ysize, y), array_.pitch, x);
+    return multiply_add(multiply_add(z, memory_.ysize, y), memory_.pitch, x);
   }
 
-  cudaPitchedPtr array_;
+  cudaPitchedPtr memory_;
+  cudaPos corner_;
+  std::optional<emulator::Image> image_;  // of an array
   Address address_ = 0;
   std::uint64_t size_ = 0;
   Place place_;
 };
 
-Rows source_rows(const CopyWork& copy) { return {copy.srcPtr, copy.srcPos, copy.extent}; }
-Rows destination_rows(const CopyWork& copy) { return {copy.dstPtr, copy.dstPos, copy.extent}; }
+Rows source_rows(const CopyWork& copy) { return {copy, copy.srcArray, copy.srcPtr, copy.srcPos}; }
+Rows destination_rows(const CopyWork& copy) { return {copy, copy.dstArray, copy.dstPtr, copy.dstPos}; }
 
-void check_layout(const cudaPitchedPtr& array, const cudaPos& corner, const cudaExtent& extent) {
-  if (extent.height > 1 || extent.depth > 1) require(extent.width <= array.pitch, cudaErrorInvalidPitchValue);
-  if (extent.depth > 1) require(corner.y + extent.height <= array.ysize);
+void check_layout(const cudaPitchedPtr& memory, const cudaPos& corner, const cudaExtent& extent,
+                  cudaError_t short_pitch) {
+  if (extent.height > 1 || extent.depth > 1) require(extent.width <= memory.pitch, short_pitch);
+  if (extent.depth > 1) require(corner.y + extent.height <= memory.ysize);
+}
+
+bool reads_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+}
+bool writes_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+}
+
+/// Whether the call returns only once the copy is done: always with pageable memory, never within the device.
+bool host_waits_for(const CopyWork& copy, bool is_asynchronous_call) {
+  if (is_empty(copy.extent)) return false;
+  const Place source = source_rows(copy).place();
+  const Place destination = destination_rows(copy).place();
+  if (source.is_on_device() && destination.is_on_device()) return false;
+  if (source.kind == MemoryKind::Pageable && destination.kind == MemoryKind::Device &&
+      volume(extent_in_bytes(copy)) <= trace::kMaxInlineCopyBytes)
+    return false;
+  return !is_asynchronous_call || source.kind == MemoryKind::Pageable ||
+         destination.kind == MemoryKind::Pageable;
 }
 
 void* symbol_bytes(const void* symbol, std::size_t bytes, std::size_t offset) {
@@ -82,19 +141,31 @@ Milestone run_prefetch(emulator::MemoryRange range, bool to_device, trace::Comma
 
 }  // namespace
 
+bool suits_arrays(cudaMemcpyKind kind, bool reads_array, bool writes_array) {
+  return kind == cudaMemcpyDefault ||
+         ((!reads_array || reads_device(kind)) && (!writes_array || writes_device(kind)));
+}
+
+CopyWork checked_copy(const CopyWork& copy) {
+  require(static_cast<unsigned>(copy.kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  if (is_empty(copy.extent)) return copy;
+  const bool reads_array = copy.srcArray != nullptr, writes_array = copy.dstArray != nullptr;
+  require(suits_arrays(copy.kind, reads_array, writes_array));
+  const cudaError_t short_pitch =
+      reads_array || writes_array ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue;
+  if (!reads_array) check_layout(copy.srcPtr, copy.srcPos, extent_in_bytes(copy), short_pitch);
+  if (!writes_array) check_layout(copy.dstPtr, copy.dstPos, extent_in_bytes(copy), short_pitch);
+
+  require(source_rows(copy).place().kind != MemoryKind::Pageable || !reads_device(copy.kind));
+  require(destination_rows(copy).place().kind != MemoryKind::Pageable || !writes_device(copy.kind));
+  return copy;
+}
+
 CopyWork make_copy_3d(const cudaMemcpy3DParms* parameters) {
   const CopyWork& copy = deref(parameters);
-  require(static_cast<unsigned>(copy.kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-  require(copy.srcArray == nullptr && copy.dstArray == nullptr);
-  if (is_empty(copy.extent)) return copy;
-  check_layout(copy.srcPtr, copy.srcPos, copy.extent);
-  check_layout(copy.dstPtr, copy.dstPos, copy.extent);
-
-  const bool reads_device = copy.kind == cudaMemcpyDeviceToHost || copy.kind == cudaMemcpyDeviceToDevice;
-  const bool writes_device = copy.kind == cudaMemcpyHostToDevice || copy.kind == cudaMemcpyDeviceToDevice;
-  require(source_rows(copy).place().kind != MemoryKind::Pageable || !reads_device);
-  require(destination_rows(copy).place().kind != MemoryKind::Pageable || !writes_device);
-  return copy;
+  if (copy.srcArray != nullptr && copy.dstArray != nullptr)
+    require(Array::from(copy.srcArray).format.bytes() == Array::from(copy.dstArray).format.bytes());
+  return checked_copy(copy);
 }
 
 CopyWork make_copy_2d(void* destination, std::size_t destination_pitch, const void* source,
@@ -139,17 +210,10 @@ FillWork make_fill(const cudaMemsetParams* parameters) {
   return fill;
 }
 
-bool host_waits_for(const CopyWork& copy, bool is_asynchronous_call) {
-  if (is_empty(copy.extent)) return false;
-  const Place source = source_rows(copy).place();
-  const Place destination = destination_rows(copy).place();
-  if (source.is_on_device() && destination.is_on_device()) return false;
-  const std::uint64_t bytes = copy.extent.width * copy.extent.height * copy.extent.depth;
-  if (source.kind == MemoryKind::Pageable && destination.kind == MemoryKind::Device &&
-      bytes <= trace::kMaxInlineCopyBytes)
-    return false;
-  return !is_asynchronous_call || source.kind == MemoryKind::Pageable ||
-         destination.kind == MemoryKind::Pageable;
+void submit_copy(const CopyWork& copy, std::optional<cudaStream_t> asynchronously_in) {
+  Stream& stream = Stream::named(asynchronously_in.value_or(nullptr));
+  stream.submit(copy);
+  if (!stream.is_capturing() && host_waits_for(copy, asynchronously_in.has_value())) stream.synchronize();
 }
 
 Milestone run_copy(const CopyWork& copy, trace::Command command, const Milestone& start) {
@@ -167,11 +231,16 @@ Milestone run_copy(const CopyWork& copy, trace::Command command, const Milestone
   ClockedWork& clocked = context().clocked;
   // The program may reuse pageable memory as soon as the call returns, so such a copy cannot be made again.
   if (command.pageable) clocked.settle();
-  const auto move_rows = [&clocked, source, destination, extent = copy.extent] {
+  const auto move_rows = [&clocked, source, destination, extent = extent_in_bytes(copy)] {
     for (std::size_t z = 0; z < extent.depth; ++z) {
       for (std::size_t y = 0; y < extent.height; ++y) {
-        clocked.will_write({destination.row(y, z), extent.width});
-        std::memmove(destination.row(y, z), source.row(y, z), extent.width);
+        for (std::size_t x = 0; x < extent.width;) {
+          const std::span from = source.run(x, y, z, extent.width - x),
+                          to = destination.run(x, y, z, from.size());
+          clocked.will_write(to);
+          std::memmove(to.data(), from.data(), to.size());
+          x += to.size();
+        }
       }
     }
   };
@@ -183,7 +252,7 @@ Milestone run_copy(const CopyWork& copy, trace::Command command, const Milestone
   command.kind = command.source == 0        ? trace::CommandKind::CopyToDevice
                  : command.destination == 0 ? trace::CommandKind::CopyToHost
                                             : trace::CommandKind::CopyOnDevice;
-  command.bytes = copy.extent.width * copy.extent.height * copy.extent.depth;
+  command.bytes = volume(extent_in_bytes(copy));
   return context().timeline.add(std::move(command), start);
 }
 

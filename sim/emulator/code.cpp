@@ -13,10 +13,11 @@
 namespace warpsim::emulator {
 namespace {
 
-constexpr std::array kFamilies{
-    decode_integer, decode_logic,     decode_packed_integer, decode_float,   decode_half,   decode_special,
-    decode_convert, decode_move,      decode_exchange,       decode_memory,  decode_atomic, decode_async,
-    decode_tma,     decode_warpgroup, decode_matrix,         decode_control, decode_barrier};
+constexpr std::array kFamilies{decode_quad,    decode_integer,  decode_logic,     decode_packed_integer,
+                               decode_float,   decode_half,     decode_special,   decode_convert,
+                               decode_move,    decode_exchange, decode_memory,    decode_atomic,
+                               decode_async,   decode_tma,      decode_warpgroup, decode_matrix,
+                               decode_control, decode_barrier,  decode_texture,   decode_surface};
 
 void run_off_the_end(Warp&, const Operation&, LaneMask lanes) {
   throw Fault(first_lane(lanes), "it ran past the end of the kernel");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/emulator/grid.hpp"
+#include "sim/isa/usage.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/error.hpp"
 
@@ -11,8 +12,7 @@ namespace {
 
 using isa::OperandKind;
 
-constexpr u16 kFirstUniformNumber = 256;
-constexpr u16 kFirstPredicateNumber = kFirstUniformNumber + 64;
+constexpr u16 kFirstUniformNumber = isa::kFirstUniform, kFirstPredicateNumber = isa::kFirstPredicate;
 
 u8 predicate_index(const isa::Operand& operand) {
   return operand.index + (operand.kind == OperandKind::UniformPredicate ? kFirstUniformPredicate : 0);
@@ -199,6 +199,19 @@ u8 Decoder::constant_address() {
   address(false);
   if (next->kind != OperandKind::Constant || next->bank >= kConstantBanks) refuse_operand();
   return next->bank;
+}
+
+void Decoder::take_all_operands() {
+  const isa::Usage usage = isa::usage(*instruction_);
+  const auto note_all = [&](std::vector<u16>& list, const std::vector<isa::RegisterId>& registers) {
+    for (const isa::RegisterId id : registers) {
+      if (id < kFirstUniformNumber) note(list, Place::Register, id, 1);
+      if (id >= kFirstUniformNumber && id < kFirstPredicateNumber) list.push_back(id);
+    }
+  };
+  note_all(dataflow_.reads, usage.reads);
+  note_all(dataflow_.writes, usage.writes);
+  operands_ = instruction_->operands.size();
 }
 
 u32 Decoder::target() {

@@ -72,6 +72,8 @@ class Decoder {
   void optional_condition(bool absent);
   /// Fills the next source without taking an operand.
   void implied_source(u64 value);
+  /// Takes the remaining operands, for a handler that finds them by itself.
+  void take_all_operands();
   /// Takes a branch target, and gives its PC.
   u32 target();
 

@@ -14,6 +14,7 @@
 #include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/module.hpp"
 #include "sim/emulator/system_calls.hpp"
+#include "sim/emulator/textures/texture.hpp"
 #include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/demangle.hpp"
@@ -174,6 +175,7 @@ struct Device::State {
   DeviceMemory memory;
   SystemCalls system;
   Allocation launch_bank, grid_workspace;
+  std::vector<Texture> textures;
   std::deque<Module> modules;
   std::deque<Function> functions;
   std::map<std::pair<ModuleId, std::string>, FunctionId> function_ids;
@@ -228,6 +230,11 @@ std::vector<TouchedPage> Device::touched_pages() const {
 std::uint64_t Device::heap_bytes() const { return state_->system.heap.bytes(); }
 bool Device::set_heap_bytes(std::uint64_t bytes) { return state_->system.heap.resize(bytes); }
 void Device::reset_heap() { state_->system.heap.reset(); }
+
+void Device::set_texture(std::uint32_t handle, Texture texture) {
+  if (handle >= state_->textures.size()) state_->textures.resize(handle + 1);
+  state_->textures[handle] = std::move(texture);
+}
 
 ModuleId Device::load_module(isa::Cubin cubin, VariablePlaces places) {
   const Module& module =
@@ -324,6 +331,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
             .launch_clock = clock != nullptr ? clock : &guessed,
             .memory = &state.memory,
             .system = &state.system,
+            .textures = &state.textures,
             .parameters = parameters,
             .shared_bytes = static_cast<u32>(shared_bytes)};
   entry.module->gather_constants(*grid.memory);

@@ -23,6 +23,7 @@
 namespace warpsim::emulator {
 
 class Checkpoint;
+struct Texture;
 
 using DeviceAddress = std::uint64_t;
 using ModuleId = std::uint32_t;
@@ -104,6 +105,9 @@ class Device {
   bool set_heap_bytes(std::uint64_t bytes);
   /// Frees the heap, and gives it its first size again.
   void reset_heap();
+
+  /// Gives `handle`, which is below kTextureHandles, its meaning as a texture or surface object.
+  void set_texture(std::uint32_t handle, Texture texture);
 
   ModuleId load_module(const std::filesystem::path& cubin) { return load_module(isa::Cubin(cubin), {}); }
   /// The variables in `places` are at those addresses, where the caller puts memory before each launch.

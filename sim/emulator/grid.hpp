@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "sim/emulator/access_log.hpp"
 #include "sim/emulator/code.hpp"
@@ -21,6 +22,7 @@ class Journal;
 class RaceDetector;
 struct LaunchClock;
 class SystemCalls;
+struct Texture;
 
 inline constexpr unsigned kConstantBanks = 5;
 /// The top of each thread's stack, and so the most local memory that it can have.
@@ -65,6 +67,7 @@ struct Grid {
 
   DeviceMemory* memory = nullptr;
   SystemCalls* system = nullptr;
+  const std::vector<Texture>* textures = nullptr;  // and surfaces, by handle
   std::array<std::span<const std::byte>, kConstantBanks> constants;
   std::span<const std::byte> parameters;
   u32 shared_bytes = 0;  // for each block

@@ -3,20 +3,30 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <functional>
 #include <string>
 
 #include "sim/emulator/access.hpp"
+#include "sim/emulator/float_formats.hpp"
+#include "sim/emulator/textures/cube.hpp"
+#include "sim/emulator/textures/fetch.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/text.hpp"
 
 namespace warpsim::emulator {
 namespace {
 
-enum class Call : u8 { Print, Allocate, Free, FailAssertion };
-constexpr std::array<std::string_view, 4> kSymbols{"vprintf", "malloc", "free", "__assertfail"};
+enum class Call : u8 { Print, Allocate, Free, FailAssertion, SampleVolume, SampleCube, SampleCubeLayer };
+constexpr std::array<std::string_view, 7> kSymbols{"vprintf",
+                                                   "malloc",
+                                                   "free",
+                                                   "__assertfail",
+                                                   "__cuda_syscall_tex_grad_3d_v4",
+                                                   "__cuda_syscall_tex_grad_cube_v4",
+                                                   "__cuda_syscall_tex_grad_acube_v4"};
 
 constexpr u64 kFirstCall = kCodeBase - kSymbols.size();
-constexpr unsigned kFirstArgument = 4;
+constexpr unsigned kStackPointer = 1, kFirstArgument = 4;
 constexpr std::size_t kMaxPrintedBytes = 1 << 16;  // of one conversion
 
 /// One thread's view of its arguments and of memory.
@@ -109,9 +119,41 @@ class Formatter {
   unsigned used_ = 0;
 };
 
+/// The arguments are the handle, any layer with the position, and the two gradients, of which the second is
+/// on the stack.
+void sample_with_gradients(const Caller& caller, isa::Geometry geometry, bool is_layered) {
+  Warp& warp = caller.warp;
+  const Texture* texture = find_texture(warp, caller.lane, caller.word(0), "texture");
+  Lookup lookup{.layer = is_layered ? caller.word(4) : 0};
+  Vector3 across{}, down{};
+  for (unsigned axis = 0; axis < across.size(); ++axis) {
+    lookup.position[axis] = as_float(caller.word((is_layered ? 5 : 4) + axis));
+    across[axis] = as_float(caller.word(8 + axis));
+    down[axis] = caller.load<float>(kLocalWindow + warp.reg(kStackPointer)[caller.lane] + 4 * axis);
+  }
+  if (geometry == isa::Geometry::Cube) {
+    const Vector3 direction = std::exchange(lookup.position, onto_cube(lookup.position));
+    for (Vector3* gradient : {&across, &down}) {
+      std::ranges::transform(direction, *gradient, gradient->begin(), std::plus());
+      std::ranges::transform(onto_cube(*gradient), lookup.position, gradient->begin(), std::minus());
+    }
+  }
+  Texel result{};
+  if (texture != nullptr && texture->geometry == geometry) {
+    lookup.level = level_for_fetch(*texture, across, down);
+    result = Fetch(warp, 0xf).filter(caller.lane, *texture, lookup);
+  }
+  // The first register says whether a sparse texture has the texels.
+  warp.reg(kFirstArgument)[caller.lane] = 1;
+  for (unsigned i = 0; i < result.size(); ++i) warp.reg(kFirstArgument + 1 + i)[caller.lane] = result[i];
+}
+
 }  // namespace
 
 std::optional<u64> SystemCalls::address_of(std::string_view symbol) {
+  // The names of fetches end in their types, which the texture decides anyway.
+  if (symbol.starts_with("__cuda_syscall_tex_") && symbol.ends_with("32_f32"))
+    symbol.remove_suffix(std::string_view("_f32_f32").size());
   const auto* found = std::ranges::find(kSymbols, symbol);
   if (found == kSymbols.end()) return std::nullopt;
   return kFirstCall + (found - kSymbols.begin());
@@ -134,6 +176,9 @@ void SystemCalls::call(u64 address, Warp& warp, unsigned lane) {
         throw Fault(lane, "free() of {:#x}, which malloc() did not return", caller.pointer(0));
       }
       break;
+    case Call::SampleVolume: sample_with_gradients(caller, isa::Geometry::Volume, false); break;
+    case Call::SampleCube: sample_with_gradients(caller, isa::Geometry::Cube, false); break;
+    case Call::SampleCubeLayer: sample_with_gradients(caller, isa::Geometry::Cube, true); break;
     case Call::FailAssertion:
       throw Fault(lane, "assertion `{}` failed at {}:{}", printable(caller.text(caller.pointer(0))),
                   printable(caller.text(caller.pointer(2))), caller.word(4));

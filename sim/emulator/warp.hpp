@@ -96,6 +96,9 @@ struct Warp {
     return broadcast(static_cast<u32>(source.value >> (word == 0 ? 0 : 32)));
   }
 
+  /// The register of that number, or zeros for RZ.
+  Lanes raw(u8 number) const { return number == isa::kRZ ? Lanes{} : registers[number].lanes; }
+
   Lanes read(const Source& source, unsigned word = 0) const {
     const Lanes value = raw(source, word);
     return each_lane(

@@ -27,6 +27,7 @@ enum class Pipe : std::uint8_t {
   Control,  // special registers and other requests to SM-wide units
   Constant,
   LoadStore,
+  Texture,  // also surfaces
   None,
 };
 inline constexpr unsigned kPipes = static_cast<unsigned>(Pipe::None) + 1;
@@ -53,6 +54,10 @@ struct OpcodeInfo {
   Results results;
   AccessKind access;
 };
+
+constexpr bool is_surface_access(Opcode opcode) {
+  return opcode == Opcode::SULD || opcode == Opcode::SUST || opcode == Opcode::SURED;
+}
 
 const OpcodeInfo& info(Opcode opcode);
 std::optional<Opcode> find_opcode(std::string_view name);

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "sim/isa/control_code.hpp"
+#include "sim/isa/texture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
@@ -153,7 +154,8 @@ Operand parse_operand(std::string_view text) {
     read_brackets(rest, operand);
   } else if (!read_register(rest, operand)) {
     const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
-    if (rest.empty() || is_digit(rest[0]) || !std::ranges::all_of(rest, in_name)) {
+    if (rest.empty() || (is_digit(rest[0]) && !is_texture_keyword(rest)) ||
+        !std::ranges::all_of(rest, in_name)) {
       throw InputError("cannot read the operand '{}'", trim(text));
     }
     operand.name = rest;

@@ -4,6 +4,7 @@
 #include <array>
 #include <regex>
 
+#include "sim/isa/texture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
@@ -60,6 +61,9 @@ constexpr Vocabulary kVocabularies[] = {
     {"ARRIVES SYNCS",
      {"LDGSTSBAR TRANSCNT ARVCNT 64 TRANS64 ARRIVE PHASECHK EXCH TRYWAIT ONCE LD WATCH TCNT FLUSH",
       "A1TR A1T0 ART0 A0T1 A0TR A0TX RED OPTOUT TMASK CCTL IV IVALL WB WBALL"}},
+    {"TEX TLD TLD4 TXD TXQ", {"B SCR LZ LL AOFFI CL F16 RN NDV NODEP T P R G A"}},
+    {"SULD SUST SURED",
+     {kSizes, kAtomics, kOrderings, "D P BA 1D 2D 3D 1D_ARRAY 2D_ARRAY IGN TRAP SD32 SD64"}},
     {"QSPC", {"E G S L D"}},
     {"CCTL UTMACCTL", {"E D U C I PF PF1 PF2 WB IV IVALL IVALLP RS RSLB WBALL WBALLP PML2 DML2 RML2"}},
     {"MEMBAR FENCE", {kOrderings, "SC ALL ASYNC VIEW G S"}},
@@ -90,7 +94,7 @@ bool is_keyword(const std::string& name) {
       R"(SR_\w+(\.[XYZ])?|SRZ|SR\d+|U?PR(\.B[0-3])?|GSB0|(RPC|ATEXIT_PC|TRAP_RETURN_PC)(\.LO|\.HI)?|)"
       R"(MACTIVE|MEXITED|MKILL|MATEXIT|MCOLLECTIVE|OPT_STACK|API_CALL_DEPTH|TRAP_RETURN_MASK|)"
       R"(THREAD_STATE_ENUM\.\d|[PNZ]{8})");
-  return name.size() < 40 && std::regex_match(name, kPattern);
+  return is_texture_keyword(name) || (name.size() < 40 && std::regex_match(name, kPattern));
 }
 
 // Its numbers are checked where they are read.
@@ -103,6 +107,10 @@ void check_places(const Instruction& instruction) {
   using enum OperandKind;
   const OpcodeInfo& row = info(instruction.opcode);
   const auto& operands = instruction.operands;
+  if (row.pipe == Pipe::Texture) {
+    texture_operands(instruction);
+    return;
+  }
   if (instruction.has("IVALL") || instruction.has("WBALL") || instruction.has("FLUSH")) return;
   const auto is_memory = [](const Operand& one) { return one.kind == Address || one.kind == Constant; };
   if (row.access != AccessKind::None && std::ranges::none_of(operands, is_memory))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/isa/texture.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
 
@@ -20,13 +21,6 @@ bool has_any(const Instruction& instruction, std::initializer_list<std::string_v
 
 bool moves_matrices(const Instruction& instruction) {
   return instruction.opcode == Opcode::LDSM || instruction.opcode == Opcode::STSM;
-}
-
-unsigned access_bytes(const Instruction& instruction) {
-  if (moves_matrices(instruction) || instruction.has("128")) return 16;
-  if (has_any(instruction, {"64", "F64", "S64", "U64", "TRANS64"})) return 8;
-  if (has_any(instruction, {"U8", "S8"})) return 1;
-  return has_any(instruction, {"U16", "S16"}) ? 2 : 4;
 }
 
 Widths memory_widths(const Instruction& instruction) {
@@ -220,7 +214,32 @@ void add_group_product(const Instruction& instruction, Usage& usage) {
   }
 }
 
+void add_texture_operands(const Instruction& instruction, Usage& usage) {
+  const TextureOperands operands = texture_operands(instruction);
+  const auto add = [](std::vector<RegisterId>& list, const auto& registers) {
+    for (const std::uint8_t number : registers) {
+      if (number != kRZ && std::ranges::count(list, number) == 0) list.push_back(number);
+    }
+  };
+  add(usage.reads, operands.coordinates);
+  add(usage.reads, std::array{operands.layer, operands.level, operands.offsets});
+  add(usage.reads, operands.gradients);
+  add(usage.access == AccessKind::Load ? usage.writes : usage.reads, operands.data);
+  if (operands.handle.kind != OperandKind::Constant)
+    add_registers(usage.reads, {.kind = operands.handle.kind, .index = operands.handle.index}, 1);
+  if (instruction.operands.front().is_predicate())
+    add_registers(usage.writes, instruction.operands.front(), 1);
+  usage.access_bytes = access_bytes(instruction);
+}
+
 }  // namespace
+
+unsigned access_bytes(const Instruction& instruction) {
+  if (moves_matrices(instruction) || instruction.has("128")) return 16;
+  if (has_any(instruction, {"64", "F64", "S64", "U64", "TRANS64"})) return 8;
+  if (has_any(instruction, {"U8", "S8"})) return 1;
+  return has_any(instruction, {"U16", "S16"}) ? 2 : 4;
+}
 
 bool is_line_hint(const Instruction& instruction) {
   return instruction.opcode == Opcode::CCTL && has_any(instruction, {"PF1", "PF2", "PML2", "DML2", "RML2"});
@@ -233,6 +252,8 @@ Usage usage(const Instruction& instruction) {
               .access = is_line_hint(instruction) ? AccessKind::Load : row.access};
   if (is_group_product(instruction.opcode)) {
     add_group_product(instruction, usage);
+  } else if (row.pipe == Pipe::Texture) {
+    add_texture_operands(instruction, usage);
   } else {
     add_operands(instruction, usage);
   }

@@ -49,10 +49,14 @@ struct Usage {
   std::optional<std::uint32_t> constant;  // bank << 16 | offset of a constant operand
 };
 
+/// What each lane of a memory instruction moves.
+unsigned access_bytes(const Instruction& instruction);
+
 /// Whether it is a CCTL that prefetches, demotes or discards the lines at its addresses.
 bool is_line_hint(const Instruction& instruction);
 
-/// Throws InputError for a matrix instruction whose shape it cannot read.
+/// Throws InputError for a matrix instruction whose shape it cannot read, or a texture instruction whose
+/// operands.
 Usage usage(const Instruction& instruction);
 std::vector<Usage> usages(const std::vector<Instruction>& code);
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/isa/instruction.hpp"
+#include "sim/trace/texel_access.hpp"
 
 namespace warpsim::trace {
 
@@ -40,8 +41,9 @@ struct Access {
   LaneAddresses addresses;  // ignored outside `lanes`
 };
 
-/// A generic access may touch global, shared and local memory at once.
-inline constexpr unsigned kMaxAccesses = 3;
+/// A generic access may touch global, shared and local memory at once, and a texture fetch has an access for
+/// each of its taps.
+inline constexpr unsigned kMaxAccesses = kMaxFilterSteps * kTapsPerStep;
 
 /// Warps that wait for each other do so at a location: a flag, a lock, a counter or an mbarrier. Each write
 /// that matters there is a signal, and a polling loop becomes one wait for the location's `count`th signal.

@@ -27,7 +27,8 @@ class WarpRecorder {
   /// - LDSM and STSM give the lanes that supply row addresses;
   /// - UBLKCP, UBLKRED and UBLKPF give the start of each range in one lane, and its bytes as the argument;
   /// - a tensor copy gives the map's address and then the tile's in one lane, the tile's bytes as the
-  ///   argument, and its boxes. UTMAPF has no tile's address, and UTMACCTL only the map.
+  ///   argument, and its boxes. UTMAPF has no tile's address, and UTMACCTL only the map;
+  /// - a texture or surface instruction gives each tap, and a TexelAccess as the argument.
   void step(std::uint32_t pc, LaneMask active, LaneMask executed, std::span<const Access> accesses = {}) {
     if (pc != state_.next_pc || active != state_.active || state_.room == 0) start_run(pc, active);
     ++bytes_[state_.run_header];

@@ -134,7 +134,7 @@ TEST_CASE("A fault names its kernel, block, thread, cause, instruction and sourc
   CHECK_THAT(gpu.failure("failed_assertion", {}, {7}),
              mentions("thread (7,0,0): assertion `threadIdx.x != limit`"));
   CHECK_THAT(gpu.failure("calls_nothing", {}, {0x123457}), mentions("which is not an instruction"));
-  CHECK_THROWS_WITH(gpu.run("reads_a_texture", {}, {0, data}), mentions("unknown instruction 'TLD"));
+  CHECK_THAT(gpu.failure("reads_a_texture", {}, {7, data}), mentions("0x7 is not a texture object"));
 
   CHECK_THAT(gpu.failure("unfilled_barrier", {.threads = 64}, {}),
              mentions("barrier 1 never fills, as only 1 of 2"));

@@ -55,8 +55,8 @@ TEST_CASE("kernels that would run unseen are refused") {
 }
 
 TEST_CASE("what is not supported is refused by name") {
-  check_case("array", kBadInput, {"cudaFreeArray"});
-  check_case("texture", kBadInput, {"sample(", "TLD"});
+  check_case("call", kBadInput, {"cudaDestroyExternalMemory"});
+  check_case("trigger", kBadInput, {"profile(", "PMTRIG"});
 }
 
 TEST_CASE("a run that launched no kernel is not a success") {

@@ -50,12 +50,13 @@ struct NamedType {
 
 // Single halves come only in bulk, where they can be taken in pairs.
 constexpr NamedType kTypes[] = {
-    {"32", Kind::Unsigned, 4},   {"64", Kind::Unsigned, 8}, {"U64", Kind::Unsigned, 8},
-    {"128", Kind::Unsigned, 16}, {"S32", Kind::Signed, 4},  {"S64", Kind::Signed, 8},
-    {"F32", Kind::Float, 4},     {"F32X2", Kind::Float, 8}, {"F32X4", Kind::Float, 16},
-    {"F64", Kind::Double, 8},    {"F16", Kind::Half, 4},    {"F16X2", Kind::Half, 4},
-    {"F16X4", Kind::Half, 8},    {"F16X8", Kind::Half, 16}, {"BF16", Kind::Bf16, 4},
-    {"BF16X2", Kind::Bf16, 4},   {"BF16X4", Kind::Bf16, 8}, {"BF16X8", Kind::Bf16, 16}};
+    {"32", Kind::Unsigned, 4},   {"64", Kind::Unsigned, 8},  {"U64", Kind::Unsigned, 8},
+    {"128", Kind::Unsigned, 16}, {"S32", Kind::Signed, 4},   {"S64", Kind::Signed, 8},
+    {"SD32", Kind::Signed, 4},   {"SD64", Kind::Signed, 8},  {"F32", Kind::Float, 4},
+    {"F32X2", Kind::Float, 8},   {"F32X4", Kind::Float, 16}, {"F64", Kind::Double, 8},
+    {"F16", Kind::Half, 4},      {"F16X2", Kind::Half, 4},   {"F16X4", Kind::Half, 8},
+    {"F16X8", Kind::Half, 16},   {"BF16", Kind::Bf16, 4},    {"BF16X2", Kind::Bf16, 4},
+    {"BF16X4", Kind::Bf16, 8},   {"BF16X8", Kind::Bf16, 16}};
 
 }  // namespace
 

@@ -16,6 +16,10 @@ Handler decode_move(Decoder& in);
 Handler decode_exchange(Decoder& in);
 Handler decode_memory(Decoder& in);
 Handler decode_atomic(Decoder& in);
+Handler decode_texture(Decoder& in);
+Handler decode_surface(Decoder& in);
+/// It takes some forms of MOV and BMOV, so it goes before their families.
+Handler decode_quad(Decoder& in);
 Handler decode_async(Decoder& in);
 Handler decode_tma(Decoder& in);
 Handler decode_warpgroup(Decoder& in);

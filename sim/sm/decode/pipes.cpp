@@ -36,6 +36,7 @@ PipeModel model_of(Pipe pipe, const config::Sm& sm) {
     case Pipe::Constant:
       return {pipes.control.lanes, sm.constant.latency, pipes.control.queue, PipeGroup::Adu};
     case Pipe::Tensor: return {every_cycle, pipes.tensor.latency, pipes.tensor.queue, PipeGroup::Tensor};
+    case Pipe::Texture:
     case Pipe::LoadStore: return {every_cycle, 0, 0, PipeGroup::Lsu};
     case Pipe::None: break;
   }

@@ -84,6 +84,7 @@ LineForm line_form(const isa::Instruction& instruction, std::size_t pc) {
   if (const auto feature = isa::required_feature(instruction)) form.refusal = isa::name(*feature);
   if (instruction.opcode == Opcode::SYNCS || instruction.opcode == Opcode::ARRIVES)
     form.refusal = "mbarriers";
+  if (row.pipe == isa::Pipe::Texture) form.refusal = "textures or surfaces";
   return form;
 }
 

@@ -50,7 +50,9 @@ constexpr std::pair<Opcode, std::string_view> kFormerNames[] = {
 };
 
 Opcode opcode_named(std::string_view name) {
-  if (const auto opcode = isa::find_opcode(name)) return *opcode;
+  // These traces do not say which texels a texture or surface instruction reads.
+  const auto known = isa::find_opcode(name);
+  if (known && isa::info(*known).pipe != isa::Pipe::Texture) return *known;
   for (const auto& [opcode, names] : kFormerNames) {
     if (std::ranges::count(split(names, " "), name) != 0) return opcode;
   }

@@ -15,9 +15,7 @@ __global__ void overrun(int* values) { values[threadIdx.x * 1000] = 1; }
 __global__ void misalign(int* values) { *reinterpret_cast<int*>(reinterpret_cast<char*>(values) + 2) = 1; }
 __global__ void peek(int* values) { values[0] = values[4 + threadIdx.x]; }
 __global__ void insist(int* value) { assert(*value == 42); }
-__global__ void sample(cudaTextureObject_t texture, float* result) {
-  *result = tex1Dfetch<float>(texture, 0);
-}
+__global__ void profile() { __prof_trigger(0); }
 __global__ void greet() { std::printf("from the GPU\n"); }
 __global__ void half_a_barrier() { asm volatile("bar.sync %0, 64;" : : "r"(1 + threadIdx.x / 32)); }
 
@@ -84,8 +82,8 @@ int main(int argc, char** argv) {
                     {"assert", [] { insist<<<1, 1>>>(zeros()); }},
                     {"barrier", [] { half_a_barrier<<<1, 64>>>(); }},
                     {"spin", [] { spin<<<1, 1>>>(zeros()); }},
-                    {"texture", [] { sample<<<1, 1>>>(0, nullptr); }},
-                    {"array", [] { cudaFreeArray(nullptr); }},
+                    {"trigger", [] { profile<<<1, 1>>>(); }},
+                    {"call", [] { cudaDestroyExternalMemory(nullptr); }},
                     {"driver", call_driver}},
                    argc, argv);
 }
