@@ -1,28 +1,10 @@
 #include "sim/sm/load_store_unit.hpp"
 
+#include "sim/sm/line_requests.hpp"
+
 namespace warpsim::sm {
-namespace {
 
-using engine::MessageKind;
 using metrics::Counter;
-
-// An H100 does not combine stores of less than a word.
-bool may_combine(const DecodedInstruction& instruction) {
-  return instruction.action == Action::Store && !instruction.memory.is_coherent &&
-         instruction.memory.access_bytes >= memory::kWordBytes;
-}
-
-MessageKind kind_of_read(const DecodedInstruction& instruction) {
-  switch (instruction.action) {
-    case Action::Atomic: return MessageKind::Atomic;
-    case Action::Prefetch: return MessageKind::Fetch;
-    case Action::Demote: return MessageKind::Demote;
-    case Action::Discard: return MessageKind::Discard;
-    default: return MessageKind::Read;
-  }
-}
-
-}  // namespace
 
 void LoadStoreUnit::start(std::uint32_t number, Cycle now) {
   MemoryOperation& operation = to_.operations[number];
@@ -94,40 +76,10 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
     to_.tma.accept(number, now);
     return true;
   }
-  metrics::Counters& counters = operation.warp->counters();
-  for (; operation.next_line < operation.lines.size(); ++operation.next_line) {
-    if (!(operation.writes ? to_.l1.can_write() : to_.l1.can_read())) return false;
-    const memory::LineAccess& line = operation.lines[operation.next_line];
-    const memory::Requester from = operation.requester_for(line.line, number, clock_.time_of(now));
-    if (instruction.memory.l1_use == memory::L1Use::Bypass) to_.l1.evict(line.line);
-    counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
-    if (operation.writes) {
-      const bool reduces = instruction.action == Action::Reduce;
-      counters[Counter::L1Hits] += to_.l1.write(reduces ? MessageKind::Reduce : MessageKind::Write, line,
-                                                may_combine(instruction), from);
-    } else {
-      read_line(operation, line, from);
-    }
-  }
-  const Cycle port_free_at = clock_.cycle_at(std::max(to_.l1.port_free_at(), clock_.time_of(now)));
-  free_at_ = std::max(free_at_, port_free_at - std::min<Cycle>(port_free_at, config_.l1.port_queue));
+  if (!request_lines(operation, number, to_.l1, clock_.time_of(now))) return false;
+  free_at_ = std::max(free_at_, port_has_room_at(to_.l1, config_.l1, clock_, now));
   to_.completion.all_sent(number, now);
   return true;
-}
-
-void LoadStoreUnit::read_line(MemoryOperation& operation, const memory::LineAccess& line,
-                              const memory::Requester& requester) {
-  const DecodedInstruction& instruction = *operation.instruction;
-  if (instruction.memory.l1_use == memory::L1Use::Bypass || is_hint(instruction.action)) {
-    to_.l1.bypass(kind_of_read(instruction), line, requester);
-    ++operation.unfinished;
-    return;
-  }
-  const memory::L1Cache::Lookup lookup = to_.l1.read(line, requester);
-  operation.unfinished += lookup.waits ? 1 : 0;
-  metrics::Counters& counters = operation.warp->counters();
-  counters[Counter::L1Hits] += lookup.hits;
-  if (operation.is_global) counters[Counter::GlobalLoadHits] += lookup.hits;
 }
 
 }  // namespace warpsim::sm

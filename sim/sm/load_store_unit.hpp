@@ -75,8 +75,6 @@ class LoadStoreUnit {
   void start(std::uint32_t number, Cycle now);
   void time_in_pipeline(MemoryOperation& operation, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
-  void read_line(MemoryOperation& operation, const memory::LineAccess& line,
-                 const memory::Requester& requester);
 
   const config::Config& config_;
   const engine::Clock& clock_;

@@ -1,0 +1,62 @@
+#include "sim/sm/line_requests.hpp"
+
+namespace warpsim::sm {
+namespace {
+
+using engine::MessageKind;
+using metrics::Counter;
+
+// An H100 does not combine stores of less than a word.
+bool may_combine(const DecodedInstruction& instruction) {
+  return instruction.action == Action::Store && !instruction.memory.is_coherent &&
+         instruction.memory.access_bytes >= memory::kWordBytes;
+}
+
+MessageKind kind_of_read(const DecodedInstruction& instruction) {
+  switch (instruction.action) {
+    case Action::Atomic: return MessageKind::Atomic;
+    case Action::Prefetch: return MessageKind::Fetch;
+    case Action::Demote: return MessageKind::Demote;
+    case Action::Discard: return MessageKind::Discard;
+    default: return MessageKind::Read;
+  }
+}
+
+inline void read_line(MemoryOperation& operation, memory::L1Cache& l1, const memory::LineAccess& line,
+                      const memory::Requester& requester) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  if (instruction.memory.l1_use == memory::L1Use::Bypass || is_hint(instruction.action)) {
+    l1.bypass(kind_of_read(instruction), line, requester);
+    ++operation.unfinished;
+    return;
+  }
+  const memory::L1Cache::Lookup lookup = l1.read(line, requester);
+  operation.unfinished += lookup.waits ? 1 : 0;
+  metrics::Counters& counters = operation.warp->counters();
+  counters[Counter::L1Hits] += lookup.hits;
+  if (operation.is_global) counters[Counter::GlobalLoadHits] += lookup.hits;
+}
+
+}  // namespace
+
+bool request_lines(MemoryOperation& operation, std::uint32_t number, memory::L1Cache& l1, Time now) {
+  const DecodedInstruction& instruction = *operation.instruction;
+  metrics::Counters& counters = operation.warp->counters();
+  for (; operation.next_line < operation.lines.size(); ++operation.next_line) {
+    if (!(operation.writes ? l1.can_write() : l1.can_read())) return false;
+    const memory::LineAccess& line = operation.lines[operation.next_line];
+    const memory::Requester from = operation.requester_for(line.line, number, now);
+    if (instruction.memory.l1_use == memory::L1Use::Bypass) l1.evict(line.line);
+    counters[Counter::L1Sectors] += memory::sector_count(memory::touched_sectors(line.words));
+    if (operation.writes) {
+      const bool reduces = instruction.action == Action::Reduce;
+      counters[Counter::L1Hits] +=
+          l1.write(reduces ? MessageKind::Reduce : MessageKind::Write, line, may_combine(instruction), from);
+    } else {
+      read_line(operation, l1, line, from);
+    }
+  }
+  return true;
+}
+
+}  // namespace warpsim::sm
