@@ -131,6 +131,14 @@ sm:
     replay_latency: {value: 11, from: "microbenchmark: control, constant_chase"}
     backing_size: {value: 64 KiB, from: "assumption"}
     miss_latency: {value: 71, from: "microbenchmark: control, constant_chase"}
+  texture:
+    queue: {value: 8, from: "assumption"}
+    fifo: {value: 640, from: "microbenchmark: texels, stream (H200)"}
+    quads: {value: 1, from: "microbenchmark: texels, hits (H200)"}
+    latency: {value: 53, from: "microbenchmark: texels, hits (H200)"}
+    sample_latency: {value: 25, from: "microbenchmark: texels, hits (H200)"}
+    filter_latency: {value: 7, from: "microbenchmark: texels, hits (H200)"}
+    return_width: {value: 32 B, from: "microbenchmark: texels, hits (H200)"}
   tma:
     present: {value: true, from: "specification"}
     latency: {value: 25, from: "microbenchmark: handshakes, small_copies; tma, store_latency"}

@@ -94,6 +94,12 @@ struct SharedMemory {
   Bytes max_per_block() const { return size - reserved_per_block; }
 };
 
+struct Texture {
+  Count queue = 0, fifo = 0, quads = 0;
+  Cycles latency = 0, sample_latency = 0, filter_latency = 0;
+  Bytes return_width = 0;
+};
+
 struct Tma {
   bool present = false;
   Cycles latency = 0, interval = 0;
@@ -119,6 +125,7 @@ struct Sm {
   LoadStore load_store;
   SharedMemory shared;
   ConstantCache constant;
+  Texture texture;
   Tma tma;
   Wgmma wgmma;
 };

@@ -30,12 +30,12 @@ inline constexpr std::array kStalls{
 };
 
 /// The pipes as Nsight Compute groups them.
-enum class PipeGroup : std::uint8_t { Fma, Alu, Fp16, Fp64, Xu, Uniform, Cbu, Adu, Lsu, Tensor, None };
+enum class PipeGroup : std::uint8_t { Fma, Alu, Fp16, Fp64, Xu, Uniform, Cbu, Adu, Lsu, Tensor, Tex, None };
 inline constexpr unsigned kPipeGroups = static_cast<unsigned>(PipeGroup::None) + 1;
 
 /// By PipeGroup, without None.
 inline constexpr std::array<std::string_view, kPipeGroups - 1> kPipeGroupNames{
-    "fma", "alu", "fp16", "fp64", "xu", "uniform", "cbu", "adu", "lsu", "tensor"};
+    "fma", "alu", "fp16", "fp64", "xu", "uniform", "cbu", "adu", "lsu", "tensor", "tex"};
 
 enum class Counter : std::uint8_t {
 #define WARPSIM_COUNTER(identifier, name, unit, meaning) identifier,

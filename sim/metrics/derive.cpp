@@ -88,6 +88,10 @@ class Derivation {
       percent(fmt::format("{}.avg.pct_of_peak_sustained_active", row.metric), busy, active);
       use_in_sm(row.resource, row.name, busy, active, config_.sm.scheduler.count);
     }
+    if (counters_[PipeGroup::Tex] != 0) {
+      use_in_sm(Resource::Texture, "the texture units", get(Counter::TextureBusyCycles),
+                get(Counter::SmActiveCycles));
+    }
     if (!config_.sm.tma.present) return;
     percent("sm__pipe_tma_cycles_active.avg.pct_of_peak_sustained_active", get(Counter::TmaBusyCycles),
             get(Counter::SmActiveCycles));

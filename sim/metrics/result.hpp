@@ -28,6 +28,7 @@ enum class Resource : std::uint8_t {
   LoadStore,
   Tensor,
   Tma,
+  Texture,
   L1,
   SmPorts,
   Crossbar,

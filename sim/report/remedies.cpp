@@ -31,6 +31,8 @@ std::string_view cure_for(Resource resource) {
     case Resource::Control: return "Use fewer barriers and fewer indexed loads from constant memory.";
     case Resource::Tensor: return "Only fewer MMAs or a narrower data type would be faster.";
     case Resource::Tma: return "Copy fewer and larger tiles.";
+    case Resource::Texture:
+      return "Fetch fewer and wider texels, and keep the texels of four neighbouring lanes close together.";
     case Resource::LoadStore:
     case Resource::L1:
       return "Load less per result: let each thread compute several results from values in registers.";
@@ -50,6 +52,7 @@ std::string_view cure_for(Stall stall) {
       return "Keep more loads outstanding: use wider loads, or issue several before using the first.";
     case Stall::LgThrottle:
     case Stall::MioThrottle:
+    case Stall::TexThrottle:
     case Stall::Drain: return "Use fewer and wider memory instructions.";
     case Stall::Barrier: return "Use fewer barriers, and give a block's warps equal work between them.";
     case Stall::Membar: return "Use fewer fences, or give them a narrower scope.";

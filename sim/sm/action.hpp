@@ -23,6 +23,7 @@ enum class Action : std::uint8_t {
   WaitForCluster,
 
   Load,
+  Sample,  // a texture fetch at floating-point coordinates
   Store,
   Atomic,
   Reduce,
@@ -50,6 +51,7 @@ enum class ExecutionUnit : std::uint8_t {
   Pipe,
   LoadStore,
   Tma,  // by way of the load/store unit
+  Texture,
 };
 
 template <class... Actions>

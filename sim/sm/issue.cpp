@@ -75,7 +75,7 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   bool is_branch = false;
   hold_dispatch(core, warp, now);
   if (instruction.unit != ExecutionUnit::Pipe) {
-    ++counters[metrics::PipeGroup::Lsu];
+    ++counters[instruction.group];
     const std::uint64_t sectors_before = global_sectors(counters);
     memory_.accept(warp, detail_, now);
     if (const std::uint64_t sectors = global_sectors(counters) - sectors_before; sectors > 1)

@@ -22,6 +22,7 @@ MemoryPipeline::MemoryPipeline(const config::Config& config, const memory::Topol
       fences_(config.l1, clock, operations_, l1_.writes(), completion_),
       remote_(peers, banks_),
       tma_(config.sm.tma, operations_, l1_, peers, clock),
+      textures_(config, clock, {table, operations_, l1_, fences_, completion_}),
       load_store_(config, clock, {table, operations_, banks_, l1_, remote_, fences_, tma_, completion_}) {}
 
 void MemoryPipeline::configure(std::uint64_t carveout) {
@@ -37,6 +38,10 @@ void MemoryPipeline::accept(Warp& warp, const trace::StepDetail& detail, Cycle n
   const std::uint32_t number = operations_.acquire();
   MemoryOperation& operation = operations_[number];
   operation.reset(warp, detail);
+  if (operation.instruction->unit == ExecutionUnit::Texture) [[unlikely]] {
+    wake_ = std::min(wake_, textures_.accept(number, detail, now));
+    return;
+  }
   addresses_.describe(operation, detail);
   if (!operation.lines.empty() && operation.instruction->unit != ExecutionUnit::Tma)
     l1_.warm_host_cache_for_set(operation.lines.front().line);
@@ -46,7 +51,7 @@ void MemoryPipeline::accept(Warp& warp, const trace::StepDetail& detail, Cycle n
 void MemoryPipeline::receive(const engine::Message& message, Cycle now) {
   if (message.kind == MessageKind::Acknowledge) {
     l1_.writes().acknowledge(message);
-    if (load_store_.is_stalled() || !tma_.is_idle()) wake_ = now;
+    if (load_store_.is_stalled() || !tma_.is_idle() || !textures_.is_idle()) wake_ = now;
     fences_.acknowledge(message, now);
   } else if (message.kind == MessageKind::WatchEnded) {
     sync_.end_wait(message.token, now);
@@ -71,8 +76,10 @@ void MemoryPipeline::step(Cycle now) {
   if (writes.deadline() != kNever) writes.flush(clock_.time_of(now), clock_.time_of(now));
   if (!tma_.is_idle()) step_tma(now);
   load_store_.step(now);
+  const Cycle texture_wake = textures_.is_idle() ? kNever : textures_.step(now);
 
-  wake_ = std::min(std::max(std::min(load_store_.next_start(), tma_.wake()), now + 1), port_.next_reply());
+  wake_ = std::min(std::max(std::min({load_store_.next_start(), tma_.wake(), texture_wake}), now + 1),
+                   port_.next_reply());
   if (writes.deadline() != kNever) wake_ = std::min(wake_, clock_.cycle_at(writes.deadline()));
 }
 

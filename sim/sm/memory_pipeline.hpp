@@ -4,6 +4,7 @@
 
 #include "sim/sm/address_unit.hpp"
 #include "sim/sm/load_store_unit.hpp"
+#include "sim/sm/texture_unit.hpp"
 
 namespace warpsim::sm {
 
@@ -18,7 +19,7 @@ class MemoryPipeline {
   /// For a new kernel on an idle SM, whose clock is already set.
   void configure(std::uint64_t carveout);
 
-  /// The warp issues its next instruction, which is one for the load/store unit or the TMA unit.
+  /// The warp issues its next instruction, which is one for the load/store, TMA or texture unit.
   void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
   /// A Reply, Acknowledge or WatchEnded.
   void receive(const engine::Message& message, Cycle now);
@@ -57,6 +58,7 @@ class MemoryPipeline {
   FenceUnit fences_;
   DistributedSharedMemory remote_;
   TmaUnit tma_;
+  TextureUnit textures_;
   LoadStoreUnit load_store_;
 };
 

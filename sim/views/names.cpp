@@ -7,23 +7,13 @@
 namespace warpsim::views {
 
 char letter(metrics::Stall state) {
-  constexpr std::pair<std::string_view, char> kLetters[] = {{"selected", 'I'},
-                                                            {"not_selected", 'r'},
-                                                            {"wait", '.'},
-                                                            {"long_scoreboard", 'M'},
-                                                            {"short_scoreboard", 's'},
-                                                            {"math_pipe_throttle", 'p'},
-                                                            {"mio_throttle", 'q'},
-                                                            {"lg_throttle", 'Q'},
-                                                            {"barrier", 'B'},
-                                                            {"membar", 'F'},
-                                                            {"branch_resolving", 'j'},
-                                                            {"no_instruction", 'f'},
-                                                            {"imc_miss", 'c'},
-                                                            {"dispatch_stall", 'd'},
-                                                            {"drain", 'x'},
-                                                            {"sleeping", 'z'},
-                                                            {"gmma", 'G'}};
+  constexpr std::pair<std::string_view, char> kLetters[] = {
+      {"selected", 'I'},        {"not_selected", 'r'},     {"wait", '.'},
+      {"long_scoreboard", 'M'}, {"short_scoreboard", 's'}, {"math_pipe_throttle", 'p'},
+      {"mio_throttle", 'q'},    {"lg_throttle", 'Q'},      {"tex_throttle", 'T'},
+      {"barrier", 'B'},         {"membar", 'F'},           {"branch_resolving", 'j'},
+      {"no_instruction", 'f'},  {"imc_miss", 'c'},         {"dispatch_stall", 'd'},
+      {"drain", 'x'},           {"sleeping", 'z'},         {"gmma", 'G'}};
   for (const auto& [reason, code] : kLetters) {
     if (reason == info(state).name) return code;
   }

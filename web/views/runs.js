@@ -19,7 +19,7 @@ function subjectsOf(run) {
 // Related reasons share a hue: blue is memory, orange a busy pipe, purple other warps, yellow the instruction stream.
 const stallColours = {
   selected: colours.ink, not_selected: colours.green, wait: "#d9dde2",
-  long_scoreboard: colours.blue, lg_throttle: "#004a75", short_scoreboard: colours.sky, mio_throttle: "#b3ddf5",
+  long_scoreboard: colours.blue, lg_throttle: "#004a75", tex_throttle: "#3d7f9e", short_scoreboard: colours.sky, mio_throttle: "#b3ddf5",
   math_pipe_throttle: colours.orange, dispatch_stall: "#f7d9a0", gmma: colours.red,
   barrier: colours.purple, membar: "#e8c2d7",
   branch_resolving: colours.yellow, no_instruction: "#f9f4b8", imc_miss: "#b5ab2a",

@@ -31,6 +31,9 @@ Action action_of(const isa::Instruction& instruction, const isa::Usage& usage,
   switch (instruction.opcode) {
     case Opcode::MATCH: return Action::Match;
     case Opcode::LDC: return Action::LoadConstant;
+    case Opcode::TEX:
+    case Opcode::TLD4:
+    case Opcode::TXD: return Action::Sample;
     case Opcode::BAR: return instruction.has("ARV") ? Action::ArriveAtBarrier : Action::Barrier;
     case Opcode::NANOSLEEP: return Action::Sleep;
     case Opcode::PREEXIT: return Action::TriggerDependents;

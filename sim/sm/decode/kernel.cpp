@@ -73,6 +73,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
                              .constant = usage.constant.value_or(kNoConstant)};
   decode_pipe(instruction, usage, speeds, sm, decoded);
   if (usage.pipe == Pipe::LoadStore) decode_load_store(instruction, usage, decoded);
+  if (usage.pipe == Pipe::Texture) decode_texture(instruction, usage, decoded);
   if (decoded.unit == ExecutionUnit::Tma) decode_tma(instruction, decoded);
   decode_operands(instruction, decoded);
   decode_sources(usage, sm.registers, decoded);
@@ -98,8 +99,9 @@ unsigned added_stall_of_wide(unsigned stall, const config::Pipes& pipes) {
 }
 
 bool reads_far_memory(const DecodedInstruction& instruction) {
-  constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkLoad};
-  return instruction.gate == kGlobalQueueGate && std::ranges::count(kReads, instruction.action) != 0;
+  constexpr Action kReads[] = {Action::Load, Action::Sample, Action::Atomic, Action::Copy, Action::BulkLoad};
+  const bool leaves_sm = instruction.gate == kGlobalQueueGate || instruction.unit == ExecutionUnit::Texture;
+  return leaves_sm && std::ranges::count(kReads, instruction.action) != 0;
 }
 
 std::vector<std::uint8_t> distances_to_load(std::span<const DecodedInstruction> code,

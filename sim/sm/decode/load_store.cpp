@@ -79,6 +79,15 @@ void decode_load_store(const isa::Instruction& instruction, const isa::Usage& us
   decode_cache_hints(instruction, decoded);
 }
 
+void decode_texture(const isa::Instruction& instruction, const isa::Usage& usage,
+                    DecodedInstruction& decoded) {
+  decoded.unit = ExecutionUnit::Texture;
+  decoded.throttle = metrics::Stall::TexThrottle;
+  decoded.memory.access_bytes = static_cast<std::uint8_t>(usage.access_bytes);
+  decoded.memory.register_count = count_registers(usage.writes);
+  decode_cache_hints(instruction, decoded);
+}
+
 void decode_tma(const isa::Instruction& instruction, DecodedInstruction& decoded) {
   constexpr std::uint32_t kLeastBytes = 16;
   decoded.argument = kLeastBytes;

@@ -36,8 +36,8 @@ PipeModel model_of(Pipe pipe, const config::Sm& sm) {
     case Pipe::Constant:
       return {pipes.control.lanes, sm.constant.latency, pipes.control.queue, PipeGroup::Adu};
     case Pipe::Tensor: return {every_cycle, pipes.tensor.latency, pipes.tensor.queue, PipeGroup::Tensor};
-    case Pipe::Texture:
     case Pipe::LoadStore: return {every_cycle, 0, 0, PipeGroup::Lsu};
+    case Pipe::Texture: return {every_cycle, 0, 0, PipeGroup::Tex};
     case Pipe::None: break;
   }
   return {every_cycle, 1, 0, PipeGroup::None};
@@ -68,7 +68,7 @@ void decode_sharing(const isa::Usage& usage, const isa::PipeSpeeds& speeds, cons
     decoded.fp32_cycles = narrow(decoded.interval);
   } else if (usage.pipe == Pipe::Special) {
     decoded.dispatch_time = std::lround(sm.pipes.special_dispatch_time * kPartsOfCycle);
-  } else if (usage.pipe == Pipe::LoadStore) {
+  } else if (usage.pipe == Pipe::LoadStore || usage.pipe == Pipe::Texture) {
     const unsigned moved = count_registers(usage.reads) + count_registers(usage.writes);
     decoded.dispatch_time = std::lround(moved * sm.registers.transfer_time * kPartsOfCycle);
   }

@@ -40,6 +40,8 @@ void decode_pipe(const isa::Instruction& instruction, const isa::Usage& usage, c
 // load_store.cpp
 void decode_load_store(const isa::Instruction& instruction, const isa::Usage& usage,
                        DecodedInstruction& decoded);
+void decode_texture(const isa::Instruction& instruction, const isa::Usage& usage,
+                    DecodedInstruction& decoded);
 void decode_tma(const isa::Instruction& instruction, DecodedInstruction& decoded);
 
 // wgmma.cpp
