@@ -103,8 +103,10 @@ class OperandReader {
     const std::uint8_t later_results = take_register(), first_results = take_register();
     const std::uint8_t first_sources = take_register();
     const std::uint8_t later_sources = next_is(OperandKind::Register) ? take_register() : kRZ;
-    const bool is_query = in_.opcode == Opcode::TXQ, is_bindless = in_.has("B");
+    const bool is_query = in_.opcode == Opcode::TXQ;
     if (is_query && take(OperandKind::Name).name != kDimensionQuery) refuse();
+    // The modifier .B says so too, but on a gather it may name the blue channel.
+    const bool is_bindless = is_query ? in_.has("B") : next_is(OperandKind::Name);
     if (!is_bindless) take_handle();
 
     Fields first = is_query ? Fields{&result_.level} : position(take_geometry(), in_.opcode != Opcode::TXD);

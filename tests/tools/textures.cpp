@@ -53,6 +53,13 @@ TEST_CASE("fetches give a GPU's bits") {
   check_recording("values", "a100");
 }
 
+TEST_CASE("a gather of blue is told from a handle in a register") {
+  const Shell shell;
+  check_success(shell.trace({program("textures.cu"), "blue"}));
+  check_success(shell.warpsim(
+      {"trace", "--gpu", "a100", "-o", shell.trace_file(), source("textures.cu"), "--", "blue"}));
+}
+
 TEST_CASE("faults of textures and surfaces are named, and so is what they lack") {
   check_texture_case("outside", kProgramFailed,
                      {"out-of-bounds", "(20, 0, 0)", "20 bytes x 4 x 1", "SULD", "textures.cu:"});

@@ -4,6 +4,7 @@
 #include "sim/emulator/float_formats.hpp"
 #include "sim/emulator/instructions/families.hpp"
 #include "sim/emulator/warp.hpp"
+#include "sim/support/bits.hpp"
 
 namespace warpsim::emulator {
 namespace {
@@ -42,6 +43,10 @@ void restore_active_lanes(Warp& warp, const Operation& op, LaneMask) {
   const LaneMask quads = (saved | saved >> 1 | saved >> 2 | saved >> 3) & kFirstOfEachQuad;
   warp.flow.active = whole_quads ? quads * 0xf : saved;
   if (!whole_quads) warp.flow.restore_barrier(op.options<u8>(), 0);
+  // Debug code spills registers meanwhile, so lanes that never ran need a stack pointer.
+  Lanes& stack_pointers = warp.reg(1);
+  for (const unsigned lane : SetBits(warp.flow.active & ~warp.flow.alive))
+    stack_pointers[lane] = stack_pointers[first_lane(saved)];
 }
 
 Handler decode_active_lanes(Decoder& in) {

@@ -140,7 +140,11 @@ Handler decode_texture(Decoder& in) {
   TextureFetch options{isa::texture_operands(in.instruction()), in.take("F16")};
   in.predicate_results(1);
   in.take_all_operands();
-  if (opcode == TLD4) options.channel = in.require({"R", "G", "B", "A"});
+  if (opcode == TLD4) {
+    // .B also marks a handle in a register, so blue is what is left.
+    constexpr std::array<u8, 4> kChannels{0, 1, 3, 2};
+    options.channel = kChannels[in.choose({"R", "G", "A"}).value_or(3)];
+  }
   in.ignore({"B", "SCR", "RN", "NODEP", "NDV", "T", "P"});
   if (opcode == TEX || opcode == TLD) {
     in.take("AOFFI");
