@@ -12,6 +12,7 @@
 #include "sim/support/interrupt.hpp"
 #include "sim/support/parallel.hpp"
 #include "sim/support/text.hpp"
+#include "sim/trace/encoding.hpp"
 
 namespace warpsim::capturing {
 namespace {
@@ -125,6 +126,10 @@ class Emulation {
       device_.run(step.function, shape, std::as_bytes(std::span(parameters)), launch.resident_blocks,
                   &writer);
     } catch (const ProgramError& fault) {
+      for (const isa::Instruction& instruction : trace::parse_code(kernel(step))) {
+        if (isa::info(instruction.opcode).pipe == isa::Pipe::Texture)
+          throw InputError("it uses textures or surfaces, which a capture does not record");
+      }
       throw InputError(
           "it ran on the GPU, but not in the emulator: {}\nIf it reaches memory that its parameters do not "
           "point "

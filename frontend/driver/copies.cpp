@@ -9,7 +9,7 @@
 namespace warpsim::driver {
 namespace {
 
-/// The runtime counts an array's columns in elements, and the driver in bytes.
+/// The runtime counts both sides' columns in an array's elements, and the driver in bytes.
 size_t element_bytes(cudaArray_t array) {
   if (array == nullptr) return 1;
   cudaChannelFormatDesc format{};
@@ -90,29 +90,29 @@ cudaMemcpy3DParms to_runtime(const CUDA_MEMCPY3D& copy) {
       copy.srcMemoryType == CU_MEMORYTYPE_ARRAY ? respell<cudaArray_t>(copy.srcArray) : nullptr;
   auto* const to = copy.dstMemoryType == CU_MEMORYTYPE_ARRAY ? respell<cudaArray_t>(copy.dstArray) : nullptr;
   const size_t width = copy.WidthInBytes;
+  const size_t column = std::max(element_bytes(from), element_bytes(to));
   // A copy of one row needs no pitch.
   const auto pitch = [&](size_t given) {
     return given == 0 && copy.Height * copy.Depth <= 1 ? width : given;
   };
   return {.srcArray = from,
-          .srcPos = {in_elements(copy.srcXInBytes, element_bytes(from)), copy.srcY, copy.srcZ},
+          .srcPos = {in_elements(copy.srcXInBytes, column), copy.srcY, copy.srcZ},
           .srcPtr = {pointer_of(copy.srcMemoryType, copy.srcHost, copy.srcDevice), pitch(copy.srcPitch),
                      width, copy.srcHeight},
           .dstArray = to,
-          .dstPos = {in_elements(copy.dstXInBytes, element_bytes(to)), copy.dstY, copy.dstZ},
+          .dstPos = {in_elements(copy.dstXInBytes, column), copy.dstY, copy.dstZ},
           .dstPtr = {pointer_of(copy.dstMemoryType, copy.dstHost, copy.dstDevice), pitch(copy.dstPitch),
                      width, copy.dstHeight},
-          .extent = {in_elements(width, std::max(element_bytes(from), element_bytes(to))), copy.Height,
-                     copy.Depth},
+          .extent = {in_elements(width, column), copy.Height, copy.Depth},
           .kind = cudaMemcpyDefault};
 }
 
 CUDA_MEMCPY3D to_driver(const cudaMemcpy3DParms& copy) {
-  const size_t from = element_bytes(copy.srcArray), to = element_bytes(copy.dstArray);
+  const size_t column = std::max(element_bytes(copy.srcArray), element_bytes(copy.dstArray));
   const auto type = [](cudaArray_t array) {
     return array != nullptr ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_UNIFIED;
   };
-  return {copy.srcPos.x * from,
+  return {copy.srcPos.x * column,
           copy.srcPos.y,
           copy.srcPos.z,
           0,
@@ -123,7 +123,7 @@ CUDA_MEMCPY3D to_driver(const cudaMemcpy3DParms& copy) {
           nullptr,
           copy.srcPtr.pitch,
           copy.srcPtr.ysize,
-          copy.dstPos.x * to,
+          copy.dstPos.x * column,
           copy.dstPos.y,
           copy.dstPos.z,
           0,
@@ -134,7 +134,7 @@ CUDA_MEMCPY3D to_driver(const cudaMemcpy3DParms& copy) {
           nullptr,
           copy.dstPtr.pitch,
           copy.dstPtr.ysize,
-          copy.extent.width * std::max(from, to),
+          copy.extent.width * column,
           copy.extent.height,
           copy.extent.depth};
 }

@@ -9,6 +9,7 @@
 #include "frontend/runtime/l2_settings.hpp"
 #include "frontend/runtime/modules.hpp"
 #include "frontend/runtime/report.hpp"
+#include "frontend/runtime/texture_limits.hpp"
 #include "sim/isa/architectures.hpp"
 #include "sim/isa/instruction.hpp"
 
@@ -18,32 +19,31 @@ namespace {
 int to_int(std::uint64_t value) { return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX)); }
 int to_kilohertz(config::Hertz frequency) { return static_cast<int>(std::lround(frequency / 1e3)); }
 
-/// The same on every GPU of compute capability 8.0 to 9.0. What the runtime lacks, such as textures, stays 0.
+/// The same on every GPU of compute capability 8.0 to 9.0. What the runtime lacks stays 0.
 cudaDeviceProp common_properties() {
-  return {.warpSize = isa::kWarpSize,
-          .memPitch = INT_MAX,
-          .maxThreadsPerBlock = config::kMaxThreadsPerBlock,
-          .maxThreadsDim = {kMaxBlock.x, kMaxBlock.y, kMaxBlock.z},
-          .maxGridSize = {kMaxGrid.x, kMaxGrid.y, kMaxGrid.z},
-          .totalConstMem = 64 << 10,
-          .textureAlignment = 512,
-          .texturePitchAlignment = 32,
-          .canMapHostMemory = 1,
-          .surfaceAlignment = 512,
-          .concurrentKernels = 1,
-          .asyncEngineCount = 3,
-          .unifiedAddressing = 1,
-          .streamPrioritiesSupported = 1,
-          .globalL1CacheSupported = 1,
-          .localL1CacheSupported = 1,
-          .managedMemory = 1,
-          .concurrentManagedAccess = 1,
-          .computePreemptionSupported = 1,
-          .cooperativeLaunch = 1,
-          .hostRegisterSupported = 1,
-          .hostRegisterReadOnlySupported = 1,
-          .memoryPoolsSupported = 1,
-          .deviceNumaId = -1};
+  cudaDeviceProp device{.warpSize = isa::kWarpSize,
+                        .memPitch = INT_MAX,
+                        .maxThreadsPerBlock = config::kMaxThreadsPerBlock,
+                        .maxThreadsDim = {kMaxBlock.x, kMaxBlock.y, kMaxBlock.z},
+                        .maxGridSize = {kMaxGrid.x, kMaxGrid.y, kMaxGrid.z},
+                        .totalConstMem = 64 << 10,
+                        .canMapHostMemory = 1,
+                        .concurrentKernels = 1,
+                        .asyncEngineCount = 3,
+                        .unifiedAddressing = 1,
+                        .streamPrioritiesSupported = 1,
+                        .globalL1CacheSupported = 1,
+                        .localL1CacheSupported = 1,
+                        .managedMemory = 1,
+                        .concurrentManagedAccess = 1,
+                        .computePreemptionSupported = 1,
+                        .cooperativeLaunch = 1,
+                        .hostRegisterSupported = 1,
+                        .hostRegisterReadOnlySupported = 1,
+                        .memoryPoolsSupported = 1,
+                        .deviceNumaId = -1};
+  set_texture_limits(device);
+  return device;
 }
 
 }  // namespace
@@ -128,7 +128,7 @@ int device_attribute(const config::Config& gpu, cudaDeviceAttr attribute) {
     case cudaDevAttrMemoryPoolsSupported: return device.memoryPoolsSupported;
     case cudaDevAttrClusterLaunch: return device.clusterLaunch;
     case cudaDevAttrNumaId: return device.deviceNumaId;
-    default: return 0;
+    default: return texture_limit(attribute);
   }
 }
 
