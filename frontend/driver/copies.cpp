@@ -185,6 +185,16 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext /*to_context*/, CUdeviceptr
   return cuMemcpyDtoDAsync(to, from, bytes, stream);
 }
 
+CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void* from, size_t bytes) {
+  return forward(cudaMemcpy2DToArray, to, offset, size_t{0}, from, bytes, bytes, size_t{1},
+                 cudaMemcpyHostToDevice);
+}
+
+CUresult cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t bytes) {
+  return forward(cudaMemcpy2DFromArray, to, bytes, from, offset, size_t{0}, bytes, size_t{1},
+                 cudaMemcpyDeviceToHost);
+}
+
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) { return forward_copy(copy, cudaMemcpy3D); }
 CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* copy) { return forward_copy(copy, cudaMemcpy3D); }
 CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy) { return forward_copy(copy, cudaMemcpy3D); }

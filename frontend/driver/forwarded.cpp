@@ -97,6 +97,14 @@ WARPSIM_FORWARD(Init, cuMemPoolGetAttribute, cudaMemPoolGetAttribute, 3)
 WARPSIM_FORWARD(Init, cuMemPoolSetAccess, cudaMemPoolSetAccess, 3)
 WARPSIM_FORWARD(Init, cuMemPoolGetAccess, cudaMemPoolGetAccess, 3)
 
+// Arrays, textures and surfaces
+WARPSIM_FORWARD(Context, cuArrayDestroy, cudaFreeArray, 1)
+WARPSIM_FORWARD(Context, cuMipmappedArrayDestroy, cudaFreeMipmappedArray, 1)
+WARPSIM_FORWARD(Context, cuMipmappedArrayGetLevel, cudaGetMipmappedArrayLevel, 3)
+WARPSIM_FORWARD(Context, cuTexObjectDestroy, cudaDestroyTextureObject, 1)
+WARPSIM_FORWARD(Context, cuTexObjectGetResourceViewDesc, cudaGetTextureObjectResourceViewDesc, 2)
+WARPSIM_FORWARD(Context, cuSurfObjectDestroy, cudaDestroySurfaceObject, 1)
+
 // Streams and events
 WARPSIM_FORWARD(Context, cuStreamCreate, cudaStreamCreateWithFlags, 2)
 WARPSIM_FORWARD(Context, cuStreamCreateWithPriority, cudaStreamCreateWithPriority, 3)

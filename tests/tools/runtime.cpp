@@ -61,6 +61,10 @@ TEST_CASE("the driver API answers as an H200's does") {
   CHECK(result.output == read_file(source("driver.h200.txt"), 1 << 20));
 }
 
+TEST_CASE("the driver API makes arrays and textures") {
+  check_success(Shell().trace({program("driver_textures.cu")}));
+}
+
 TEST_CASE("the device is the one in the config") {
   const Shell shell;
   const ProcessResult result =
