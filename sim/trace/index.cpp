@@ -1,6 +1,7 @@
 #include "sim/trace/index.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "sim/support/bits.hpp"
 #include "sim/support/error.hpp"
@@ -18,17 +19,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, gpu, sm_count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodeLine, sass, control, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Kernel, name, symbol, architecture, registers, barriers,
                                                 static_shared_bytes, local_bytes, derived_control, files,
-                                                code, jumps, notes, lacks_hint_addresses)
+                                                code, jumps, notes, lacks_hint_addresses,
+                                                calls_device_runtime)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AddressRange, address, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AccessPolicyWindow, range, hit_ratio, hit, miss)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(L2Settings, set_aside, fetch_bytes, resets)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Launch, kernel, grid, block, dynamic_shared_bytes,
                                                 carveout_percent, cooperative, cluster, window, l2,
                                                 host_memory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Descent, number, parent, request, stream, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Command, kind, stream, priority, after, host_waited_for,
                                                 graph_launch, launch, bytes, source, destination, pageable,
                                                 launches_left_out, after_start, after_trigger, loads_kernel,
-                                                loads_module, is_held)
+                                                loads_module, is_held, descent, is_condition)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Index, target, kernels, commands, launch_chunks)
 
 namespace {
@@ -66,6 +69,25 @@ void check_command(const Command& command, std::size_t number, std::size_t kerne
   require(std::ranges::adjacent_find(host, is_disordered) == host.end(),
           "ranges of host memory that overlap or are out of order");
   check_size(command.launch);
+}
+
+/// Of the last of `commands`.
+void check_descent(std::span<const Command> commands) {
+  const Command& child = commands.back();
+  const Descent& descent = child.descent;
+  if (!child.is_child()) return;
+  require(descent.number < commands.size() && commands.rbegin()[1].descent.number == descent.number - 1,
+          "a child that stands apart from its tree");
+  const std::span tree = commands.last(descent.number + 1);
+  require(descent.parent < descent.number && tree[descent.parent].kind == CommandKind::Launch,
+          "a child of no launch");
+  require(child.host_waited_for.empty(), "a child that the host submits");
+  require(child.kind < CommandKind::Event && descent.stream <= ChildStream::Tail, "an unknown kind of child");
+  const auto may_be_followed = [&](std::uint32_t other) {
+    return other != 0 && other < descent.number && tree[other].descent.parent == descent.parent &&
+           tree[other].descent.stream == descent.stream;
+  };
+  require(std::ranges::all_of(descent.after, may_be_followed), "a child that waits for no earlier sibling");
 }
 
 std::string dump(const nlohmann::json& value) {
@@ -122,6 +144,7 @@ Index decode_index(std::string_view bytes) {
     launches += std::uint64_t{1} + index.commands[number].launches_left_out;
     require(launches <= kMaxLaunches, "too many launches");
     check_command(index.commands[number], number, index.kernels.size());
+    check_descent(std::span(index.commands).first(number + 1));
   }
   return index;
 }

@@ -1,7 +1,8 @@
 #include "sim/trace/lone_launch.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <regex>
-#include <utility>
 
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
@@ -38,14 +39,36 @@ std::filesystem::path lone_file(const std::filesystem::path& folder, unsigned nu
   return folder / fmt::format("launch-{}.wst", number);
 }
 
+std::vector<Command> isolate(std::span<const Command> tree) {
+  std::vector<Command> commands(tree.begin(), tree.end());
+  commands.front() = {.launch = tree.front().launch, .bytes = tree.front().bytes};
+  return commands;
+}
+
+std::vector<std::uint32_t> renumber_kernels(std::span<Command> commands) {
+  std::vector<std::uint32_t> earlier;
+  for (Command& command : commands) {
+    if (command.kind != CommandKind::Launch) continue;
+    const auto number =
+        static_cast<std::uint32_t>(std::ranges::find(earlier, command.launch.kernel) - earlier.begin());
+    if (number == earlier.size()) earlier.push_back(command.launch.kernel);
+    command.launch.kernel = number;
+  }
+  return earlier;
+}
+
 void announce(const std::filesystem::path& steps, const Index& index, unsigned number) {
-  Command command{.launch = index.commands.back().launch,
-                  .launches_left_out = number - 1,
-                  .bytes = index.commands.back().bytes};
-  const Kernel& kernel = index.kernels[std::exchange(command.launch.kernel, 0)];
+  const std::size_t root = index.commands.size() - 1 - index.commands.back().descent.number;
+  const Command& launch = index.commands[root];
+  Index lone{index.target};
+  lone.commands = isolate(tree_of(index.commands, root));
+  lone.commands.front().launches_left_out = number - 1;
+  std::ranges::copy(std::span(index.launch_chunks).subspan(root), std::back_inserter(lone.launch_chunks));
+  for (const std::uint32_t kernel : renumber_kernels(lone.commands))
+    lone.kernels.push_back(index.kernels[kernel]);
   const std::filesystem::path file = lone_file(steps.parent_path(), number);
-  write_file(file, encode(Index{index.target, {kernel}, {command}, {index.launch_chunks.back()}}));
-  write_file(announcement(file), fmt::format("{} {}", command.launch.grid.count(), kernel.name));
+  write_file(file, encode(lone));
+  write_file(announcement(file), fmt::format("{} {}", launch.launch.grid.count(), lone.kernels.front().name));
 }
 
 std::optional<LoneLaunch> take_announced(const std::filesystem::path& steps, unsigned number) {

@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "sim/trace/program.hpp"
 
@@ -28,10 +30,16 @@ using LaunchSink = std::function<void(const LoneLaunch&)>;
 
 std::filesystem::path lone_file(const std::filesystem::path& folder, unsigned number);
 
+/// A launch and its children, without their ties to the rest of the program.
+std::vector<Command> isolate(std::span<const Command> tree);
+/// Numbers the kernels of `commands` from 0, in the order of their first launches. Gives their earlier
+/// numbers.
+std::vector<std::uint32_t> renumber_kernels(std::span<Command> commands);
+
 struct Index;
 
-/// Tells another process that the last command of `index`, launch `number`, is whole in the growing trace
-/// `steps`.
+/// Tells another process that the last launch of `index` and its children, launch `number`, are whole in the
+/// growing trace `steps`.
 void announce(const std::filesystem::path& steps, const Index& index, unsigned number);
 std::optional<LoneLaunch> take_announced(const std::filesystem::path& steps, unsigned number);
 

@@ -30,6 +30,10 @@ unsigned Launch::rank_of(std::uint64_t block_number) const {
   return static_cast<unsigned>(cluster.number({at.x % cluster.x, at.y % cluster.y, at.z % cluster.z}));
 }
 
+std::span<const Command> tree_of(std::span<const Command> commands, std::size_t root) {
+  return {commands.begin() + root, std::ranges::find_if_not(commands.subspan(root + 1), &Command::is_child)};
+}
+
 std::string sass_hash(const Kernel& kernel) {
   std::uint64_t hash = 0;
   for (const CodeLine& line : kernel.code) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -49,6 +50,7 @@ struct Kernel {
   std::uint32_t local_bytes = 0;          // for each thread
   bool derived_control = false;           // the control codes are ours, not the compiler's
   bool lacks_hint_addresses = false;      // of prefetches and the like, which format version 1 left out
+  bool calls_device_runtime = false;      // of dynamic parallelism
   std::vector<std::string> files;
   std::vector<CodeLine> code;
   std::vector<std::string> notes;  // sentences on what the trace's source could not say
@@ -137,6 +139,20 @@ enum class Stage : std::uint8_t {
 /// The driver takes pageable data of up to this size at once, and sends it along with its commands.
 inline constexpr std::uint64_t kMaxInlineCopyBytes = 64 << 10;
 
+enum class ChildStream : std::uint8_t { Ordered, FireAndForget, Tail };
+
+/// Of work that a kernel asked for. A launch by the host and all that descends from it are a tree, whose
+/// commands stand together, parents first. These numbers count within the tree, whose root is 0.
+struct Descent {
+  std::uint32_t number = 0, parent = 0;
+  std::uint32_t request = 0;  // among the parent's, as its DeviceCalls count them
+  ChildStream stream = ChildStream::Ordered;
+  std::vector<std::uint32_t> after;  // siblings, by its stream and by events
+};
+
+/// The stream of all such commands, which does not order them.
+inline constexpr std::uint32_t kNoStream = ~0U;
+
 /// One piece of work, in the order in which the host submitted it.
 struct Command {
   CommandKind kind = CommandKind::Launch;
@@ -161,11 +177,19 @@ struct Command {
   std::uint64_t source = 0, destination = 0;  // device addresses; 0 on the host
   bool pageable = false;                      // the host's side is not pinned
 
+  Descent descent;
+  bool is_condition = false;  // an Event that stands for a conditional node's choice, or the end of its body
+
+  bool is_child() const { return descent.number != 0; }
+  bool is_host_launch() const { return kind == CommandKind::Launch && !is_child(); }
   bool is_inline_copy() const {
     return kind == CommandKind::CopyToDevice && pageable && bytes <= kMaxInlineCopyBytes;
   }
   bool is_on_host() const { return kind > CommandKind::Event; }
 };
+
+/// The launch `root`, and the commands that descend from it.
+std::span<const Command> tree_of(std::span<const Command> commands, std::size_t root);
 
 /// Identifies a kernel's machine code: its instructions and control codes, not its name or source lines.
 std::string sass_hash(const Kernel& kernel);

@@ -87,7 +87,7 @@ void TraceReader::read_index(const std::string& bytes) {
   launch_chunks_ = std::move(index.launch_chunks);
   unsigned launches = 0;
   for (const Command& command : commands_) {
-    if (command.kind == CommandKind::Launch) launches += 1 + command.launches_left_out;
+    if (command.is_host_launch()) launches += 1 + command.launches_left_out;
     launch_numbers_.push_back(launches);
   }
 }
@@ -108,8 +108,10 @@ void TraceReader::save(const std::filesystem::path& path, const LaunchFilter& wa
   for (std::size_t number = 0; number < commands_.size(); ++number) {
     Command command = commands_[number];
     const bool is_launch = command.kind == CommandKind::Launch;
-    launches += is_launch ? 1 : 0;
-    if (wanted) {
+    launches += command.is_host_launch() ? 1 : 0;
+    if (wanted && command.is_child()) {
+      if (last_kept != launch_number(number)) continue;
+    } else if (wanted) {
       if (!is_launch || !wanted(launch_number(number), kernels_[command.launch.kernel])) continue;
       command = {
           .launch = command.launch,

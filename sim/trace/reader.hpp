@@ -31,7 +31,7 @@ class TraceReader {
   const std::vector<Kernel>& kernels() const { return kernels_; }
   const std::vector<Command>& commands() const { return commands_; }
 
-  /// Which of the program's launches this command is, from 1.
+  /// Which of the program's launches this command is, from 1. A child has that of its root.
   unsigned launch_number(std::size_t command) const { return launch_numbers_[command]; }
 
   /// The steps of a launch: see sim/trace/warp_cursor.hpp.

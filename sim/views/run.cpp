@@ -27,7 +27,7 @@ std::set<unsigned> launches_to_record(const trace::TraceReader& trace, const gpu
   std::vector<std::pair<unsigned, unsigned>> ranked;
   for (std::size_t number = 0; number < trace.commands().size(); ++number) {
     const trace::Command& command = trace.commands()[number];
-    if (command.kind != trace::CommandKind::Launch) continue;
+    if (!command.is_host_launch()) continue;
     const unsigned launch = trace.launch_number(number);
     if (options.wanted && !options.wanted(launch, trace.kernels()[command.launch.kernel])) continue;
     ranked.emplace_back(repeats[{command.launch.kernel, command.launch.grid.count()}]++, launch);

@@ -83,8 +83,8 @@ std::vector<unsigned> NcuExport::match(const trace::TraceReader& trace, std::opt
   std::ranges::transform(profile_, profiled_names.begin(), bare_name, &ProfiledLaunch::kernel);
   const auto fits = [&](std::size_t i, std::size_t command) {
     const trace::Launch& launch = commands[command].launch;
-    return commands[command].kind == trace::CommandKind::Launch &&
-           names[launch.kernel] == profiled_names[i] && trace.launch_number(command) >= first.value_or(0) &&
+    return commands[command].is_host_launch() && names[launch.kernel] == profiled_names[i] &&
+           trace.launch_number(command) >= first.value_or(0) &&
            is_same_size(profile_[i], profile_[i].grid, "launch__grid_size", launch.grid) &&
            is_same_size(profile_[i], profile_[i].block, "launch__block_size", launch.block);
   };

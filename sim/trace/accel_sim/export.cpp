@@ -253,6 +253,9 @@ Notes export_trace(const TraceReader& trace, const fs::path& folder) {
   std::vector<std::string> names;
   for (std::size_t number = 0; number < trace.commands().size(); ++number) {
     const Command& command = trace.commands()[number];
+    if (command.is_child())
+      throw InputError("launch {} launches from the device, which Accel-Sim's traces cannot hold",
+                       trace.launch_number(number));
     if (command.kind == CommandKind::CopyToDevice)
       list += fmt::format("MemcpyHtoD,{:#018x},{}\n", command.destination, command.bytes);
     if (command.kind != CommandKind::Launch) continue;
