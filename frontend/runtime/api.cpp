@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/host_functions.hpp"
@@ -30,6 +31,8 @@ void release_held_work() {
   if (Depth::calls == 1) release_work_of_context();
 }
 
+thread_local bool is_for_kernel = false;
+
 }  // namespace
 
 void shut_out_other_threads() {
@@ -47,7 +50,16 @@ bool& has_used_device() {
   return has_used;
 }
 
+void ask_for_kernel(const std::function<void()>& query) {
+  is_for_kernel = true;
+  query();
+}
+
 cudaError_t api(const std::function<void()>& body) {
+  if (std::exchange(is_for_kernel, false)) {
+    body();
+    return cudaSuccess;
+  }
   if (is_in_host_function()) return last_error() = cudaErrorNotPermitted;
   const std::lock_guard lock(api_mutex);
   const HiddenTime hidden;

@@ -19,7 +19,10 @@ bool& has_used_device();
 
 /// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
 cudaError_t api(const std::function<void()>& body);
-/// The same for a query, whose answer is its result but never the last error.
+/// Makes one query for a running kernel, whose thread may be working for another that is in a call. It throws
+/// its error, and leaves the host's last error alone.
+void ask_for_kernel(const std::function<void()>& query);
+/// As `api` for a query, whose answer is its result but never the last error.
 cudaError_t api_query(const std::function<cudaError_t()>& body);
 /// From within a call that waits: other threads may make calls for so long.
 void let_others_call(std::chrono::milliseconds time);

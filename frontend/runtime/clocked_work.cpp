@@ -19,8 +19,8 @@ struct Postponed {
 
 std::uint64_t ClockedWork::run(const EmulatedLaunch& launch, trace::TraceWriter* writer,
                                emulator::LaunchClock* clock, const emulator::WaitForOthers& wait) {
-  return device_.run(launch.function, launch.launch, launch.parameters, launch.resident_blocks, writer, clock,
-                     wait);
+  return device_.run(launch.function, launch.launch, *launch.parameters, launch.resident_blocks, writer,
+                     clock, wait, launch.runtime.get());
 }
 
 // Where the clock steers the work, the trace must hold the right amount of it before it joins the timeline.
@@ -109,9 +109,12 @@ void ClockedWork::will_write(std::span<std::byte> bytes) {
 }
 
 void ClockedWork::has_run(std::function<void()> again) {
-  if (!checkpoint_) return;
-  pending_.push_back({[again = std::move(again)](auto /*readings*/) { again(); }});
+  remember(std::move(again));
   settle_if_due();
+}
+
+void ClockedWork::remember(std::function<void()> again) {
+  if (checkpoint_) pending_.push_back({[again = std::move(again)](auto /*readings*/) { again(); }});
 }
 
 void ClockedWork::settle() {

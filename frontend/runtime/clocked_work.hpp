@@ -18,8 +18,9 @@ namespace warpsim::runtime {
 struct EmulatedLaunch {
   emulator::FunctionId function = 0;
   trace::Launch launch;
-  std::vector<std::byte> parameters;
+  std::shared_ptr<const std::vector<std::byte>> parameters;  // a parent that runs again may change them
   unsigned resident_blocks = 0;
+  std::shared_ptr<emulator::DeviceRuntime> runtime;
 };
 
 class ClockedWork {
@@ -32,9 +33,11 @@ class ClockedWork {
   void will_write(std::span<std::byte> bytes);
   /// and afterwards with a function that makes it again.
   void has_run(std::function<void()> again);
+  /// The same for one that a kernel has asked for, after which it is too early to settle.
+  void remember(std::function<void()> again);
   /// Makes memory final. The host waits for the launches whose clocks that needs.
   void settle();
-  /// Call after each launch.
+  /// Call after each launch and its children.
   void settle_if_due();
 
  private:

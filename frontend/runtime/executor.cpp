@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "frontend/runtime/conditionals.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/event.hpp"
 #include "frontend/runtime/graph_memory.hpp"
@@ -21,6 +22,8 @@ struct Execute {
   Milestone operator()(const CopyWork& work) const { return run_copy(work, placement.command, start); }
   Milestone operator()(const FillWork& work) const { return run_fill(work, placement.command, start); }
   Milestone operator()(const ChildWork& work) const { return execute(*work.graph, placement, start); }
+
+  Milestone operator()(const ConditionalWork& work) const { return run_conditional(work, placement, start); }
 
   Milestone operator()(const KernelWork& work) const {
     trace::Command command = placement.command;
@@ -67,8 +70,8 @@ struct Execute {
 }  // namespace
 
 bool may_poll(const Work& work) {
-  if (const auto* child = std::get_if<ChildWork>(&work))
-    return std::ranges::any_of(child->graph->nodes(), [](const auto& node) { return may_poll(node->work); });
+  if (std::ranges::any_of(subgraphs(work), [](const auto& graph) { return graph->holds(may_poll); }))
+    return true;
   const auto* kernel = std::get_if<KernelWork>(&work);
   return kernel != nullptr && context().device.may_poll(context().modules.function(kernel->function).id);
 }

@@ -63,11 +63,25 @@ std::vector<Node*> Graph::own_nodes(const cudaGraphNode_t* handles, std::size_t 
   return found;
 }
 
-bool Graph::has_memory_nodes() const {
-  return std::ranges::any_of(nodes_, [](const auto& node) {
-    if (const auto* child = std::get_if<ChildWork>(&node->work)) return child->graph->has_memory_nodes();
-    return std::holds_alternative<AllocateWork>(node->work) || std::holds_alternative<FreeWork>(node->work);
+bool Graph::holds(const std::function<bool(const Work&)>& is_such) const {
+  return std::ranges::any_of(nodes_, [&](const auto& node) {
+    return is_such(node->work) || std::ranges::any_of(subgraphs(node->work), [&](const auto& inner) {
+             return inner->holds(is_such);
+           });
   });
+}
+
+void Graph::forbid_memory_nodes() const {
+  const auto is_memory_node = [](const Work& work) {
+    return std::holds_alternative<AllocateWork>(work) || std::holds_alternative<FreeWork>(work);
+  };
+  require(!holds(is_memory_node), cudaErrorNotSupported);
+}
+
+void Graph::forbid_copies() const {
+  forbid_memory_nodes();
+  require(!holds([](const Work& work) { return std::holds_alternative<ConditionalWork>(work); }),
+          cudaErrorNotSupported);
 }
 
 std::unique_ptr<Graph> Graph::clone() const {
@@ -90,16 +104,26 @@ std::unique_ptr<Graph> Graph::clone() const {
 Node* Graph::find_copy(cudaGraphNode_t original) const {
   for (const auto& node : nodes_) {
     if (node->cloned_from == original) return node.get();
-    if (const auto* child = std::get_if<ChildWork>(&node->work)) {
-      if (Node* found = child->graph->find_copy(original)) return found;
+    for (const auto& inner : subgraphs(node->work)) {
+      if (Node* found = inner->find_copy(original)) return found;
     }
   }
   return nullptr;
 }
 
+std::span<const std::shared_ptr<Graph>> subgraphs(const Work& work) {
+  if (const auto* child = std::get_if<ChildWork>(&work)) return {&child->graph, 1};
+  if (const auto* conditional = std::get_if<ConditionalWork>(&work)) return conditional->bodies;
+  return {};
+}
+
 Work deep_copy(const Work& work) {
   if (const auto* child = std::get_if<ChildWork>(&work)) return ChildWork{child->graph->clone()};
-  return work;
+  Work copy = work;
+  if (auto* conditional = std::get_if<ConditionalWork>(&copy)) {
+    for (std::shared_ptr<Graph>& body : conditional->bodies) body = body->clone();
+  }
+  return copy;
 }
 
 }  // namespace warpsim::runtime

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "frontend/runtime/handle.hpp"
@@ -52,15 +54,18 @@ class Graph : public HasHandle<Graph, cudaGraph_t, cudaErrorInvalidValue> {
   /// The nodes that `handles` name, which must be distinct and of this graph.
   std::vector<Node*> own_nodes(const cudaGraphNode_t* handles, std::size_t count) const;
 
-  /// Also in its child graphs.
-  bool has_memory_nodes() const;
-  /// For what CUDA does not allow of a graph that allocates or frees: copying it, or taking anything out.
-  void forbid_memory_nodes() const { require(!has_memory_nodes(), cudaErrorNotSupported); }
+  /// Whether one of its nodes, or of those in the graphs within it, is such.
+  bool holds(const std::function<bool(const Work&)>& is_such) const;
+  /// For what CUDA does not allow of a graph that allocates or frees: taking anything out, or copying it.
+  void forbid_memory_nodes() const;
+  /// Nor may a graph with conditional nodes be copied.
+  void forbid_copies() const;
 
   std::unique_ptr<Graph> clone() const;
-  /// The copy of `original` in this clone or in its child graphs, or null.
+  /// The copy of `original` in this clone or in the graphs within it, or null.
   Node* find_copy(cudaGraphNode_t original) const;
 
+  std::vector<const Condition*> conditions;  // that were made for it
   std::weak_ptr<Graph> latest_instance;
   std::vector<std::shared_ptr<UserObject>> user_objects;  // once for each reference
 
@@ -80,7 +85,9 @@ struct GraphExec : HasHandle<GraphExec, cudaGraphExec_t, cudaErrorInvalidValue> 
   Milestone latest_launch;  // launches of one executable graph never overlap
 };
 
-/// A copy that shares no child graph with `work`.
+/// A child graph, or the bodies of a conditional node.
+std::span<const std::shared_ptr<Graph>> subgraphs(const Work& work);
+/// A copy that shares no such graph with `work`.
 Work deep_copy(const Work& work);
 
 }  // namespace warpsim::runtime

@@ -14,8 +14,8 @@ std::string label(const Work& work) {
   if (const auto* kernel = std::get_if<KernelWork>(&work))
     return context().modules.function(kernel->function).info.name;
   constexpr std::array<const char*, std::variant_size_v<Work>> kByAlternative{
-      "empty",        "kernel",         "copy",        "fill",     "host function",
-      "record event", "wait for event", "child graph", "allocate", "free"};
+      "empty",          "kernel",      "copy",     "fill", "host function", "record event",
+      "wait for event", "child graph", "allocate", "free", "conditional"};
   return kByAlternative[work.index()];
 }
 

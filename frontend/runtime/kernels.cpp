@@ -6,6 +6,7 @@
 #include <ctime>
 #include <utility>
 
+#include "frontend/runtime/children.hpp"
 #include "frontend/runtime/clusters.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/host_time.hpp"
@@ -202,41 +203,57 @@ void set_launch_attribute(KernelWork& work, cudaLaunchAttributeID id, const cuda
   }
 }
 
-Milestone run_kernel(const KernelWork& work, trace::Command command, const Milestone& start) {
+std::shared_ptr<DeviceCalls> run_grid(const GridWork& work, trace::Command command, const Milestone& start,
+                                      std::uint32_t waiting) {
   Context& gpu = context();
   Function& function = gpu.modules.function(work.function);
-  command.loads_module = ++gpu.launches == 1;
   command.loads_kernel = !function.traced_as;
-  if (gpu.launches == 1) {
-    process_folder().leave(Note::Launched, printable(program_invocation_short_name));
-    note_first_launch();
-  }
   trace::TraceWriter& writer = gpu.timeline.writer();
   if (!function.traced_as) function.traced_as = writer.add_kernel(gpu.device.kernel(function.id));
   command.launch = work.launch;
   command.launch.kernel = *function.traced_as;
   command.launch.l2 = l2_settings();
-
-  std::vector<std::byte> parameters = work.parameters;
-  gpu.memory.managed.before_launch();
-  gpu.memory.update_mirrors(parameters);
   for (const auto& [address, bytes] : gpu.memory.host_ranges())
     command.launch.host_memory.push_back({address, bytes});
   gpu.timeline.add(command, start);
+
+  const auto calls = std::make_shared<DeviceCalls>(*function.library, waiting);
+  const auto wait = [&](emulator::Stall stall) {
+    if (!command.is_child() && gpu.wait_for_others(stall)) return true;
+    if (stall == emulator::Stall::Timed || (!command.is_child() && calls->requests() == 0)) return false;
+    throw InputError(
+        "kernel {} waits for memory that another grid may write, which is not supported with dynamic "
+        "parallelism: children run one after another, once their parent has ended",
+        printable(function.info.name));
+  };
   const std::clock_t began = std::clock();
   gpu.clocked.launch(
-      {function.id, command.launch, std::move(parameters), resident_blocks(function, work.launch)},
-      [&](emulator::Stall stall) { return gpu.wait_for_others(stall); });
-  Milestone end = gpu.timeline.end_of_latest();
+      {function.id, command.launch, work.parameters, resident_blocks(function, work.launch), calls}, wait);
   gpu.kernel_seconds += static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
   gpu.memory.managed.after_launch();
   if (const std::uint64_t bytes = gpu.memory.managed.take_device_faults().bytes()) {
     writer.set_bytes(bytes);
     note_managed_memory();
   }
+  return calls;
+}
+
+Milestone run_kernel(const KernelWork& work, trace::Command command, const Milestone& start) {
+  Context& gpu = context();
+  command.loads_module = ++gpu.launches == 1;
+  if (gpu.launches == 1) {
+    process_folder().leave(Note::Launched, printable(program_invocation_short_name));
+    note_first_launch();
+  }
+  const auto parameters = std::make_shared<std::vector<std::byte>>(work.parameters);
+  gpu.memory.managed.before_launch();
+  gpu.memory.update_mirrors(*parameters);
+  run_children(run_grid({work.function, work.launch, parameters}, std::move(command), start, 0));
+  Milestone end = gpu.timeline.end_of_latest();
   gpu.clocked.settle_if_due();
   gpu.memory.write_mirrors_back();
   if (gpu.announces_launches) {
+    trace::TraceWriter& writer = gpu.timeline.writer();
     writer.share_as(process_folder().steps_file());
     trace::announce(process_folder().steps_file(), writer.index(), ++gpu.announced_launches);
   }

@@ -1,6 +1,7 @@
 // Checking and running kernel launches.
 #pragma once
 
+#include "frontend/runtime/device_calls.hpp"
 #include "frontend/runtime/modules.hpp"
 #include "frontend/runtime/timeline.hpp"
 #include "frontend/runtime/work.hpp"
@@ -21,7 +22,11 @@ KernelWork make_kernel_work(const void* function, dim3 grid, dim3 block, void** 
 std::vector<void*> argument_list(const void* function, void** arguments, void** extra);
 void set_launch_attribute(KernelWork& work, cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
 
-/// Emulates the kernel and traces it as `command`, which says where it is queued. Returns its end.
+/// Emulates one grid and traces it as `command`, which says where it is queued. Gives what it has asked of
+/// the device runtime, for which see `waiting` too.
+std::shared_ptr<DeviceCalls> run_grid(const GridWork& work, trace::Command command, const Milestone& start,
+                                      std::uint32_t waiting);
+/// The same for a launch by the host, with its children. Returns its end.
 Milestone run_kernel(const KernelWork& work, trace::Command command, const Milestone& start);
 
 }  // namespace warpsim::runtime

@@ -42,6 +42,18 @@ Function& Modules::function(const void* host_address) {
              .cluster = info.cluster};
 }
 
+const void* Modules::kernel_at(Library& library, std::uint64_t handle) {
+  const void*& address = kernels_by_handle_[handle];
+  if (address != nullptr) return address;
+  const std::optional<std::string> name = device_.kernel_at(loaded_.at(&library), handle);
+  if (!name) throw CudaError{cudaErrorInvalidDeviceFunction};
+  // The program may have set attributes under the address that it knows.
+  const auto known = std::ranges::find_if(registry().functions, [&](const auto& entry) {
+    return entry.second.library == &library && entry.second.name == *name;
+  });
+  return address = known != registry().functions.end() ? known->first : register_kernel(library, *name);
+}
+
 gpu::BlockNeeds Modules::needs(const Function& function, unsigned threads,
                                std::uint64_t dynamic_shared_bytes) const {
   return {.threads = threads,

@@ -23,7 +23,7 @@ inline cudaFuncCache checked(cudaFuncCache preference) {
 
 /// A kernel, with the attributes that the program has set on it.
 struct Function {
-  const Library* library = nullptr;
+  Library* library = nullptr;
   emulator::FunctionId id = 0;
   emulator::FunctionInfo info;
   unsigned virtual_architecture = 0;
@@ -40,6 +40,8 @@ class Modules {
   Modules(const config::Config& gpu, emulator::Device& device) : gpu_(gpu), device_(device) {}
 
   Function& function(const void* host_address);
+  /// The host address of the kernel that a library's code names by `handle`.
+  const void* kernel_at(Library& library, std::uint64_t handle);
   gpu::BlockNeeds needs(const Function& function, unsigned threads, std::uint64_t dynamic_shared_bytes) const;
   emulator::MemoryRange variable(const void* host_address);
   /// The library's code on the device. If none fits the GPU, the error names `user`.
@@ -57,6 +59,7 @@ class Modules {
   emulator::Device& device_;
   std::unordered_map<const Library*, emulator::ModuleId> loaded_;
   std::unordered_map<const void*, Function> functions_;
+  std::unordered_map<std::uint64_t, const void*> kernels_by_handle_;
   std::unordered_map<emulator::DeviceAddress, emulator::MemoryRange> managed_variables_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "frontend/runtime/conditionals.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/event.hpp"
 #include "frontend/runtime/graph.hpp"
@@ -30,7 +31,7 @@ HostWork make_host_node(const cudaHostNodeParams* parameters) {
 }
 
 ChildWork make_child_node(cudaGraph_t graph) {
-  Graph::from(graph).forbid_memory_nodes();
+  Graph::from(graph).forbid_copies();
   return {Graph::from(graph).clone()};
 }
 RecordWork make_record_node(cudaEvent_t event) { return {Event::from(event).handle()}; }
@@ -70,7 +71,7 @@ Work make_node(cudaGraphNodeParams* parameters) {
       return make_child_node(node.graph.graph);
     case cudaGraphNodeTypeMemAlloc: return make_allocate_node(node.alloc.bytesize, node.alloc.dptr);
     case cudaGraphNodeTypeMemFree: return make_free_node(node.free.dptr);
-    case cudaGraphNodeTypeConditional: throw InputError("conditional graph nodes are not supported");
+    case cudaGraphNodeTypeConditional: return make_conditional_node(node.conditional);
     case cudaGraphNodeTypeExtSemaphoreSignal:
     case cudaGraphNodeTypeExtSemaphoreWait: throw InputError("external semaphore nodes are not supported");
     default: throw CudaError{cudaErrorInvalidValue};
@@ -79,10 +80,10 @@ Work make_node(cudaGraphNodeParams* parameters) {
 
 cudaGraphNodeType node_type(const Work& work) {
   constexpr std::array<cudaGraphNodeType, std::variant_size_v<Work>> kByAlternative{
-      cudaGraphNodeTypeEmpty,     cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy,
-      cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,   cudaGraphNodeTypeEventRecord,
-      cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeGraph,  cudaGraphNodeTypeMemAlloc,
-      cudaGraphNodeTypeMemFree};
+      cudaGraphNodeTypeEmpty,     cudaGraphNodeTypeKernel,     cudaGraphNodeTypeMemcpy,
+      cudaGraphNodeTypeMemset,    cudaGraphNodeTypeHost,       cudaGraphNodeTypeEventRecord,
+      cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeGraph,      cudaGraphNodeTypeMemAlloc,
+      cudaGraphNodeTypeMemFree,   cudaGraphNodeTypeConditional};
   return kByAlternative[work.index()];
 }
 

@@ -46,4 +46,11 @@ inline Registry& registry() {
   return instance;
 }
 
+/// Gives a kernel that the program finds by its name an address to stand for it.
+inline const void* register_kernel(Library& library, const std::string& name) {
+  const void* address = &*library.kernels.insert(name).first;
+  registry().functions[address] = {&library, name};
+  return address;
+}
+
 }  // namespace warpsim::runtime

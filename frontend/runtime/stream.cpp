@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "frontend/runtime/conditionals.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/executor.hpp"
 #include "frontend/runtime/host_functions.hpp"
@@ -83,7 +84,7 @@ void Stream::launch(GraphExec& graph) {
   context().held.submit(uses(&graph), may_poll(ChildWork{nodes}), [this, &graph, nodes, placement] {
     Milestone start = next_start();
     start.merge(graph.latest_launch);
-    graph.latest_launch = execute(*nodes, placement, start);
+    graph.latest_launch = execute(*nodes, placement, assign_default_conditions(*nodes, placement, start));
     advance(graph.latest_launch);
   });
 }

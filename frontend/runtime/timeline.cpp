@@ -48,6 +48,12 @@ Milestone Timeline::add(trace::Command command, const Milestone& start) {
   return note_submitted();
 }
 
+Milestone Timeline::end_of_latest() const {
+  const std::vector<trace::Command>& commands = writer_.index().commands;
+  const std::uint32_t root = latest_command() - commands.back().descent.number;
+  return {commands[root].stream, root};
+}
+
 Milestone Timeline::note_submitted() {
   Milestone end = end_of_latest();
   submitted_.merge(end);

@@ -48,7 +48,8 @@ class Timeline {
 
   trace::TraceWriter& writer() { return writer_; }
   std::uint32_t latest_command() const { return writer_.index().commands.size() - 1; }
-  Milestone end_of_latest() const { return {writer_.index().commands.back().stream, latest_command()}; }
+  /// For a child, the end of its root.
+  Milestone end_of_latest() const;
   std::uint32_t add_stream() { return stream_count_++; }
 
   /// Adds a command that starts after `start` and its stream's earlier commands. Returns its end.

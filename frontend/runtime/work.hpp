@@ -13,6 +13,7 @@
 
 namespace warpsim::runtime {
 
+struct Condition;
 class Graph;
 class GraphMemory;
 
@@ -53,7 +54,14 @@ struct FreeWork {
   Address address = 0;
 };
 
+struct ConditionalWork {
+  Condition* condition = nullptr;
+  cudaGraphConditionalNodeType type = cudaGraphCondTypeIf;
+  std::vector<std::shared_ptr<Graph>> bodies;
+  std::vector<cudaGraph_t> handles;  // of those, where the program reads them
+};
+
 using Work = std::variant<EmptyWork, KernelWork, CopyWork, FillWork, HostWork, RecordWork, WaitWork,
-                          ChildWork, AllocateWork, FreeWork>;
+                          ChildWork, AllocateWork, FreeWork, ConditionalWork>;
 
 }  // namespace warpsim::runtime

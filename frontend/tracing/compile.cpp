@@ -75,6 +75,12 @@ bool sets_option(const std::vector<std::string>& flags, std::initializer_list<st
   });
 }
 
+/// Whether nvcc's errors say that the source uses the device runtime.
+bool needs_relocatable_code(std::string_view errors) {
+  return errors.find("requires separate compilation mode") != errors.npos ||
+         errors.find("__cudaCDP2") != errors.npos;
+}
+
 /// Our own options, less those that the user's replace: nvcc complains of an option that is given twice.
 std::vector<std::string> default_flags(unsigned architecture, const std::vector<std::string>& flags) {
   std::vector<std::string> defaults;
@@ -114,7 +120,14 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   add({"-o", built});
   command.insert(command.begin(), find_tool("nvcc"));
 
-  const ProcessResult nvcc = run_process(command);
+  ProcessResult nvcc = run_process(command, {.capture_errors = true});
+  // Not from the start, since it changes the code of every kernel that calls a function.
+  if (!nvcc.succeeded() && needs_relocatable_code(nvcc.errors) &&
+      !sets_option(nvcc_flags, {"-rdc", "--relocatable-device-code"})) {
+    add({"-rdc=true"});
+    nvcc = run_process(command, {.capture_errors = true});
+  }
+  fmt::print(stderr, "{}", nvcc.errors);
   if (!nvcc.succeeded())
     throw InputError("cannot compile {}: nvcc {}", sources.front().string(), nvcc.ending());
   std::error_code error;

@@ -190,10 +190,10 @@ void write_range(Warp& warp, unsigned lane, Space space, u64 address, std::span<
   }
 }
 
-std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, unsigned bytes) {
+std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, Request request) {
   const Space space = space_of(address);
-  return locate_range(warp, lane, space, space == Space::Global ? address : address & kOffsetMask, bytes,
-                      {bytes});
+  return locate_range(warp, lane, space, space == Space::Global ? address : address & kOffsetMask,
+                      request.bytes, request);
 }
 
 void locate_each_lane(Warp& warp, Reach reach, LaneMask lanes, const WideLanes& addresses, Request request,

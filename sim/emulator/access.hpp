@@ -79,8 +79,8 @@ inline trace::Access& record_access(Warp& warp, Space space, LaneMask lanes, con
 
 /// The host's view of `size` bytes that start at a multiple of `request.bytes`. Throws Fault.
 std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64 size, Request request);
-/// As above, for a load from a generic address.
-std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, unsigned bytes);
+/// As above, for one access to a generic address.
+std::byte* locate_generic(Warp& warp, unsigned lane, u64 address, Request request);
 
 /// Stores `bytes`, or reduces with them. Throws Fault.
 void write_range(Warp& warp, unsigned lane, Space space, u64 address, std::span<const std::byte> bytes,

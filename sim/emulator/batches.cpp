@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/emulator/checkpoint.hpp"
+#include "sim/emulator/device_runtime.hpp"
 #include "sim/emulator/journal.hpp"
 #include "sim/emulator/races.hpp"
 #include "sim/emulator/scheduler.hpp"
@@ -160,6 +161,7 @@ class BatchRunner {
 }  // namespace
 
 u64 run_grid(Grid& grid, unsigned threads, trace::TraceWriter* writer) {
+  if (grid.runtime != nullptr) grid.runtime->restart();
   return BatchRunner(grid, threads, writer).run();
 }
 

@@ -230,8 +230,8 @@ bool Device::set_heap_bytes(std::uint64_t bytes) { return state_->system.heap.re
 void Device::reset_heap() { state_->system.heap.reset(); }
 
 ModuleId Device::load_module(isa::Cubin cubin, VariablePlaces places) {
-  const Module& module =
-      state_->modules.emplace_back(std::move(cubin), std::move(places), state_->options, state_->memory);
+  const Module& module = state_->modules.emplace_back(state_->modules.size(), std::move(cubin),
+                                                      std::move(places), state_->options, state_->memory);
   for (const isa::Cubin::Symbol& symbol : module.cubin().symbols()) {
     const u64 address = module.address_of(symbol).value_or(0);
     const Allocation* section = state_->memory.find(address);
@@ -261,6 +261,11 @@ std::optional<FunctionId> Device::find_function(ModuleId module, const std::stri
   state_->functions.push_back(
       {&owner, &owner.cubin().symbols()[*found], attributes, describe(owner, symbol, attributes)});
   return state_->function_ids[{module, symbol}] = state_->functions.size() - 1;
+}
+
+std::optional<std::string> Device::kernel_at(ModuleId module, std::uint64_t handle) const {
+  const isa::Cubin::Symbol* kernel = state_->modules.at(module).kernel_at(handle);
+  return kernel != nullptr ? std::optional(kernel->name) : std::nullopt;
 }
 
 std::optional<MemoryRange> Device::find_variable(ModuleId module, const std::string& symbol) {
@@ -298,7 +303,7 @@ std::unique_ptr<Checkpoint> Device::checkpoint() {
 std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
                           std::span<const std::byte> parameters, unsigned resident_blocks,
                           trace::TraceWriter* writer, LaunchClock* clock,
-                          const WaitForOthers& wait_for_others) {
+                          const WaitForOthers& wait_for_others, DeviceRuntime* runtime) {
   State& state = *state_;
   Function& entry = state.functions.at(function);
   Code& code = decoded(entry);
@@ -357,6 +362,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
     bind_constants(code, grid);
     return goes_on;
   };
+  grid.runtime = runtime;
   if (wait_for_others) grid.wait_for_others = &wait_and_restore;
 
   const DefaultFloatingPoint environment;

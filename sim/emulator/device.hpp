@@ -23,6 +23,7 @@
 namespace warpsim::emulator {
 
 class Checkpoint;
+class DeviceRuntime;
 
 using DeviceAddress = std::uint64_t;
 using ModuleId = std::uint32_t;
@@ -111,6 +112,8 @@ class Device {
   /// The symbols of a module's kernels.
   std::vector<std::string> kernel_symbols(ModuleId module) const;
   std::optional<FunctionId> find_function(ModuleId module, const std::string& symbol);
+  /// The symbol of the kernel that a module's code names by `handle`, to launch it from the device.
+  std::optional<std::string> kernel_at(ModuleId module, std::uint64_t handle) const;
   /// A __device__, __constant__ or __managed__ variable.
   std::optional<MemoryRange> find_variable(ModuleId module, const std::string& symbol);
   /// The allocation that holds all of a module's __managed__ variables.
@@ -133,7 +136,7 @@ class Device {
   /// Throws ProgramError if the kernel faults or can never end. Gives the number of warp instructions run.
   std::uint64_t run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
                     unsigned resident_blocks, trace::TraceWriter* writer, LaunchClock* clock = nullptr,
-                    const WaitForOthers& wait_for_others = {});
+                    const WaitForOthers& wait_for_others = {}, DeviceRuntime* runtime = nullptr);
 
  private:
   struct State;

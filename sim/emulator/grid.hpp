@@ -17,6 +17,7 @@
 
 namespace warpsim::emulator {
 
+class DeviceRuntime;
 class Journal;
 class RaceDetector;
 struct LaunchClock;
@@ -65,6 +66,7 @@ struct Grid {
 
   DeviceMemory* memory = nullptr;
   SystemCalls* system = nullptr;
+  DeviceRuntime* runtime = nullptr;  // null in a capture
   std::array<std::span<const std::byte>, kConstantBanks> constants;
   std::span<const std::byte> parameters;
   u32 shared_bytes = 0;  // for each block

@@ -16,14 +16,31 @@ using isa::Cubin;
 enum RelocationType : u8 {
   kAddress = 0x02,
   kGenericAddress = 0x04,
+  kKernelHandle = 0x23,
   kLowWord = 0x38,
   kHighWord = 0x39,
   kCallTarget = 0x3a,
+  kLowKernelHandle = 0x3e,
+  kHighKernelHandle = 0x3f,
   kWideCallTarget = 0x4b,
 };
 
+// The handles of kernels lie in no memory.
+constexpr u64 kFirstKernelHandle = 0x4000'0000'0000, kHandlesOfModule = 1 << 24;
+
+bool names_kernel(const Cubin::Relocation& relocation) {
+  return relocation.type == kKernelHandle || relocation.type == kLowKernelHandle ||
+         relocation.type == kHighKernelHandle;
+}
+
 bool is_call(const Cubin::Relocation& relocation) {
   return relocation.type == kCallTarget || relocation.type == kWideCallTarget;
+}
+
+/// The device runtime's library is linked into the module, but its functions lead into the driver.
+bool is_replaced(const Cubin::Symbol& symbol) {
+  return symbol.is_function && symbol.name.find("cuda") != std::string::npos &&
+         SystemCalls::address_of(symbol.name);
 }
 
 u64 code_address(u32 section) { return kCodeBase + section * kCodeSectionBytes; }
@@ -42,8 +59,10 @@ T word_at(const std::string& bytes, std::size_t offset) {
 
 }  // namespace
 
-Module::Module(Cubin cubin, VariablePlaces places, const DeviceOptions& options, DeviceMemory& memory)
-    : cubin_(std::move(cubin)),
+Module::Module(ModuleId id, Cubin cubin, VariablePlaces places, const DeviceOptions& options,
+               DeviceMemory& memory)
+    : first_handle_(kFirstKernelHandle + id * kHandlesOfModule),
+      cubin_(std::move(cubin)),
       disassembler_(cubin_, options.nvdisasm),
       placed_(cubin_.sections().size()),
       given_places_(std::move(places)) {
@@ -90,10 +109,21 @@ void Module::place_managed_variables(DeviceMemory& memory) {
 }
 
 std::optional<u64> Module::address_of(const Cubin::Symbol& symbol) const {
-  if (symbol.section == 0) return SystemCalls::address_of(symbol.name);
+  if (symbol.section == 0 || is_replaced(symbol)) return SystemCalls::address_of(symbol.name);
   if (cubin_.sections()[symbol.section].is_code()) return code_address(symbol.section) + symbol.value;
   if (const auto given = given_places_.find(symbol.name); given != given_places_.end()) return given->second;
   return placed_[symbol.section].address + symbol.value;
+}
+
+std::optional<u64> Module::value_of(const Cubin::Relocation& relocation) const {
+  return names_kernel(relocation) ? first_handle_ + relocation.symbol
+                                  : address_of(cubin_.symbols()[relocation.symbol]);
+}
+
+const Cubin::Symbol* Module::kernel_at(u64 handle) const {
+  const u64 index = handle - first_handle_;
+  return index < cubin_.symbols().size() && cubin_.symbols()[index].is_kernel ? &cubin_.symbols()[index]
+                                                                              : nullptr;
 }
 
 void Module::gather_constants(const DeviceMemory& memory) {
@@ -116,8 +146,9 @@ void Module::relocate_data(u32 section) {
   const Cubin::Section& source = cubin_.sections()[section];
   for (const Cubin::Relocation& relocation : source.relocations) {
     const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
-    if (symbol.is_kernel) continue;  // only a launch from the device could use it
-    const bool known = relocation.type == kAddress || relocation.type == kGenericAddress;
+    const bool known =
+        relocation.type == kAddress || relocation.type == kGenericAddress || names_kernel(relocation);
+    if (symbol.is_kernel && !known) continue;
     if (!known || !placed_[section].holds(placed_[section].address + relocation.offset, sizeof(u64))) {
       throw InputError("relocation type {:#x} of {} in {} is not supported", relocation.type,
                        printable(symbol.name), printable(source.name));
@@ -126,7 +157,7 @@ void Module::relocate_data(u32 section) {
     u64 value = 0;
     std::memcpy(&value, place, sizeof value);
     // An unknown function stays null, and faults only if it is called.
-    value = address_of(symbol).value_or(0) + relocation.addend.value_or(value);
+    value = value_of(relocation).value_or(0) + relocation.addend.value_or(value);
     std::memcpy(place, &value, sizeof value);
   }
 }
@@ -135,7 +166,8 @@ std::vector<u32> Module::reachable_sections(u32 kernel_section) {
   std::vector<u32> reached{kernel_section};
   const auto add_target = [&](const Cubin::Relocation& relocation) {
     const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
-    const bool callable = symbol.is_function && !symbol.is_kernel && symbol.section != 0;
+    const bool callable =
+        symbol.is_function && !symbol.is_kernel && symbol.section != 0 && !is_replaced(symbol);
     if (callable && std::ranges::count(reached, symbol.section) == 0) reached.push_back(symbol.section);
   };
   const auto calls_through_pointer = [](const isa::ListedInstruction& instruction) {
@@ -183,22 +215,27 @@ void Module::append_section(u32 section, Code& code, std::vector<Encoding>& enco
   // The text keeps a zero for each symbol, so that it does not depend on where data happens to lie.
   for (const Cubin::Relocation& relocation : source.relocations) {
     const Cubin::Symbol& symbol = cubin_.symbols()[relocation.symbol];
-    const std::optional<u64> address = address_of(symbol);
-    if (symbol.name.starts_with("__cuda_syscall_cnp") || (symbol.is_kernel && symbol.section != section)) {
-      throw InputError("kernel {} uses dynamic parallelism, which is not supported", printable(kernel.name));
+    const std::optional<u64> address = value_of(relocation);
+    if (symbol.name.starts_with("__cuda_syscall_cnp")) {
+      throw InputError(
+          "kernel {} calls {} of the old device runtime (CDP1), which is not supported; build it without "
+          "CUDA_FORCE_CDP1_IF_SUPPORTED, and use tail launches in place of cudaDeviceSynchronize",
+          printable(kernel.name), printable(source.name.substr(source.name.rfind('.') + 1)));
     }
     if (!address) {
       throw InputError("kernel {} uses {}, which is not supported", printable(kernel.name),
                        printable(symbol.name));
     }
-    const bool known = is_call(relocation) || relocation.type == kLowWord || relocation.type == kHighWord;
+    const bool known = is_call(relocation) || relocation.type == kLowWord || relocation.type == kHighWord ||
+                       names_kernel(relocation);
     if (!known || relocation.offset >= source.bytes.size()) {
       throw InputError("kernel {} needs relocation type {:#x} of {}, which is not supported",
                        printable(kernel.name), relocation.type, printable(symbol.name));
     }
     const u64 value = *address + relocation.addend.value_or(0);
     encodings[first + relocation.offset / isa::kInstructionBytes].relocated =
-        relocation.type == kHighWord ? value >> 32 : value;
+        relocation.type == kHighWord || relocation.type == kHighKernelHandle ? value >> 32 : value;
+    kernel.calls_device_runtime |= SystemCalls::needs_device_runtime(*address);
   }
 }
 

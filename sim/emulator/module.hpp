@@ -20,7 +20,8 @@ inline constexpr u64 kCodeSectionBytes = 1 << 26;
 class Module {
  public:
   /// Allocates the module's variables and constants, and fills in the addresses that they hold.
-  Module(isa::Cubin cubin, VariablePlaces places, const DeviceOptions& options, DeviceMemory& memory);
+  Module(ModuleId id, isa::Cubin cubin, VariablePlaces places, const DeviceOptions& options,
+         DeviceMemory& memory);
 
   const isa::Cubin& cubin() const { return cubin_; }
   /// A data section in device memory; empty if the module has none of that name.
@@ -29,6 +30,8 @@ class Module {
   const Allocation& managed() const { return managed_; }
   /// Nothing for a symbol that is neither in the module nor a system call.
   std::optional<u64> address_of(const isa::Cubin::Symbol& symbol) const;
+  /// The kernel that code names by `handle` to launch it; null if that is none of this module's.
+  const isa::Cubin::Symbol* kernel_at(u64 handle) const;
   /// Copies the __constant__ variables that were given places into their bank.
   void gather_constants(const DeviceMemory& memory);
 
@@ -38,10 +41,13 @@ class Module {
  private:
   bool is_managed(const isa::Cubin::Symbol& symbol) const;
   void place_managed_variables(DeviceMemory& memory);
+  /// Nothing for a symbol that has no address.
+  std::optional<u64> value_of(const isa::Cubin::Relocation& relocation) const;
   void relocate_data(u32 section);
   std::vector<u32> reachable_sections(u32 kernel_section);
   void append_section(u32 section, Code& code, std::vector<Encoding>& encodings);
 
+  u64 first_handle_;  // of its symbols, for those that are kernels
   isa::Cubin cubin_;
   isa::Disassembler disassembler_;
   std::vector<Allocation> placed_;  // by section

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <string>
 
 #include "sim/emulator/access.hpp"
+#include "sim/emulator/device_runtime.hpp"
 #include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
+#include "sim/trace/device_call.hpp"
 
 namespace warpsim::emulator {
 namespace {
@@ -15,37 +17,37 @@ namespace {
 enum class Call : u8 { Print, Allocate, Free, FailAssertion };
 constexpr std::array<std::string_view, 4> kSymbols{"vprintf", "malloc", "free", "__assertfail"};
 
+struct RuntimeFunction {
+  std::string_view symbol;
+  trace::DeviceCall::Kind kind;
+};
+
+constexpr std::array kRuntimeFunctions{
+#define WARPSIM_RUNTIME_CALL(identifier, symbol, kind) RuntimeFunction{symbol, trace::DeviceCall::kind},
+#include "sim/emulator/runtime_calls.def"
+#undef WARPSIM_RUNTIME_CALL
+};
+
 constexpr u64 kFirstCall = kCodeBase - kSymbols.size();
-constexpr unsigned kFirstArgument = 4;
+// Each has two addresses, the second for its variant with per-thread streams.
+constexpr u64 kFirstRuntimeCall = kFirstCall - 2 * kRuntimeFunctions.size();
+constexpr std::string_view kPerThreadEnding = "_ptsz";
 constexpr std::size_t kMaxPrintedBytes = 1 << 16;  // of one conversion
 
-/// One thread's view of its arguments and of memory.
-struct Caller {
-  Warp& warp;
-  unsigned lane;
+trace::DeviceCall::Kind kind_of_call(u64 address) {
+  const u64 index = (address - kFirstRuntimeCall) / 2;
+  return index < kRuntimeFunctions.size() ? kRuntimeFunctions[index].kind : trace::DeviceCall::None;
+}
 
-  u32 word(unsigned index) const { return warp.reg(kFirstArgument + index)[lane]; }
-  u64 pointer(unsigned index) const { return join_words(word(index), word(index + 1)); }
-
-  void set_result(u64 value) const {
-    warp.reg(kFirstArgument)[lane] = value;
-    warp.reg(kFirstArgument + 1)[lane] = value >> 32;
-  }
-
-  template <class T>
-  T load(u64 address) const {
-    T value;
-    std::memcpy(&value, locate_generic(warp, lane, address, sizeof value), sizeof value);
-    return value;
-  }
-
-  std::string text(u64 address) const {
-    if (address == 0) return "(null)";
-    std::string result;
-    while (const char letter = load<char>(address + result.size())) result += letter;
-    return result;
-  }
-};
+void call_runtime(u64 address, const Grid& grid, Caller& caller) {
+  const u64 index = (address - kFirstRuntimeCall) / 2;
+  const bool per_thread = (address - kFirstRuntimeCall) % 2 != 0;
+  if (grid.runtime != nullptr && grid.runtime->call(static_cast<RuntimeCall>(index), per_thread, caller))
+    return;
+  throw InputError("kernel {} calls {} on the device, which is not supported{}",
+                   printable(grid.code->kernel.name), kRuntimeFunctions[index].symbol,
+                   grid.runtime == nullptr ? " in a capture" : "");
+}
 
 /// Formats as printf does, from a buffer of arguments that are each aligned to their size.
 class Formatter {
@@ -112,31 +114,55 @@ class Formatter {
 }  // namespace
 
 std::optional<u64> SystemCalls::address_of(std::string_view symbol) {
-  const auto* found = std::ranges::find(kSymbols, symbol);
-  if (found == kSymbols.end()) return std::nullopt;
-  return kFirstCall + (found - kSymbols.begin());
+  if (const auto* found = std::ranges::find(kSymbols, symbol); found != kSymbols.end())
+    return kFirstCall + (found - kSymbols.begin());
+  const bool per_thread = symbol.ends_with(kPerThreadEnding);
+  if (per_thread) symbol.remove_suffix(kPerThreadEnding.size());
+  const auto* found = std::ranges::find(kRuntimeFunctions, symbol, &RuntimeFunction::symbol);
+  if (found == kRuntimeFunctions.end()) return std::nullopt;
+  return kFirstRuntimeCall + 2 * (found - kRuntimeFunctions.begin()) + (per_thread ? 1 : 0);
 }
 
-bool SystemCalls::is_system_call(u64 address) { return address - kFirstCall < kSymbols.size(); }
+bool SystemCalls::is_system_call(u64 address) { return address >= kFirstRuntimeCall && address < kCodeBase; }
 
-void SystemCalls::call(u64 address, Warp& warp, unsigned lane) {
-  const Caller caller{warp, lane};
+bool SystemCalls::needs_device_runtime(u64 address) {
+  return kind_of_call(address) != trace::DeviceCall::None;
+}
+
+void SystemCalls::call(Warp& warp, LaneMask lanes, const WideLanes& addresses) {
+  const Grid& grid = *warp.grid;
+  const auto requests = [&] { return grid.runtime != nullptr ? grid.runtime->requests() : 0; };
+  trace::DeviceCall traced{.first_request = requests()};
+  for (const unsigned lane : SetBits(lanes)) {
+    Caller caller(warp, lane);
+    addresses[lane] < kFirstCall ? call_runtime(addresses[lane], grid, caller)
+                                 : call(addresses[lane], caller);
+    traced.kind = std::max(traced.kind, kind_of_call(addresses[lane]));
+  }
+  traced.requests = requests() - traced.first_request;
+  if (warp.recorder != nullptr && traced.kind != trace::DeviceCall::None)
+    warp.recorder->argument(traced.pack());
+}
+
+void SystemCalls::call(u64 address, Caller& caller) {
+  const auto first = caller.argument<u64>();
   switch (static_cast<Call>(address - kFirstCall)) {
     case Call::Print: {
-      Formatter formatter(caller, caller.pointer(2));
-      print_(formatter.format(caller.text(caller.pointer(0))));
+      Formatter formatter(caller, caller.argument<u64>());
+      print_(formatter.format(caller.text(first)));
       caller.set_result(formatter.arguments_used());
       break;
     }
-    case Call::Allocate: caller.set_result(heap.allocate(caller.pointer(0))); break;
+    case Call::Allocate: caller.set_result(caller.allocate(first)); break;
     case Call::Free:
-      if (caller.pointer(0) != 0 && !heap.release(caller.pointer(0))) {
-        throw Fault(lane, "free() of {:#x}, which malloc() did not return", caller.pointer(0));
-      }
+      if (!caller.release(first))
+        caller.fault(fmt::format("free() of {:#x}, which malloc() did not return", first));
       break;
-    case Call::FailAssertion:
-      throw Fault(lane, "assertion `{}` failed at {}:{}", printable(caller.text(caller.pointer(0))),
-                  printable(caller.text(caller.pointer(2))), caller.word(4));
+    case Call::FailAssertion: {
+      const std::string file = caller.text(caller.argument<u64>());
+      caller.fault(fmt::format("assertion `{}` failed at {}:{}", printable(caller.text(first)),
+                               printable(file), caller.argument<u32>()));
+    }
   }
 }
 

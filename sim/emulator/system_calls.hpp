@@ -1,4 +1,5 @@
-// The functions that the driver supplies to device code. Each counts as one CALL in a trace.
+// The functions that the driver and the device runtime supply to device code. Each counts as one CALL in a
+// trace.
 #pragma once
 
 #include <functional>
@@ -10,6 +11,7 @@
 
 namespace warpsim::emulator {
 
+class Caller;
 struct Warp;
 
 class SystemCalls {
@@ -21,16 +23,20 @@ class SystemCalls {
   /// The address that stands for a function, if it is one of ours.
   static std::optional<u64> address_of(std::string_view symbol);
   static bool is_system_call(u64 address);
+  /// Whether it is one of the calls of dynamic parallelism.
+  static bool needs_device_runtime(u64 address);
 
   /// Gives back the printer that it replaces.
   Printer print_with(Printer print) { return std::exchange(print_, std::move(print)); }
 
-  /// Runs a call for one lane, with its arguments and result in the registers from R4.
-  void call(u64 address, Warp& warp, unsigned lane);
+  /// Runs each lane's call, one after another.
+  void call(Warp& warp, LaneMask lanes, const WideLanes& addresses);
 
   Heap heap;
 
  private:
+  void call(u64 address, Caller& caller);
+
   Printer print_;
 };
 

@@ -12,6 +12,9 @@ namespace warpsim {
 
 /// A C++ symbol as its source spells it. Any other comes back as it is.
 inline std::string demangle(const std::string& symbol) {
+  // With -rdc, nvcc puts a mark of its file before the symbol of what is static.
+  if (const std::size_t own = symbol.find("__Z"); symbol.starts_with("__nv_static_") && own != symbol.npos)
+    return demangle(symbol.substr(own + 1));
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "frontend/runtime/api.hpp"
+#include "frontend/runtime/conditionals.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/graph.hpp"
 #include "frontend/runtime/graph_drawing.hpp"
@@ -54,8 +55,8 @@ Node& node_of(cudaGraph_t graph, const cudaGraphNode_t* handles, size_t index) {
 bool has_cycle(const Graph& graph) {
   return graph.in_order().size() != graph.nodes().size() ||
          std::ranges::any_of(graph.nodes(), [](const auto& node) {
-           const auto* child = std::get_if<ChildWork>(&node->work);
-           return child != nullptr && has_cycle(*child->graph);
+           return std::ranges::any_of(subgraphs(node->work),
+                                      [](const auto& inner) { return has_cycle(*inner); });
          });
 }
 
@@ -76,6 +77,15 @@ cudaGraphExecUpdateResultInfo compare(const Graph& old_graph, const Graph& new_g
     }
     if (before.work.index() != after.work.index())
       return {cudaGraphExecUpdateErrorNodeTypeChanged, after.handle()};
+    const auto* conditional = std::get_if<ConditionalWork>(&before.work);
+    if (conditional == nullptr) continue;
+    const auto& changed = after.as<ConditionalWork>();
+    if (changed.type != conditional->type || changed.bodies.size() != conditional->bodies.size())
+      return {cudaGraphExecUpdateErrorNotSupported, after.handle()};
+    for (size_t body = 0; body < changed.bodies.size(); ++body) {
+      const cudaGraphExecUpdateResultInfo inner = compare(*conditional->bodies[body], *changed.bodies[body]);
+      if (inner.result != cudaGraphExecUpdateSuccess) return inner;
+    }
   }
   return {cudaGraphExecUpdateSuccess};
 }
@@ -89,6 +99,14 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
   });
 }
 
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned default_value, unsigned flags) {
+  return api([&] {
+    require(handle != nullptr && flags <= cudaGraphCondAssignDefault);
+    *handle = create_condition(Graph::from(graph), flags != 0 ? std::optional(default_value) : std::nullopt);
+  });
+}
+
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return api([&] { delete &Graph::from(graph); });
 }
@@ -96,7 +114,7 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return api([&] {
     require(clone != nullptr);
-    Graph::from(graph).forbid_memory_nodes();
+    Graph::from(graph).forbid_copies();
     *clone = Graph::from(graph).clone().release()->handle();
   });
 }
@@ -192,8 +210,8 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t handle, unsigned long long flags) {
   return api([&] {
     Graph& graph = Graph::from(handle);
-    require(!has_cycle(graph));
-    if (!graph.latest_instance.expired()) graph.forbid_memory_nodes();
+    require(!has_cycle(graph) && has_valid_conditionals(graph));
+    if (!graph.latest_instance.expired()) graph.forbid_copies();
     const std::shared_ptr<Graph> instance = graph.clone();
     create<GraphExec>(executable, instance, flags);
     graph.latest_instance = instance;

@@ -27,10 +27,7 @@ cudaLibrary_t load_library(std::string_view image, std::string_view name, const 
 }
 
 cudaKernel_t kernel_handle(cudaLibrary_t handle, const std::string& name) {
-  Library& library = loaded_library(handle);
-  const void* address = &*library.kernels.insert(name).first;
-  registry().functions[address] = {&library, name};
-  return static_cast<cudaKernel_t>(const_cast<void*>(address));
+  return static_cast<cudaKernel_t>(const_cast<void*>(register_kernel(loaded_library(handle), name)));
 }
 
 }  // namespace

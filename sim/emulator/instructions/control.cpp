@@ -57,20 +57,23 @@ u32 find_pc(const Code& code, u64 address, bool absolute, unsigned lane) {
 
 void jump(Warp& warp, const Operation& op, LaneMask lanes) {
   const auto options = op.options<Jump>();
-  const WideLanes bases = warp.read_wide(op.sources[0]);
+  WideLanes addresses = warp.read_wide(op.sources[0]);
   Lanes targets{};
+  LaneMask to_system = 0;
   for (const unsigned lane : SetBits(lanes)) {
-    const u64 address = bases[lane] + options.offset;
+    const u64 address = addresses[lane] += options.offset;
     if (options.absolute && SystemCalls::is_system_call(address)) {
-      require_turn(warp);
-      warp.grid->system->call(address, warp, lane);
-      ++warp.effects;
-      lanes &= ~kLaneBits[lane];
+      to_system |= kLaneBits[lane];
     } else {
       targets[lane] = find_pc(*warp.grid->code, address, options.absolute, lane);
     }
   }
-  warp.flow.branch(lanes, targets);
+  if (to_system != 0) {
+    require_turn(warp);
+    warp.grid->system->call(warp, to_system, addresses);
+    ++warp.effects;
+  }
+  warp.flow.branch(lanes & ~to_system, targets);
 }
 
 void exit_lanes(Warp& warp, const Operation& op, LaneMask lanes) { warp.flow.exit(chosen(warp, op, lanes)); }
