@@ -244,6 +244,37 @@ launch:
   dependent_latency: {value: 0.6 us, from: "measured: validation/timeline"}
   stream_gap: {value: 1.52 us, from: "measured: validation/timeline"}
   graph_gap: {value: 0.77 us, from: "measured: validation/timeline"}
+  condition_gap: {value: 3.6 us, from: "measured: validation/timeline, conditionals, on an H200"}
+device_runtime:
+  query_time: {value: 0.04 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+  stream_time: {value: 0.2 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+  event:
+    time: {value: 1.45 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+    thread_time: {value: 0.58 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+  malloc:
+    time: {value: 7.1 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+    thread_time: {value: 2.3 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+  free:
+    time: {value: 41 us, from: "microbenchmark: device_runtime, release, on an H200"}
+    thread_time: {value: 0.5 us, from: "microbenchmark: device_runtime, release, on an H200"}
+  buffer:
+    time: {value: 3.6 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+    thread_time: {value: 0.15 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  launch:
+    time: {value: 2.25 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+    thread_time: {value: 0.02 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  completion:
+    time: {value: 3.0 us, from: "microbenchmark: device_runtime, nest and fan, on an H200"}
+    thread_time: {value: 0.8 us, from: "microbenchmark: device_runtime, nest and fan, on an H200"}
+  malloc_interval: {value: 1.2 us, from: "microbenchmark: device_runtime, calls, on an H200"}
+  start_latency: {value: 0.3 us, from: "microbenchmark: device_runtime, nest, on an H200"}
+  start_interval: {value: 0.26 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  stream_start_interval: {value: 0.45 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  stream_gap: {value: 2.6 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  tail_gap: {value: 4.5 us, from: "microbenchmark: device_runtime, nest, on an H200"}
+  stream_completion_interval: {value: 6.2 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  setup_time: {value: 3.5 us, from: "microbenchmark: device_runtime, fan, on an H200"}
+  cold_latency: {value: 4.5 us, from: "microbenchmark: device_runtime, nest, on an H200"}
 host:
   pinned_bandwidth: {value: 49 GB/s, from: "measured: validation/timeline"}
   pageable_bandwidth: {value: 9 GB/s, from: "measured: validation/timeline"}

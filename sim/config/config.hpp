@@ -180,7 +180,20 @@ struct Launch {
   Cycles overhead = 0, block_latency = 0;
   double blocks_per_cycle = 0;
   Seconds latency = 0, interval = 0, stream_gap = 0, graph_gap = 0, event_gap = 0, dependent_latency = 0;
+  Seconds condition_gap = 0;
   std::string placement;
+};
+
+/// For a warp: `time` with one thread, and `thread_time` more for each other one.
+struct CallCost {
+  Seconds time = 0, thread_time = 0;
+};
+
+struct DeviceRuntime {
+  Seconds query_time = 0, stream_time = 0;
+  CallCost event, malloc, free, buffer, launch, completion;
+  Seconds malloc_interval = 0, start_latency = 0, start_interval = 0, stream_start_interval = 0;
+  Seconds stream_gap = 0, tail_gap = 0, stream_completion_interval = 0, setup_time = 0, cold_latency = 0;
 };
 
 struct Host {
@@ -207,6 +220,7 @@ struct Config {
   L2 l2;
   Dram dram;
   Launch launch;
+  DeviceRuntime device_runtime;
   Host host;
 
   std::map<std::string, std::string> origins;  // by key: where the value comes from

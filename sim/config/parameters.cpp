@@ -29,6 +29,36 @@ void add_pipe(List& list, const std::string& name, Pipe& pipe, const std::string
   });
 }
 
+void add_call(List& list, const std::string& name, CallCost& cost, const std::string& call) {
+  add(list, "device_runtime." + name + ".", {
+    {"time", &cost.time, Time, 0, 1000 * kUs, "What one thread takes for " + call + ", besides launch.block_latency each way"},
+    {"thread_time", &cost.thread_time, Time, 0, 1000 * kUs, "What each other thread of its warp adds to that"},
+  });
+}
+
+void add_device_runtime(List& list, DeviceRuntime& r) {
+  add_call(list, "event", r.event, "a call with an event in a kernel");
+  add_call(list, "malloc", r.malloc, "cudaMalloc in a kernel");
+  add_call(list, "free", r.free, "cudaFree in a kernel");
+  add_call(list, "buffer", r.buffer, "the first half of a launch from the device, which gets a buffer for the parameters");
+  add_call(list, "launch", r.launch, "the second half of a launch from the device");
+  add(list, "device_runtime.", {
+    {"query_time", &r.query_time, Time, 0, 1000 * kUs, "What a warp takes for cudaGetLastError or another query, besides launch.block_latency each way"},
+    {"stream_time", &r.stream_time, Time, 0, 1000 * kUs, "The same for creating or destroying a stream"},
+    {"malloc_interval", &r.malloc_interval, Time, 0, 1000 * kUs, "Between any two threads' calls of cudaMalloc"},
+    {"start_latency", &r.start_latency, Time, 0, 1000 * kUs, "The least time from the end of a launch call until the child starts"},
+    {"start_interval", &r.start_interval, Time, 0, 1000 * kUs, "From the start of a fire-and-forget child to that of any other"},
+    {"stream_start_interval", &r.stream_start_interval, Time, 0, 1000 * kUs, "The same for a child in any other stream"},
+    {"stream_gap", &r.stream_gap, Time, 0, 1000 * kUs, "From when a child and its own children are done until the next in its stream starts"},
+    {"tail_gap", &r.tail_gap, Time, 0, 1000 * kUs, "From when a grid has ended and its other children are complete until its first tail launch starts"},
+    {"completion.time", &r.completion.time, Time, 0, 1000 * kUs, "From when a parent or a child is done until whoever launched it knows"},
+    {"completion.thread_time", &r.completion.thread_time, Time, 0, 1000 * kUs, "What each of up to 31 other grids that are being completed adds to that"},
+    {"stream_completion_interval", &r.stream_completion_interval, Time, 0, 1000 * kUs, "Between the completions of two children in one stream"},
+    {"setup_time", &r.setup_time, Time, 0, 1000 * kUs, "What Nsight Compute counts besides launch.overhead for a kernel that may call the device runtime"},
+    {"cold_latency", &r.cold_latency, Time, 0, 1000 * kUs, "What flushed caches add to each completion, and to the first call other than a query or one for a stream"},
+  });
+}
+
 void add_pipes(List& list, Pipes& p) {
   add_pipe(list, "fp32", p.fp32, "FP32 add, multiply and FMA");
   add_pipe(list, "multiply", p.multiply, "integer multiplication, which also takes FP32 lanes");
@@ -264,6 +294,7 @@ std::vector<Parameter> parameters(Config& c) {
     {"launch.interval", &c.launch.interval, Time, 0, 1000 * kUs, "Between the starts of any two kernels"},
     {"launch.stream_gap", &c.launch.stream_gap, Time, 0, 1000 * kUs, "Between the end of a command and the start of a kernel that follows it"},
     {"launch.graph_gap", &c.launch.graph_gap, Time, 0, 1000 * kUs, "Between the end of a node of a CUDA graph and the start of a kernel that follows it"},
+    {"launch.condition_gap", &c.launch.condition_gap, Time, 0, 1000 * kUs, "What a conditional node of a graph takes each time that it chooses a body or none, and after the body of an if or a switch"},
     {"launch.event_gap", &c.launch.event_gap, Time, 0, 1000 * kUs, "Between the end of a command and the time stamp of an event that follows it"},
     {"launch.dependent_latency", &c.launch.dependent_latency, Time, 0, 1000 * kUs, "From a kernel's end until a programmatic dependent launch that waits for it may go on"},
     {"host.pinned_bandwidth", &c.host.pinned_bandwidth, Bandwidth, 1e8, 1e13, "Bandwidth in each direction of copies to or from pinned host memory, and of kernels' accesses to it"},
@@ -286,6 +317,7 @@ std::vector<Parameter> parameters(Config& c) {
     {"host.read_latency", &c.host.read_latency, Time, 0, 1000 * kUs, "Round trip of a kernel's read of mapped host memory, over PCIe"},
     {"host.packet_time", &c.host.packet_time, Time, 0, kUs, "The least time for which a kernel's read or write of mapped host memory occupies the link to the host"},
   });
+  add_device_runtime(list, c.device_runtime);
   for (Parameter& parameter : list) {
     const auto names = policy_keys().find(parameter.key);
     if (names == policy_keys().end()) continue;

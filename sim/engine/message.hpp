@@ -39,6 +39,8 @@ enum class MessageKind : std::uint8_t {
   PrimariesEnded,  // the kernels that this launch may overlap have ended
   BlockEnded,      // its resources are free
   BlocksDrained,   // the writes of `value` blocks have all landed
+  DeviceCall,      // `address` threads of a warp make the trace::DeviceCall `value`; it comes back as that
+                   // returns
   Collect,         // the kernel has ended: hand in its counters
   // From the block scheduler to the slices of L2.
   InstallRead,     // a copy has read `value` lines from `address`

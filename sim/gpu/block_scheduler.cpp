@@ -15,6 +15,7 @@ BlockScheduler::BlockScheduler(const config::Config& config, const memory::Topol
     : topology_(topology),
       running_(running),
       streams_(config, has_timed_host),
+      device_runtime_(config.device_runtime, streams_, !has_timed_host),
       placement_(config, topology),
       l2_(config.l2, topology, *this),
       launch_interval_(engine::period_of(config.clocks.sm * config.launch.blocks_per_cycle)) {}
@@ -22,7 +23,9 @@ BlockScheduler::BlockScheduler(const config::Config& config, const memory::Topol
 void BlockScheduler::add(trace::Command command, LaunchPlan plan) {
   launches_.push_back({std::move(plan)});
   running_.emplace_back();
+  const bool is_child = command.is_child();
   streams_.add(std::move(command));
+  if (is_child) device_runtime_.add_child(launches_.size() - 1);
 }
 
 std::optional<BlockScheduler::Progress> BlockScheduler::progress() const {
@@ -33,12 +36,14 @@ Time BlockScheduler::run_until(Time end) {
   for (;;) {
     Active* placeable = next_to_place();
     const Time block_at = placeable == nullptr ? kNever : std::max(now_, next_launch_at_);
-    const Time own = std::min(block_at, streams_.next_event());
+    const Time own = std::min({block_at, streams_.next_event(), device_runtime_.next_event()});
     if (std::min(own, inbox().next_arrival()) >= end) return own;
 
     now_ = std::min(own, inbox().next_arrival());
     if (inbox().next_arrival() == now_) {
       receive(inbox().take());
+    } else if (device_runtime_.next_event() == now_) {
+      device_runtime_.run_next_event();
     } else if (streams_.next_event() == now_) {
       while (const auto notice = streams_.take_notice(now_)) act_on(*notice);
     } else {
@@ -54,7 +59,12 @@ void BlockScheduler::act_on(const Streams::Notice& notice) {
   if (notice.kind == Streams::Notice::Start) {
     waiting_.push_back(notice.command);
   } else if (notice.kind == Streams::Notice::CopyEnded) {
-    l2_.copy_ended(streams_.command(notice.command), now_);
+    const trace::Command& copy = streams_.command(notice.command);
+    l2_.copy_ended(copy, now_);
+    if (copy.is_child()) {
+      launches_[notice.command].started_at = now_;
+      device_runtime_.work_ended(notice.command, now_);
+    }
   } else if (notice.kind == Streams::Notice::PrimariesEnded && running_[notice.command]) {
     for (unsigned sm = 0; sm < topology_.sms; ++sm) {
       send(memory::Topology::sm(sm), {.at = now_ + topology_.scheduler_to_sm,
@@ -97,7 +107,16 @@ void BlockScheduler::start_cluster(Active& kernel, Time now) {
   next_launch_at_ = now + (size == 1 ? 1 : size + 1) * launch_interval_;
 }
 
+void BlockScheduler::answer_call(engine::Message message) {
+  const auto threads = static_cast<unsigned>(message.address);
+  message.at =
+      device_runtime_.call(message.token, trace::DeviceCall::unpack(message.value), threads, message.at) +
+      topology_.scheduler_to_sm;
+  send(message.sm, message);
+}
+
 void BlockScheduler::receive(const engine::Message& message) {
+  if (message.kind == MessageKind::DeviceCall) return answer_call(message);
   const auto kernel =
       std::ranges::find(active_, message.token, [](const Active& k) { return k.progress.command; });
   // Where the code has no trigger, a block's end stands for it.
@@ -165,7 +184,7 @@ void BlockScheduler::end_kernel(std::list<Active>::iterator kernel, Time now) {
   placement_.withdraw(kernel->claim);
   active_.erase(kernel);
   running_[command].reset();
-  streams_.reach(command, trace::Stage::Ended, now);
+  device_runtime_.work_ended(command, now);
 }
 
 }  // namespace warpsim::gpu

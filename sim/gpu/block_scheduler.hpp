@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/engine/engine.hpp"
+#include "sim/gpu/device_runtime.hpp"
 #include "sim/gpu/l2_control.hpp"
 #include "sim/gpu/launch_plan.hpp"
 #include "sim/gpu/placement.hpp"
@@ -28,10 +29,12 @@ class BlockScheduler : public engine::Unit {
   /// Only a launch needs a plan.
   void add(trace::Command command, LaunchPlan plan);
 
+  std::size_t commands() const { return launches_.size(); }
   const LaunchPlan& plan(std::uint32_t command) const { return launches_[command].plan; }
   const Streams& streams() const { return streams_; }
+  const DeviceRuntime& device_runtime() const { return device_runtime_; }
   engine::Time started_at(std::uint32_t command) const { return launches_[command].started_at; }
-  /// From a launch's start until its last write has landed.
+  /// From a launch's start until its last write has landed, without its children.
   engine::Time duration(std::uint32_t command) const { return launches_[command].duration; }
   /// Of the first kernel that is running.
   std::optional<Progress> progress() const;
@@ -51,6 +54,7 @@ class BlockScheduler : public engine::Unit {
 
   engine::Time run_until(engine::Time end) override;
   void receive(const engine::Message& message);
+  void answer_call(engine::Message message);
   void act_on(const Streams::Notice& notice);
   void start_kernel(std::uint32_t command, engine::Time now);
   void end_kernel(std::list<Active>::iterator kernel, engine::Time now);
@@ -60,6 +64,7 @@ class BlockScheduler : public engine::Unit {
   const memory::Topology& topology_;
   sm::RunningKernels& running_;
   Streams streams_;
+  DeviceRuntime device_runtime_;
   Placement placement_;
   L2Control l2_;
   engine::Time launch_interval_;

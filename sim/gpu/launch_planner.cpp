@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/gpu/clusters.hpp"
+#include "sim/gpu/tree_result.hpp"
 #include "sim/metrics/derive.hpp"
 #include "sim/support/error.hpp"
 
@@ -34,6 +35,14 @@ LaunchPlan LaunchPlanner::plan(const trace::Launch& launch, const trace::Kernel&
   return plan;
 }
 
+LaunchPlan LaunchPlanner::plan_child(const LaunchPlan& root, const trace::Launch& launch,
+                                     const trace::Kernel& kernel, OpenSteps open_steps) {
+  LaunchPlan child = plan(launch, kernel, 0, std::move(open_steps));
+  child.number = root.number;
+  child.profile = &kernel == root.kernel ? root.profile : nullptr;
+  return child;
+}
+
 metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t command) const {
   const trace::Launch& launch = gpu.scheduler().streams().command(command).launch;
   const LaunchPlan& plan = gpu.scheduler().plan(command);
@@ -41,17 +50,21 @@ metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t comm
   const bool fills_gpcs = launch.grid.count() >= std::min(config_.gpc.count, config_.sm.count);
   const double hertz = fills_gpcs ? plan.sm_hertz : config_.clocks.sm;
   const Occupancy& occupancy = plan.occupancy;
-  metrics::KernelResult result{
-      .launch = plan.number,
-      .name = plan.kernel->name,
-      .sass_hash = trace::sass_hash(*plan.kernel),
-      .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
-      .block = {launch.block.x, launch.block.y, launch.block.z},
-      .cycles =
-          divide_up(gpu.scheduler().duration(command), engine::period_of(hertz)) + config_.launch_overhead(),
-      .overhead_cycles = config_.launch_overhead(),
-      .occupancy_limiter = std::string(occupancy.limiter()),
-      .notes = notes(plan, launch.grid.count())};
+  const engine::Time period = engine::period_of(hertz);
+  TreeResult tree = sum_tree(gpu, command, period);
+  const bool uses_runtime = plan.kernel->calls_device_runtime || !tree.use.children.empty();
+  const std::uint64_t overhead =
+      config_.launch_overhead() +
+      (uses_runtime ? engine::from_seconds(config_.device_runtime.setup_time) / period : 0);
+  metrics::KernelResult result{.launch = plan.number,
+                               .name = plan.kernel->name,
+                               .sass_hash = trace::sass_hash(*plan.kernel),
+                               .grid = {launch.grid.x, launch.grid.y, launch.grid.z},
+                               .block = {launch.block.x, launch.block.y, launch.block.z},
+                               .cycles = divide_up(tree.duration, period) + overhead,
+                               .overhead_cycles = overhead,
+                               .occupancy_limiter = std::string(occupancy.limiter()),
+                               .notes = notes(plan, launch.grid.count())};
   if (const std::uint64_t bytes = gpu.scheduler().streams().command(command).bytes) {
     result.notes.push_back(
         fmt::format("Before it, {:.1f} MB of managed memory fault over to the device, which takes {:.0f} us "
@@ -75,7 +88,8 @@ metrics::KernelResult LaunchPlanner::describe(const Gpu& gpu, std::uint32_t comm
   };
   if (plan.profile) result.instructions = plan.profile->counts();
   if (plan.recording) result.timeline = plan.recording->finish();
-  metrics::derive(gpu.counters(command), config_, hertz, result);
+  if (uses_runtime) result.device_runtime = std::move(tree.use);
+  metrics::derive(tree.counters, config_, hertz, result);
   return result;
 }
 
@@ -85,6 +99,8 @@ std::vector<std::string> LaunchPlanner::notes(const LaunchPlan& plan, std::uint6
   if (kernel.derived_control)
     notes.emplace_back("Its control codes are derived from its registers, not compiled.");
   notes.insert(notes.end(), kernel.notes.begin(), kernel.notes.end());
+  if (kernel.calls_device_runtime)
+    notes.emplace_back("Each call of the device runtime takes its time, but counts as one instruction.");
   if (kernel.architecture != config_.architecture) {
     notes.push_back(fmt::format("Its code is for sm_{}, and this GPU is sm_{}.", kernel.architecture,
                                 config_.architecture));

@@ -20,7 +20,10 @@ class LaunchPlanner {
   /// `kernel` must outlive the plan. Throws InputError if the launch cannot run on this GPU.
   LaunchPlan plan(const trace::Launch& launch, const trace::Kernel& kernel, unsigned number,
                   OpenSteps open_steps);
-  /// Of a launch that `gpu` has counted.
+  /// The same for a launch that descends from `root`.
+  LaunchPlan plan_child(const LaunchPlan& root, const trace::Launch& launch, const trace::Kernel& kernel,
+                        OpenSteps open_steps);
+  /// Of a launch by the host that `gpu` has counted, with its children.
   metrics::KernelResult describe(const Gpu& gpu, std::uint32_t command) const;
 
  private:

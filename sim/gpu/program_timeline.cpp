@@ -20,12 +20,18 @@ void ProgramTimeline::add(const trace::Command& command) {
 
 void ProgramTimeline::add_launch(const trace::Command& command, const trace::Kernel& kernel,
                                  OpenSteps open_steps, bool keeps_clock_readings) {
-  ++launches_;
-  launch_number_ += 1 + command.launches_left_out;
-  LaunchPlan plan = planner_.plan(command.launch, kernel, launch_number_, std::move(open_steps));
+  LaunchPlan plan;
+  if (command.is_child()) {
+    const LaunchPlan& root = gpu_.scheduler().plan(commands_ - command.descent.number);
+    plan = planner_.plan_child(root, command.launch, kernel, std::move(open_steps));
+  } else {
+    ++launches_;
+    launch_number_ += 1 + command.launches_left_out;
+    plan = planner_.plan(command.launch, kernel, launch_number_, std::move(open_steps));
+    if (!options_.wanted || options_.wanted(launch_number_, kernel)) wanted_.push_back(commands_);
+  }
   if (keeps_clock_readings)
     plan.clock_readings = std::make_shared<std::vector<trace::ClockReadings>>(config_.sm.count);
-  if (!options_.wanted || options_.wanted(launch_number_, kernel)) wanted_.push_back(commands_);
   gpu_.add(command, std::move(plan));
   ++commands_;
 }

@@ -1,6 +1,7 @@
 #include "sim/gpu/simulate.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -29,15 +30,37 @@ metrics::RunResult simulate_whole(const trace::TraceReader& trace, const config:
   return timeline.finish();
 }
 
-metrics::RunResult simulate_alone(const trace::Command& traced, const LaunchPlan& plan,
-                                  const LaunchPlanner& planner, const config::Config& config,
-                                  const Options& options) {
+/// A launch by the host, and its children.
+struct PlannedTree {
+  std::span<const trace::Command> commands;
+  std::vector<LaunchPlan> plans;  // by command
+};
+
+PlannedTree plan_tree(const trace::TraceReader& trace, std::size_t root, LaunchPlanner& planner) {
+  PlannedTree tree{trace::tree_of(trace.commands(), root)};
+  for (const trace::Command& command : tree.commands) {
+    LaunchPlan plan;
+    if (command.kind == trace::CommandKind::Launch) {
+      const trace::Kernel& kernel = trace.kernels()[command.launch.kernel];
+      OpenSteps steps = steps_of(trace, root + tree.plans.size());
+      plan = command.is_child()
+                 ? planner.plan_child(tree.plans.front(), command.launch, kernel, std::move(steps))
+                 : planner.plan(command.launch, kernel, trace.launch_number(root), std::move(steps));
+    }
+    tree.plans.push_back(std::move(plan));
+  }
+  return tree;
+}
+
+metrics::RunResult simulate_alone(const PlannedTree& tree, const LaunchPlanner& planner,
+                                  const config::Config& config, const Options& options) {
   // What earlier launches touched is unknown here. They mostly leave the translations that later ones need.
-  Gpu gpu(config, options, false, plan.number == 1);
-  trace::Command command{.launch = traced.launch, .bytes = traced.bytes};
-  // The kernel's number places its code, which must not depend on what else the trace holds.
-  command.launch.kernel = 0;
-  gpu.add(command, plan);
+  Gpu gpu(config, options, false, tree.plans.front().number == 1);
+  std::vector commands = trace::isolate(tree.commands);
+  // A kernel's number places its code, which must not depend on what else the trace holds.
+  trace::renumber_kernels(commands);
+  for (std::size_t number = 0; number < commands.size(); ++number)
+    gpu.add(std::move(commands[number]), tree.plans[number]);
   metrics::RunResult result{.flushed_caches = true};
   try {
     gpu.run();
@@ -52,27 +75,24 @@ metrics::RunResult simulate_each(const trace::TraceReader& trace, const config::
                                  const Options& options) {
   // Every launch is checked first, so that one which cannot run is refused at once.
   LaunchPlanner planner(config, options, trace.target());
-  std::vector<std::pair<const trace::Command*, LaunchPlan>> plans;
+  std::vector<PlannedTree> trees;
   for (std::size_t number = 0; number < trace.commands().size(); ++number) {
     const trace::Command& command = trace.commands()[number];
-    if (command.kind != trace::CommandKind::Launch) continue;
+    if (!command.is_host_launch()) continue;
     const trace::Kernel& kernel = trace.kernels()[command.launch.kernel];
     if (options.wanted && !options.wanted(trace.launch_number(number), kernel)) continue;
-    plans.emplace_back(
-        &command, planner.plan(command.launch, kernel, trace.launch_number(number), steps_of(trace, number)));
+    trees.push_back(plan_tree(trace, number, planner));
   }
-  trace::require_picked(
-      plans.size(), std::ranges::count(trace.commands(), trace::CommandKind::Launch, &trace::Command::kind));
-  if (plans.size() == 1) return simulate_alone(*plans[0].first, plans[0].second, planner, config, options);
+  trace::require_picked(trees.size(),
+                        std::ranges::count_if(trace.commands(), &trace::Command::is_host_launch));
+  if (trees.size() == 1) return simulate_alone(trees[0], planner, config, options);
 
   SeparateRuns runs(config, options);
   std::vector<LaunchPool::Job> jobs;
-  jobs.reserve(plans.size());
-  for (const auto& planned : plans) {
-    jobs.push_back(
-        runs.job(planned.second.kernel->name, planned.first->launch.grid.count(), [&](const Options& own) {
-          return simulate_alone(*planned.first, planned.second, planner, config, own);
-        }));
+  jobs.reserve(trees.size());
+  for (const PlannedTree& tree : trees) {
+    jobs.push_back(runs.job(tree.plans.front().kernel->name, tree.commands.front().launch.grid.count(),
+                            [&](const Options& own) { return simulate_alone(tree, planner, config, own); }));
   }
   runs.add(std::move(jobs));
   return runs.finish();

@@ -40,7 +40,7 @@ void Streams::add(trace::Command command) {
   const auto number = static_cast<std::uint32_t>(states_.size());
   State& state = states_.emplace_back(State{std::move(command)});
   const trace::Command& added = state.command;
-  if (!added.is_on_host()) {
+  if (!added.is_on_host() && !added.is_child()) {
     const std::uint32_t previous =
         std::exchange(last_in_stream_.try_emplace(added.stream, number).first->second, number);
     state.is_on_copy_engine =
@@ -76,6 +76,7 @@ void Streams::follow(std::uint32_t earlier, Follower follower) {
 
 Time Streams::gap(std::uint32_t earlier, std::uint32_t later) const {
   const trace::Command& next = command(later);
+  if (next.is_condition) return from_seconds(config_.launch.condition_gap);
   if (next.kind == CommandKind::Event) return from_seconds(config_.launch.event_gap);
   if (!runs_as_kernel(next)) return 0;
   const bool in_graph = next.graph_launch != 0 && next.graph_launch == command(earlier).graph_launch;
@@ -95,6 +96,7 @@ void Streams::submit_more() {
   for (; !all_submitted(); ++submitted_) {
     State& state = states_[submitted_];
     const trace::Command& command = state.command;
+    if (command.is_child()) continue;
     const Time resumed = host_time_after(command.host_waited_for);
     if (resumed >= kNever) return;
     state.submitted_at = host_time_ = resumed + (has_timed_host_ ? from_seconds(host_seconds(command)) : 0);
@@ -151,7 +153,8 @@ std::optional<Streams::Notice> Streams::take_notice(Time now) {
       continue;
     }
     if (event.kind == Notice::PrimariesEnded) states_[event.command].overlaps_primaries = false;
-    if (event.kind == Notice::CopyEnded) reach(event.command, Stage::Ended, event.at);
+    if (event.kind == Notice::CopyEnded && !command(event.command).is_child())
+      reach(event.command, Stage::Ended, event.at);
     return event;
   }
   return std::nullopt;
@@ -163,7 +166,7 @@ void Streams::begin(std::uint32_t number, Time at) {
   first_start_ = std::min(first_start_, at);
   if (ready.kind != CommandKind::Launch)
     return events_.push({copy_engines_.run(ready, at), Notice::CopyEnded, number});
-  const Time start = launches_.reserve(at, from_seconds(config_.launch.interval));
+  const Time start = ready.is_child() ? at : launches_.reserve(at, from_seconds(config_.launch.interval));
   events_.push({ready.bytes == 0 || !has_timed_host_ ? start : copy_engines_.run(ready, start), Notice::Start,
                 number});
 }

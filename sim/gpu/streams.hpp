@@ -41,6 +41,8 @@ class Streams {
   /// Starts the copies and events that are due at `now`, up to the next notice.
   std::optional<Notice> take_notice(engine::Time now);
   void reach(std::uint32_t command, trace::Stage stage, engine::Time at);
+  /// A child waits for nothing else here. Its end, and that of a launch, is left to `reach`.
+  void start_child(std::uint32_t command, engine::Time at) { unblock(command, at); }
   /// Whether a kernel that a launch may overlap has yet to end, as far as the launch can know.
   bool overlaps_primaries(std::uint32_t command) const { return states_[command].overlaps_primaries; }
 

@@ -49,6 +49,26 @@ struct ResourceUse {
   bool operator==(const ResourceUse&) const = default;
 };
 
+/// A launch, copy or fill that a kernel asked for. Its cycles count from the start of the host's launch.
+struct ChildResult {
+  unsigned parent = 0;  // among the launch's children, from 1; 0 for the host's launch itself
+  std::string name;
+  std::array<std::uint32_t, 3> grid{}, block{};  // zeros for a copy or a fill
+  std::uint64_t start_cycle = 0, end_cycle = 0;  // of its own blocks; both are the end of a copy or a fill
+  std::uint64_t instructions = 0;
+
+  bool operator==(const ChildResult&) const = default;
+};
+
+/// Of a launch whose kernel may call the device runtime. The launch's other figures include its children.
+struct DeviceRuntimeUse {
+  std::vector<ChildResult> children;  // parents first
+  std::uint64_t idle_cycles = 0;      // in which no grid of theirs was running
+  std::uint64_t warp_cycles_in_calls = 0;
+
+  bool operator==(const DeviceRuntimeUse&) const = default;
+};
+
 struct KernelResult {
   unsigned launch = 0;  // counts the trace's launches from 1
   std::string name;
@@ -69,6 +89,7 @@ struct KernelResult {
   std::vector<std::string> notes;  // what makes this result less exact
   /// By PC, which indexes the trace's Kernel::code. Empty unless gpu::Options::profile_code is set.
   std::vector<InstructionCounts> instructions;
+  std::optional<DeviceRuntimeUse> device_runtime;
   std::optional<Timeline> timeline;  // of the launches in gpu::Options::recorded
 
   bool operator==(const KernelResult&) const = default;

@@ -28,6 +28,21 @@ Json config_json(config::Config config) {
   return result;
 }
 
+Json children_json(const std::vector<metrics::ChildResult>& children) {
+  Json list = Json::array();
+  for (const metrics::ChildResult& child : children) {
+    list.push_back({{"child", list.size() + 1},
+                    {"parent", child.parent},
+                    {"name", child.name},
+                    {"grid", child.grid},
+                    {"block", child.block},
+                    {"start_cycle", child.start_cycle},
+                    {"end_cycle", child.end_cycle},
+                    {"instructions", child.instructions}});
+  }
+  return list;
+}
+
 Json kernel_json(const metrics::KernelResult& kernel, const config::Config& config) {
   Json metrics;
   for (const auto& [name, value] : kernel.metrics) metrics[name] = number(value);
@@ -51,6 +66,7 @@ Json kernel_json(const metrics::KernelResult& kernel, const config::Config& conf
               {"operations", operations},
               {"metrics", metrics},
               {"counters", counters}};
+  if (kernel.device_runtime) result["children"] = children_json(kernel.device_runtime->children);
   if (kernel.warm_seconds) result["warm_seconds"] = *kernel.warm_seconds;
   return result;
 }

@@ -27,6 +27,12 @@ bool atomics_queue(const metrics::KernelResult& kernel, const config::Config& co
   return busiest >= working / 4 && busiest >= 2 * mean && atomic_sectors / config.clocks.l2 >= busiest / 4;
 }
 
+bool waits_for_device_runtime(const metrics::KernelResult& kernel) {
+  const auto& use = kernel.device_runtime;
+  return use && (2 * use->idle_cycles > kernel.cycles - kernel.overhead_cycles ||
+                 2 * use->warp_cycles_in_calls > kernel.counters[Counter::WarpResidentCycles]);
+}
+
 }  // namespace
 
 metrics::Stall leading_stall(const metrics::KernelResult& kernel) {
@@ -36,6 +42,7 @@ metrics::Stall leading_stall(const metrics::KernelResult& kernel) {
 
 Limit limit_of(const metrics::KernelResult& kernel, const config::Config& config) {
   if (kernel.overhead_cycles * 2 > kernel.cycles) return Limit::FixedCost;
+  if (waits_for_device_runtime(kernel)) return Limit::DeviceRuntime;
   if (kernel.resources.front().share >= kSaturated) return Limit::BusiestUnit;
   if (atomics_queue(kernel, config)) return Limit::Atomics;
   const auto working = static_cast<double>(kernel.cycles - kernel.overhead_cycles);
@@ -68,6 +75,14 @@ std::string limiter(const metrics::KernelResult& kernel, const config::Config& c
     case Limit::BlockStarts:
       return fmt::format("Limited by the rate at which blocks start: {:.0f} of them take {:.0f} cycles.",
                          blocks, blocks / config.launch.blocks_per_cycle);
+    case Limit::DeviceRuntime: {
+      const metrics::DeviceRuntimeUse use = kernel.device_runtime.value_or(metrics::DeviceRuntimeUse());
+      return fmt::format(
+          "Limited by the device runtime: warps spend {:.0f}% of their time in its calls, and no grid runs "
+          "in {:.0f}% of the cycles.",
+          percent(use.warp_cycles_in_calls, counts[Counter::WarpResidentCycles]),
+          percent(use.idle_cycles, kernel.cycles));
+    }
     case Limit::Latency: break;
   }
   const auto stall = static_cast<std::size_t>(leading_stall(kernel));

@@ -12,7 +12,7 @@ namespace warpsim::report {
 inline constexpr double kSaturated = 0.6;
 
 /// `BusiestUnit` is the first of the kernel's resources.
-enum class Limit : std::uint8_t { FixedCost, BusiestUnit, Atomics, BlockStarts, Latency };
+enum class Limit : std::uint8_t { FixedCost, BusiestUnit, Atomics, BlockStarts, DeviceRuntime, Latency };
 
 Limit limit_of(const metrics::KernelResult& kernel, const config::Config& config);
 /// The same as one sentence.

@@ -69,6 +69,8 @@ class Diagnosis {
   std::vector<Remedy> remedies() {
     if (limit_ == Limit::FixedCost) return {{.cure = "Give each launch more work, or fuse launches."}};
     if (limit_ == Limit::BlockStarts) return {{.cure = "Use fewer blocks, with more work for each."}};
+    if (limit_ == Limit::DeviceRuntime)
+      return {{.cure = "Call it less often: launch fewer children, with more work for each."}};
     check_atomics();
     check_coalescing();
     check_banks();

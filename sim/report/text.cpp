@@ -9,6 +9,7 @@
 
 #include "sim/report/arithmetic.hpp"
 #include "sim/report/cache_mode.hpp"
+#include "sim/report/children.hpp"
 #include "sim/report/kernel_names.hpp"
 #include "sim/report/kernel_times.hpp"
 #include "sim/report/limiter.hpp"
@@ -151,8 +152,9 @@ std::string kernel_text(const metrics::KernelResult& kernel, const config::Confi
   text += fmt::format("  {}\n", limiter(kernel, config));
   for (const std::string& remedy : advice(kernel, config)) text += fmt::format("  {}\n", remedy);
   for (const std::string& note : kernel.notes) text += fmt::format("  Note: {}\n", note);
-  return text + "\n" + rows(kTime, kernel) + warm_time_and_rates(kernel) + rows(kWarps, kernel) + "\n" +
-         rows(kPipes, kernel) + stalls(kernel) + "\n" + rows(kMemory, kernel) + bandwidths(kernel) + "\n";
+  return text + children_text(kernel) + "\n" + rows(kTime, kernel) + warm_time_and_rates(kernel) +
+         rows(kWarps, kernel) + "\n" + rows(kPipes, kernel) + stalls(kernel) + "\n" + rows(kMemory, kernel) +
+         bandwidths(kernel) + "\n";
 }
 
 std::string time_by_kernel(const std::vector<KernelTime>& times, bool has_warm) {

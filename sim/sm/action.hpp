@@ -12,6 +12,7 @@ enum class Action : std::uint8_t {
   Barrier,
   ArriveAtBarrier,
   Sleep,
+  Call,  // may lead into the device runtime
   ReadCycles,
   ReadNanoseconds,
   TriggerDependents,

@@ -165,6 +165,9 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
     case Action::Sleep:
       warp.stalls.stall(Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
       break;
+    case Action::Call:
+      if (argument != 0) call_device_runtime(warp, argument, now);
+      break;
     case Action::ReadCycles:
     case Action::ReadNanoseconds: read_clock(warp, argument, start); break;
     case Action::TriggerDependents: trigger_dependents(*warp.block, now); break;

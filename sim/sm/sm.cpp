@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 namespace warpsim::sm {
 namespace {
 
@@ -84,6 +86,7 @@ void Sm::receive(const engine::Message& message, Cycle now) {
   switch (message.kind) {
     case MessageKind::StartBlock: return start_block(*kernels_[message.token], message.value, now);
     case MessageKind::PrimariesEnded: return end_primaries(message, now);
+    case MessageKind::DeviceCall: return table_.resume(table_.warps()[message.origin.warp], now, now);
     case MessageKind::Collect:
       std::erase(past_primaries_, message.token);
       return ledger_.hand_in(message.kernel, message.token);
@@ -178,6 +181,18 @@ void Sm::end_primaries(const engine::Message& message, Cycle now) {
     table_.resume(*warp, now, now);
     return true;
   });
+}
+
+// The runtime's code mostly waits for its tables in global memory.
+void Sm::call_device_runtime(Warp& warp, std::uint32_t call, Cycle now) {
+  warp.hold.begin(metrics::Stall::LongScoreboard, now);
+  send(topology_.block_scheduler(), {.at = clock_.time_of(now) + topology_.scheduler_to_sm,
+                                     .address = static_cast<unsigned>(std::popcount(detail_.executed)),
+                                     .token = warp.kernel().command,
+                                     .value = call,
+                                     .sm = id(),
+                                     .kind = MessageKind::DeviceCall,
+                                     .origin = {.warp = warp.place.number}});
 }
 
 void Sm::report_drained(Cycle now) {

@@ -47,6 +47,7 @@ class Sm : public engine::Unit {
   void trigger_dependents(Block& block, Cycle now);
   void wait_for_primaries(Warp& warp, Cycle now);
   void end_primaries(const engine::Message& message, Cycle now);
+  void call_device_runtime(Warp& warp, std::uint32_t call, Cycle now);
   void report_drained(Cycle now);
   void tell_scheduler(engine::MessageKind kind, std::uint32_t command, std::uint32_t value, Cycle now);
 

@@ -172,3 +172,10 @@ TEST_CASE("Asking for times while a program runs changes no result", "[threads]"
     RC_ASSERT(asking.timeline().finish() == silent.timeline().finish());
   }));
 }
+
+TEST_CASE("A conditional node's choice takes its own time, and none of the host's") {
+  Host host(kOneCycle, {"launch.condition_gap=3us"});
+  host.add({.graph_launch = 1});
+  host.add({.kind = Event, .graph_launch = 1, .is_condition = true});
+  CHECK(host.end_of(host.add({.graph_launch = 1})) == kShortest + 3000 + 500 + kShortest);
+}

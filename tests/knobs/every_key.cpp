@@ -88,6 +88,8 @@ bool changes_streams(const std::string& key) {
                                              {.kind = Event},
                                              {.kind = Fill, .bytes = 1 << 20},
                                              {.host_waited_for = {10}, .graph_launch = 1},
+                                             {.kind = Event, .graph_launch = 1, .is_condition = true},
+                                             {.graph_launch = 1},
                                              {.graph_launch = 1}};
   // The times of all that the block scheduler would hear of, where every kernel takes 10 us.
   const auto end = [&](const config::Config& config) {
@@ -128,6 +130,7 @@ TEST_CASE("Every key changes how long something takes") {
   for (const config::Parameter& parameter : config::parameters(any)) {
     const std::string& key = parameter.key;
     if (kSeenByPrograms.contains(key) || kFeatures.contains(key) || key == kLonePairs) continue;
+    if (key.starts_with("device_runtime.")) continue;  // tests/gpu/children.cpp tries each
     INFO(key << " changes nothing; add a probe that needs it to tests/knobs/probes/");
     const bool may_order_commands = key.starts_with("host.") || key.starts_with("launch.");
     CHECK(((may_order_commands && changes_streams(key)) || changes_a_probe(key)));

@@ -74,7 +74,8 @@ ProgramComparison compare(const Program& program, const Measurement& measurement
   if (!comparison.other_launches.empty()) return comparison;
   for (std::size_t i = 0; i < simulated.size(); ++i) {
     KernelComparison kernel{measurement.kernels[i], simulated[i], program.polls_or_races(simulated[i].name)};
-    if (kernel.same_sass() && !kernel.races) {
+    // The GPU's counts include the driver's code for each call of the device runtime.
+    if (kernel.same_sass() && !kernel.races && !kernel.simulated.device_runtime) {
       kernel.wrong_counts = wrong_counts(kernel.measured.metrics, kernel.simulated.metrics);
       if (kernel.is_of_export())
         std::erase_if(kernel.wrong_counts,

@@ -150,6 +150,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
     if (usages[pc].pipe == Pipe::Tensor && config.sm.pipes.tensor.widen_operand_reads)
       result.has_widened_reads |= widen_operand_reads(decoded, assumed.pace(usages[pc]).interval);
+    if (kernel.calls_device_runtime && code[pc].opcode == Opcode::CALL) decoded.action = Action::Call;
     decode_wgmma(code[pc], usages[pc], config.sm, decoded);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));
