@@ -209,7 +209,11 @@ std::shared_ptr<DeviceCalls> run_grid(const GridWork& work, trace::Command comma
   Function& function = gpu.modules.function(work.function);
   command.loads_kernel = !function.traced_as;
   trace::TraceWriter& writer = gpu.timeline.writer();
-  if (!function.traced_as) function.traced_as = writer.add_kernel(gpu.device.kernel(function.id));
+  if (!function.traced_as) {
+    trace::Kernel kernel = gpu.device.kernel(function.id);
+    kernel.is_substitute = function.library->is_substitute;
+    function.traced_as = writer.add_kernel(std::move(kernel));
+  }
   command.launch = work.launch;
   command.launch.kernel = *function.traced_as;
   command.launch.l2 = l2_settings();

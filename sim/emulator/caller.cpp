@@ -9,7 +9,7 @@
 namespace warpsim::emulator {
 namespace {
 
-constexpr unsigned kStackPointer = 1, kFirstArgument = 4, kArgumentRegisters = 12;
+constexpr unsigned kArgumentRegisters = 12;
 
 }  // namespace
 

@@ -13,10 +13,16 @@ namespace warpsim::emulator {
 
 struct Warp;
 
+// Registers, by the calling convention.
+inline constexpr unsigned kStackPointer = 1, kFirstArgument = 4;
+
 /// An access that a thread may not make is a fault of the kernel.
 class Caller {
  public:
   Caller(Warp& warp, unsigned lane) : warp_(warp), lane_(lane) {}
+
+  Warp& warp() const { return warp_; }
+  unsigned lane() const { return lane_; }
 
   /// Each in its turn.
   template <class T>

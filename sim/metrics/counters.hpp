@@ -30,12 +30,12 @@ inline constexpr std::array kStalls{
 };
 
 /// The pipes as Nsight Compute groups them.
-enum class PipeGroup : std::uint8_t { Fma, Alu, Fp16, Fp64, Xu, Uniform, Cbu, Adu, Lsu, Tensor, None };
+enum class PipeGroup : std::uint8_t { Fma, Alu, Fp16, Fp64, Xu, Uniform, Cbu, Adu, Lsu, Tensor, Tex, None };
 inline constexpr unsigned kPipeGroups = static_cast<unsigned>(PipeGroup::None) + 1;
 
 /// By PipeGroup, without None.
 inline constexpr std::array<std::string_view, kPipeGroups - 1> kPipeGroupNames{
-    "fma", "alu", "fp16", "fp64", "xu", "uniform", "cbu", "adu", "lsu", "tensor"};
+    "fma", "alu", "fp16", "fp64", "xu", "uniform", "cbu", "adu", "lsu", "tensor", "tex"};
 
 enum class Counter : std::uint8_t {
 #define WARPSIM_COUNTER(identifier, name, unit, meaning) identifier,
@@ -111,7 +111,8 @@ class Ledger {
   explicit Ledger(Totals& totals) : totals_(totals) { by_kernel_.reserve(kMaxConcurrentKernels); }
 
   Counters& operator[](unsigned kernel) {
-    if (kernel >= by_kernel_.size()) by_kernel_.resize(kernel + 1);
+    if (kernel >= kernels_) [[unlikely]]
+      make_room(kernel);
     return by_kernel_[kernel];
   }
 
@@ -121,8 +122,11 @@ class Ledger {
   }
 
  private:
+  void make_room(unsigned kernel);
+
   Totals& totals_;
   std::vector<Counters> by_kernel_;
+  unsigned kernels_ = 0;  // its size, which the vector would need a division for
 };
 
 }  // namespace warpsim::metrics

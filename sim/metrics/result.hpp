@@ -28,6 +28,7 @@ enum class Resource : std::uint8_t {
   LoadStore,
   Tensor,
   Tma,
+  Texture,
   L1,
   SmPorts,
   Crossbar,
@@ -87,6 +88,7 @@ struct KernelResult {
   std::vector<ResourceUse> resources;  // the busiest first
   std::string occupancy_limiter;
   std::vector<std::string> notes;  // what makes this result less exact
+  bool is_substitute = false;      // as in trace::Kernel
   /// By PC, which indexes the trace's Kernel::code. Empty unless gpu::Options::profile_code is set.
   std::vector<InstructionCounts> instructions;
   std::optional<DeviceRuntimeUse> device_runtime;

@@ -67,6 +67,7 @@ Json kernel_json(const metrics::KernelResult& kernel, const config::Config& conf
               {"metrics", metrics},
               {"counters", counters}};
   if (kernel.device_runtime) result["children"] = children_json(kernel.device_runtime->children);
+  if (kernel.is_substitute) result["substitute"] = true;
   if (kernel.warm_seconds) result["warm_seconds"] = *kernel.warm_seconds;
   return result;
 }

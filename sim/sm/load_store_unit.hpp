@@ -62,7 +62,7 @@ class LoadStoreUnit {
   /// When it could next start an instruction, or kNever if that needs a reply first.
   Cycle next_start() const {
     if (queues_.empty() || is_stopped()) return kNever;
-    return std::max(queues_.first_free(!is_stalled()), free_at_);
+    return queues_.first_free(free_at_, !is_stalled());
   }
   /// Whether an instruction has lines left that the L1 could not take.
   bool is_stalled() const { return stalled_ != kNoOperation; }
@@ -75,8 +75,6 @@ class LoadStoreUnit {
   void start(std::uint32_t number, Cycle now);
   void time_in_pipeline(MemoryOperation& operation, Cycle now);
   bool send_lines(std::uint32_t number, Cycle now);
-  void read_line(MemoryOperation& operation, const memory::LineAccess& line,
-                 const memory::Requester& requester);
 
   const config::Config& config_;
   const engine::Clock& clock_;

@@ -18,6 +18,7 @@ struct Resource {
   std::string_view name, more, less;
   std::vector<metrics::Resource> eases;
   bool broad = false;
+  std::string_view switch_on;  // a key that is set to true
 };
 
 // clang-format off
@@ -31,8 +32,8 @@ const Resource kResources[] = {
     {"rate of contended atomics", "", "l2.atomic_interval l2.float_atomic_interval"},
     {"L1 size", "l1.size", ""},
     {"L1 and shared bandwidth", "sm.shared.banks sm.shared.ports l1.tag_banks sm.load_store.return_width", "sm.load_store.address_interval sm.load_store.interval", {Peak::L1, Peak::LoadStore}},
-    {"L1 and shared latency", "", "l1.latency sm.shared.latency sm.load_store.shuffle_latency"},
-    {"MSHRs and memory queues", "l1.max_misses l1.max_writes l1.max_write_sectors l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue", ""},
+    {"L1 and shared latency", "", "l1.latency sm.shared.latency sm.load_store.shuffle_latency sm.texture.latency"},
+    {"MSHRs and memory queues", "l1.max_misses l1.max_writes l1.max_write_sectors l2.max_misses l2.max_writes sm.load_store.queue sm.load_store.global_queue sm.tma.queue sm.texture.fifo", ""},
     {kResidentWarps, "sm.max_warps sm.max_blocks sm.max_barriers sm.registers.count sm.shared.size sm.shared.generous_carveout l1.size", ""},
     {"schedulers, with their lanes", "sm.scheduler.count sm.pipes.fp32.lanes sm.pipes.multiply.lanes sm.pipes.integer.lanes sm.pipes.uniform.lanes sm.pipes.branch.lanes", "", {Peak::IssueSlots, Peak::Fp32, Peak::Integer, Peak::Uniform}},
     {"FP32 lanes", "sm.pipes.fp32.lanes", "", {Peak::Fp32}},
@@ -40,7 +41,8 @@ const Resource kResources[] = {
     {"FP16 lanes", "sm.pipes.fp16.lanes", "", {Peak::Fp16}},
     {"FP64 lanes", "sm.pipes.fp64.lanes", "", {Peak::Fp64}},
     {"special function lanes", "sm.pipes.special.lanes", "", {Peak::Special}},
-    {"Tensor Cores", "sm.pipes.tensor.count", "sm.wgmma.interval", {Peak::Tensor}},
+    {"texture rate", "sm.texture.quads sm.texture.return_width", "", {Peak::Texture}},
+    {"Tensor Cores", "sm.pipes.tensor.count", "sm.wgmma.interval", {Peak::Tensor}, false, "sm.pipes.tensor.widen_operand_reads"},
     {"arithmetic latency", "", "sm.pipes.fp32.latency sm.pipes.multiply.latency sm.pipes.integer.latency sm.pipes.fp16.latency sm.pipes.fp64.latency sm.pipes.special.latency sm.pipes.tensor.latency"},
     {"barrier and branch latency", "", "sm.barrier_latency sm.pipes.branch.latency sm.divergence_latency sm.indirect_branch_latency sm.fetch.refill_latency"},
     {"instruction caches", "sm.fetch.l0.size sm.fetch.l1.size", ""},
@@ -76,6 +78,8 @@ std::vector<Relaxation> relaxations(config::Config gpu, unsigned factor) {
     };
     scale(resource.more, factor);
     scale(resource.less, 1.0 / factor);
+    if (!resource.switch_on.empty())
+      relaxation.settings.push_back(fmt::format("{}=true", resource.switch_on));
   }
   return all;
 }
