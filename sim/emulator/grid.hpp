@@ -18,6 +18,7 @@
 
 namespace warpsim::emulator {
 
+class DeviceRuntime;
 class Journal;
 class RaceDetector;
 struct LaunchClock;
@@ -67,6 +68,7 @@ struct Grid {
 
   DeviceMemory* memory = nullptr;
   SystemCalls* system = nullptr;
+  DeviceRuntime* runtime = nullptr;                // null in a capture
   const std::vector<Texture>* textures = nullptr;  // and surfaces, by handle
   std::array<std::span<const std::byte>, kConstantBanks> constants;
   std::span<const std::byte> parameters;

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <functional>
 #include <string>
 
 #include "sim/emulator/access.hpp"
+#include "sim/emulator/device_runtime.hpp"
 #include "sim/emulator/float_formats.hpp"
 #include "sim/emulator/textures/cube.hpp"
 #include "sim/emulator/textures/fetch.hpp"
 #include "sim/support/bits.hpp"
+#include "sim/support/error.hpp"
 #include "sim/support/text.hpp"
+#include "sim/trace/device_call.hpp"
 
 namespace warpsim::emulator {
 namespace {
@@ -25,37 +27,37 @@ constexpr std::array<std::string_view, 7> kSymbols{"vprintf",
                                                    "__cuda_syscall_tex_grad_cube_v4",
                                                    "__cuda_syscall_tex_grad_acube_v4"};
 
+struct RuntimeFunction {
+  std::string_view symbol;
+  trace::DeviceCall::Kind kind;
+};
+
+constexpr std::array kRuntimeFunctions{
+#define WARPSIM_RUNTIME_CALL(identifier, symbol, kind) RuntimeFunction{symbol, trace::DeviceCall::kind},
+#include "sim/emulator/runtime_calls.def"
+#undef WARPSIM_RUNTIME_CALL
+};
+
 constexpr u64 kFirstCall = kCodeBase - kSymbols.size();
-constexpr unsigned kStackPointer = 1, kFirstArgument = 4;
+// Each has two addresses, the second for its variant with per-thread streams.
+constexpr u64 kFirstRuntimeCall = kFirstCall - 2 * kRuntimeFunctions.size();
+constexpr std::string_view kPerThreadEnding = "_ptsz";
 constexpr std::size_t kMaxPrintedBytes = 1 << 16;  // of one conversion
 
-/// One thread's view of its arguments and of memory.
-struct Caller {
-  Warp& warp;
-  unsigned lane;
+trace::DeviceCall::Kind kind_of_call(u64 address) {
+  const u64 index = (address - kFirstRuntimeCall) / 2;
+  return index < kRuntimeFunctions.size() ? kRuntimeFunctions[index].kind : trace::DeviceCall::None;
+}
 
-  u32 word(unsigned index) const { return warp.reg(kFirstArgument + index)[lane]; }
-  u64 pointer(unsigned index) const { return join_words(word(index), word(index + 1)); }
-
-  void set_result(u64 value) const {
-    warp.reg(kFirstArgument)[lane] = value;
-    warp.reg(kFirstArgument + 1)[lane] = value >> 32;
-  }
-
-  template <class T>
-  T load(u64 address) const {
-    T value;
-    std::memcpy(&value, locate_generic(warp, lane, address, sizeof value), sizeof value);
-    return value;
-  }
-
-  std::string text(u64 address) const {
-    if (address == 0) return "(null)";
-    std::string result;
-    while (const char letter = load<char>(address + result.size())) result += letter;
-    return result;
-  }
-};
+void call_runtime(u64 address, const Grid& grid, Caller& caller) {
+  const u64 index = (address - kFirstRuntimeCall) / 2;
+  const bool per_thread = (address - kFirstRuntimeCall) % 2 != 0;
+  if (grid.runtime != nullptr && grid.runtime->call(static_cast<RuntimeCall>(index), per_thread, caller))
+    return;
+  throw InputError("kernel {} calls {} on the device, which is not supported{}",
+                   printable(grid.code->kernel.name), kRuntimeFunctions[index].symbol,
+                   grid.runtime == nullptr ? " in a capture" : "");
+}
 
 /// Formats as printf does, from a buffer of arguments that are each aligned to their size.
 class Formatter {
@@ -122,14 +124,16 @@ class Formatter {
 /// The arguments are the handle, any layer with the position, and the two gradients, of which the second is
 /// on the stack.
 void sample_with_gradients(const Caller& caller, isa::Geometry geometry, bool is_layered) {
-  Warp& warp = caller.warp;
-  const Texture* texture = find_texture(warp, caller.lane, caller.word(0), "texture");
-  Lookup lookup{.layer = is_layered ? caller.word(4) : 0};
+  Warp& warp = caller.warp();
+  const unsigned lane = caller.lane();
+  const auto word = [&](unsigned index) { return warp.reg(kFirstArgument + index)[lane]; };
+  const Texture* texture = find_texture(warp, lane, word(0), "texture");
+  Lookup lookup{.layer = is_layered ? word(4) : 0};
   Vector3 across{}, down{};
   for (unsigned axis = 0; axis < across.size(); ++axis) {
-    lookup.position[axis] = as_float(caller.word((is_layered ? 5 : 4) + axis));
-    across[axis] = as_float(caller.word(8 + axis));
-    down[axis] = caller.load<float>(kLocalWindow + warp.reg(kStackPointer)[caller.lane] + 4 * axis);
+    lookup.position[axis] = as_float(word((is_layered ? 5 : 4) + axis));
+    across[axis] = as_float(word(8 + axis));
+    down[axis] = caller.load<float>(kLocalWindow + warp.reg(kStackPointer)[lane] + 4 * axis);
   }
   if (geometry == isa::Geometry::Cube) {
     const Vector3 direction = std::exchange(lookup.position, onto_cube(lookup.position));
@@ -141,11 +145,11 @@ void sample_with_gradients(const Caller& caller, isa::Geometry geometry, bool is
   Texel result{};
   if (texture != nullptr && texture->geometry == geometry) {
     lookup.level = level_for_fetch(*texture, across, down);
-    result = Fetch(warp, 0xf).filter(caller.lane, *texture, lookup);
+    result = Fetch(warp, 0xf).filter(lane, *texture, lookup);
   }
   // The first register says whether a sparse texture has the texels.
-  warp.reg(kFirstArgument)[caller.lane] = 1;
-  for (unsigned i = 0; i < result.size(); ++i) warp.reg(kFirstArgument + 1 + i)[caller.lane] = result[i];
+  warp.reg(kFirstArgument)[lane] = 1;
+  for (unsigned i = 0; i < result.size(); ++i) warp.reg(kFirstArgument + 1 + i)[lane] = result[i];
 }
 
 }  // namespace
@@ -154,34 +158,58 @@ std::optional<u64> SystemCalls::address_of(std::string_view symbol) {
   // The names of fetches end in their types, which the texture decides anyway.
   if (symbol.starts_with("__cuda_syscall_tex_") && symbol.ends_with("32_f32"))
     symbol.remove_suffix(std::string_view("_f32_f32").size());
-  const auto* found = std::ranges::find(kSymbols, symbol);
-  if (found == kSymbols.end()) return std::nullopt;
-  return kFirstCall + (found - kSymbols.begin());
+  if (const auto* found = std::ranges::find(kSymbols, symbol); found != kSymbols.end())
+    return kFirstCall + (found - kSymbols.begin());
+  const bool per_thread = symbol.ends_with(kPerThreadEnding);
+  if (per_thread) symbol.remove_suffix(kPerThreadEnding.size());
+  const auto* found = std::ranges::find(kRuntimeFunctions, symbol, &RuntimeFunction::symbol);
+  if (found == kRuntimeFunctions.end()) return std::nullopt;
+  return kFirstRuntimeCall + 2 * (found - kRuntimeFunctions.begin()) + (per_thread ? 1 : 0);
 }
 
-bool SystemCalls::is_system_call(u64 address) { return address - kFirstCall < kSymbols.size(); }
+bool SystemCalls::is_system_call(u64 address) { return address >= kFirstRuntimeCall && address < kCodeBase; }
 
-void SystemCalls::call(u64 address, Warp& warp, unsigned lane) {
-  const Caller caller{warp, lane};
+bool SystemCalls::needs_device_runtime(u64 address) {
+  return kind_of_call(address) != trace::DeviceCall::None;
+}
+
+void SystemCalls::call(Warp& warp, LaneMask lanes, const WideLanes& addresses) {
+  const Grid& grid = *warp.grid;
+  const auto requests = [&] { return grid.runtime != nullptr ? grid.runtime->requests() : 0; };
+  trace::DeviceCall traced{.first_request = requests()};
+  for (const unsigned lane : SetBits(lanes)) {
+    Caller caller(warp, lane);
+    addresses[lane] < kFirstCall ? call_runtime(addresses[lane], grid, caller)
+                                 : call(addresses[lane], caller);
+    traced.kind = std::max(traced.kind, kind_of_call(addresses[lane]));
+  }
+  traced.requests = requests() - traced.first_request;
+  if (warp.recorder != nullptr && traced.kind != trace::DeviceCall::None)
+    warp.recorder->argument(traced.pack());
+}
+
+void SystemCalls::call(u64 address, Caller& caller) {
+  const auto first = caller.argument<u64>();
   switch (static_cast<Call>(address - kFirstCall)) {
     case Call::Print: {
-      Formatter formatter(caller, caller.pointer(2));
-      print_(formatter.format(caller.text(caller.pointer(0))));
+      Formatter formatter(caller, caller.argument<u64>());
+      print_(formatter.format(caller.text(first)));
       caller.set_result(formatter.arguments_used());
       break;
     }
-    case Call::Allocate: caller.set_result(heap.allocate(caller.pointer(0))); break;
+    case Call::Allocate: caller.set_result(caller.allocate(first)); break;
     case Call::Free:
-      if (caller.pointer(0) != 0 && !heap.release(caller.pointer(0))) {
-        throw Fault(lane, "free() of {:#x}, which malloc() did not return", caller.pointer(0));
-      }
+      if (!caller.release(first))
+        caller.fault(fmt::format("free() of {:#x}, which malloc() did not return", first));
       break;
     case Call::SampleVolume: sample_with_gradients(caller, isa::Geometry::Volume, false); break;
     case Call::SampleCube: sample_with_gradients(caller, isa::Geometry::Cube, false); break;
     case Call::SampleCubeLayer: sample_with_gradients(caller, isa::Geometry::Cube, true); break;
-    case Call::FailAssertion:
-      throw Fault(lane, "assertion `{}` failed at {}:{}", printable(caller.text(caller.pointer(0))),
-                  printable(caller.text(caller.pointer(2))), caller.word(4));
+    case Call::FailAssertion: {
+      const std::string file = caller.text(caller.argument<u64>());
+      caller.fault(fmt::format("assertion `{}` failed at {}:{}", printable(caller.text(first)),
+                               printable(file), caller.argument<u32>()));
+    }
   }
 }
 

@@ -75,6 +75,8 @@ class Diagnosis {
   std::vector<Remedy> remedies() {
     if (limit_ == Limit::FixedCost) return {{.cure = "Give each launch more work, or fuse kernels."}};
     if (limit_ == Limit::BlockStarts) return {{.cure = "Launch fewer blocks, and give each more work."}};
+    if (limit_ == Limit::DeviceRuntime)
+      return {{.cure = "Call it less often: launch fewer children, and give each more work."}};
     check_atomics();
     check_coalescing();
     check_banks();
