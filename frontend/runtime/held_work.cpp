@@ -23,7 +23,7 @@ constexpr std::chrono::milliseconds kPause{1};
 /// For a thread of the program's to write what a kernel waits for.
 constexpr std::chrono::seconds kPatience{10};
 
-std::size_t thread_count() {
+std::ptrdiff_t thread_count() {
   return std::ranges::distance(std::filesystem::directory_iterator("/proc/self/task"));
 }
 
@@ -156,15 +156,16 @@ void HeldWork::wait_for(const Uses& uses) {
   finish_host_function();
   Clock::time_point deadline = Clock::now() + kPatience;
   while (true) {
+    // Counted first, since another thread may write the flag and end at any moment.
+    const auto own_threads =
+        std::ranges::count_if(entries_, [](const Entry& each) { return each.task != nullptr; }) +
+        (is_watching_ ? 1 : 0);
+    const bool is_only_thread = thread_count() <= own_threads + 1;
     if (release()) deadline = Clock::now() + kPatience;
     if (!holds_back(uses)) return;
-    const auto count = [&](Stall stall) {
-      return std::ranges::count_if(entries_, [&](const Entry& each) { return each.has_stalled(stall); });
-    };
-    const std::size_t own_threads = count(Stall::Stuck) + count(Stall::Timed) + (is_watching_ ? 1 : 0);
-    if (count(Stall::Timed) != 0) {
+    if (std::ranges::any_of(entries_, [](const Entry& each) { return each.has_stalled(Stall::Timed); })) {
       give_up(Stall::Timed);
-    } else if (thread_count() <= own_threads + 1 || Clock::now() > deadline) {
+    } else if (is_only_thread || Clock::now() > deadline) {
       give_up(Stall::Stuck);
     } else {
       let_others_call(kPause);
