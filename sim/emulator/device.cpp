@@ -14,6 +14,7 @@
 #include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/module.hpp"
 #include "sim/emulator/system_calls.hpp"
+#include "sim/emulator/textures/texture.hpp"
 #include "sim/isa/architectures.hpp"
 #include "sim/support/bits.hpp"
 #include "sim/support/demangle.hpp"
@@ -174,6 +175,7 @@ struct Device::State {
   DeviceMemory memory;
   SystemCalls system;
   Allocation launch_bank, grid_workspace;
+  std::vector<Texture> textures;
   std::deque<Module> modules;
   std::deque<Function> functions;
   std::map<std::pair<ModuleId, std::string>, FunctionId> function_ids;
@@ -231,9 +233,14 @@ std::uint64_t Device::heap_bytes() const { return state_->system.heap.bytes(); }
 bool Device::set_heap_bytes(std::uint64_t bytes) { return state_->system.heap.resize(bytes); }
 void Device::reset_heap() { state_->system.heap.reset(); }
 
+void Device::set_texture(std::uint32_t handle, Texture texture) {
+  if (handle >= state_->textures.size()) state_->textures.resize(handle + 1);
+  state_->textures[handle] = std::move(texture);
+}
+
 ModuleId Device::load_module(isa::Cubin cubin, VariablePlaces places) {
-  const Module& module =
-      state_->modules.emplace_back(std::move(cubin), std::move(places), state_->options, state_->memory);
+  const Module& module = state_->modules.emplace_back(state_->modules.size(), std::move(cubin),
+                                                      std::move(places), state_->options, state_->memory);
   for (const isa::Cubin::Symbol& symbol : module.cubin().symbols()) {
     const u64 address = module.address_of(symbol).value_or(0);
     const Allocation* section = state_->memory.find(address);
@@ -263,6 +270,11 @@ std::optional<FunctionId> Device::find_function(ModuleId module, const std::stri
   state_->functions.push_back(
       {&owner, &owner.cubin().symbols()[*found], attributes, describe(owner, symbol, attributes)});
   return state_->function_ids[{module, symbol}] = state_->functions.size() - 1;
+}
+
+std::optional<std::string> Device::kernel_at(ModuleId module, std::uint64_t handle) const {
+  const isa::Cubin::Symbol* kernel = state_->modules.at(module).kernel_at(handle);
+  return kernel != nullptr ? std::optional(kernel->name) : std::nullopt;
 }
 
 std::optional<MemoryRange> Device::find_variable(ModuleId module, const std::string& symbol) {
@@ -300,7 +312,7 @@ std::unique_ptr<Checkpoint> Device::checkpoint() {
 std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
                           std::span<const std::byte> parameters, unsigned resident_blocks,
                           trace::TraceWriter* writer, LaunchClock* clock,
-                          const WaitForOthers& wait_for_others) {
+                          const WaitForOthers& wait_for_others, DeviceRuntime* runtime) {
   State& state = *state_;
   Function& entry = state.functions.at(function);
   Code& code = decoded(entry);
@@ -326,6 +338,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
             .launch_clock = clock != nullptr ? clock : &guessed,
             .memory = &state.memory,
             .system = &state.system,
+            .textures = &state.textures,
             .parameters = parameters,
             .shared_bytes = static_cast<u32>(shared_bytes)};
   entry.module->gather_constants(*grid.memory);
@@ -359,6 +372,7 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
     bind_constants(code, grid);
     return goes_on;
   };
+  grid.runtime = runtime;
   if (wait_for_others) grid.wait_for_others = &wait_and_restore;
 
   const DefaultFloatingPoint environment;

@@ -75,7 +75,7 @@ inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   bool is_branch = false;
   hold_dispatch(core, warp, now);
   if (instruction.unit != ExecutionUnit::Pipe) {
-    ++counters[metrics::PipeGroup::Lsu];
+    ++counters[instruction.group];
     const std::uint64_t sectors_before = global_sectors(counters);
     memory_.accept(warp, detail_, now);
     if (const std::uint64_t sectors = global_sectors(counters) - sectors_before; sectors > 1)
@@ -164,6 +164,9 @@ Cycle Sm::execute_special(SubCore& core, Warp& warp, Cycle now) {
   switch (instruction.action) {
     case Action::Sleep:
       warp.stalls.stall(Stall::Sleeping, now + engine::from_seconds(argument * 1e-9) / clock_.period());
+      break;
+    case Action::Call:
+      if (argument != 0) call_device_runtime(warp, argument, now);
       break;
     case Action::ReadCycles:
     case Action::ReadNanoseconds: read_clock(warp, argument, start); break;

@@ -63,6 +63,10 @@ TEST_CASE("the driver API answers as an H200's does") {
 
 TEST_CASE("processes share memory and events") { check_success(Shell().trace({program("sharing.cu")})); }
 
+TEST_CASE("the driver API makes arrays and textures") {
+  check_success(Shell().trace({program("driver_textures.cu")}));
+}
+
 TEST_CASE("the device is the one in the config") {
   const Shell shell;
   const ProcessResult result =

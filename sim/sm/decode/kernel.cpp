@@ -73,6 +73,7 @@ DecodedInstruction decode_one(const isa::Instruction& instruction, const isa::Us
                              .constant = usage.constant.value_or(kNoConstant)};
   decode_pipe(instruction, usage, speeds, sm, decoded);
   if (usage.pipe == Pipe::LoadStore) decode_load_store(instruction, usage, decoded);
+  if (usage.pipe == Pipe::Texture) decode_texture(instruction, usage, decoded);
   if (decoded.unit == ExecutionUnit::Tma) decode_tma(instruction, decoded);
   decode_operands(instruction, decoded);
   decode_sources(usage, sm.registers, decoded);
@@ -98,8 +99,9 @@ unsigned added_stall_of_wide(unsigned stall, const config::Pipes& pipes) {
 }
 
 bool reads_far_memory(const DecodedInstruction& instruction) {
-  constexpr Action kReads[] = {Action::Load, Action::Atomic, Action::Copy, Action::BulkLoad};
-  return instruction.gate == kGlobalQueueGate && std::ranges::count(kReads, instruction.action) != 0;
+  constexpr Action kReads[] = {Action::Load, Action::Sample, Action::Atomic, Action::Copy, Action::BulkLoad};
+  const bool leaves_sm = instruction.gate == kGlobalQueueGate || instruction.unit == ExecutionUnit::Texture;
+  return leaves_sm && std::ranges::count(kReads, instruction.action) != 0;
 }
 
 std::vector<std::uint8_t> distances_to_load(std::span<const DecodedInstruction> code,
@@ -150,6 +152,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     DecodedInstruction decoded = decode_one(code[pc], usages[pc], control, speeds, config.sm);
     if (usages[pc].pipe == Pipe::Tensor && config.sm.pipes.tensor.widen_operand_reads)
       result.has_widened_reads |= widen_operand_reads(decoded, assumed.pace(usages[pc]).interval);
+    if (kernel.calls_device_runtime && code[pc].opcode == Opcode::CALL) decoded.action = Action::Call;
     decode_wgmma(code[pc], usages[pc], config.sm, decoded);
     decoded.payload = payloads[pc];
     decoded.stall = static_cast<std::uint16_t>(std::max(stalls[pc], control.yield ? 2U : 1U));

@@ -84,6 +84,7 @@ LineForm line_form(const isa::Instruction& instruction, std::size_t pc) {
   if (const auto feature = isa::required_feature(instruction)) form.refusal = isa::name(*feature);
   if (instruction.opcode == Opcode::SYNCS || instruction.opcode == Opcode::ARRIVES)
     form.refusal = "mbarriers";
+  if (row.pipe == isa::Pipe::Texture) form.refusal = "textures or surfaces";
   return form;
 }
 
@@ -253,6 +254,9 @@ Notes export_trace(const TraceReader& trace, const fs::path& folder) {
   std::vector<std::string> names;
   for (std::size_t number = 0; number < trace.commands().size(); ++number) {
     const Command& command = trace.commands()[number];
+    if (command.is_child())
+      throw InputError("launch {} launches from the device, which Accel-Sim's traces cannot hold",
+                       trace.launch_number(number));
     if (command.kind == CommandKind::CopyToDevice)
       list += fmt::format("MemcpyHtoD,{:#018x},{}\n", command.destination, command.bytes);
     if (command.kind != CommandKind::Launch) continue;
