@@ -118,7 +118,8 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   if (fs::exists(installation::library("libcuda.so"))) {
     add({inputs.folder_option("-L", installation::library()), "-lcuda", "-lcublas", "-lcublasLt", "-lcurand",
          "-Xlinker=--allow-shlib-undefined"});
-    add({inputs.folder_option("-Xcompiler=-idirafter,", installation::library("include"))});
+    // nvcc does not quote what it passes on to the host's compiler.
+    add({inputs.folder_option("-Xcompiler=-idirafter,\"", installation::library("include")) + '"'});
   }
   const fs::path built = inputs.fresh_name();
   add({"-o", built});

@@ -43,7 +43,7 @@ TEST_CASE("A script is captured and measured together, and validated from its ca
   CHECK(fs::exists(shell.file("measured/h200/frameworks/model.json")));
   const ProcessResult validated = warpsim("validate");
   CHECK_THAT(validated.output, mentions("warp instructions: 1000 measured"));
-  CHECK_THAT(validated.output, mentions("Mean cycle error of frameworks' kernels"));
+  CHECK_THAT(validated.output, mentions("frameworks: the mean error of"));
 
   write_file(shell.file("model.py"), "chain");
   check_error(warpsim("measure"), kBadInput, {"other kernels under ncu"});

@@ -54,6 +54,7 @@ class Host {
 
 const std::string kOneCycle = "NOP ; stall=1\n";
 constexpr std::uint64_t kShortest = kStartAndEnd + 1;
+constexpr std::uint64_t kWithCachedCode = kShortest - 2;
 
 std::string lasting(unsigned cycles) { return repeat(cycles, "NOP ; stall=1"); }
 
@@ -68,7 +69,6 @@ TEST_CASE("The host submits work at a finite rate") {
   // A graph is one call, however many nodes it has, and its first has no latency.
   const std::uint32_t node = host.add({.stream = 11, .graph_launch = 1});
   const std::uint32_t next = host.add({.stream = 11, .graph_launch = 1});
-  constexpr std::uint64_t kWithCachedCode = kShortest - 2;
   CHECK(host.end_of(node) == 30000 + 13000 + 1000 + kWithCachedCode);
   CHECK(host.end_of(next) == host.end_of(node) + 500 + kWithCachedCode);
   CHECK(host.end_of(0) == 3000 + 500 + kShortest);
@@ -177,5 +177,5 @@ TEST_CASE("A conditional node's choice takes its own time, and none of the host'
   Host host(kOneCycle, {"launch.condition_gap=3us"});
   host.add({.graph_launch = 1});
   host.add({.kind = Event, .graph_launch = 1, .is_condition = true});
-  CHECK(host.end_of(host.add({.graph_launch = 1})) == kShortest + 3000 + 500 + kShortest);
+  CHECK(host.end_of(host.add({.graph_launch = 1})) == kShortest + 3000 + 500 + kWithCachedCode);
 }
