@@ -171,6 +171,7 @@ WARPSIM_CUDA12(cudaLaunchCooperativeKernelMultiDevice)() {
 }
 
 /// Defines a call and its per-thread twin. `call` passes its stream through `stream`.
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameters` is a parameter list
 #define WARPSIM_CUDA12_IN_STREAM(name, parameters, call) \
   WARPSIM_CUDA12(name) parameters {                      \
     const auto stream = as_given;                        \
@@ -180,6 +181,7 @@ WARPSIM_CUDA12(cudaLaunchCooperativeKernelMultiDevice)() {
     const auto stream = per_thread;                      \
     return call;                                         \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 WARPSIM_CUDA12_IN_STREAM(cudaMemPrefetchAsync,
                          (const void* start, size_t size, int device, cudaStream_t given),
