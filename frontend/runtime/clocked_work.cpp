@@ -99,8 +99,8 @@ void ClockedWork::launch(const EmulatedLaunch& launch, const emulator::WaitForOt
 }
 
 void ClockedWork::settle_if_due() {
-  // Undoing a kernel's writes later could undo what the host's code writes beside them meanwhile.
-  if (checkpoint_ && (checkpoint_->has_host_visible_memory() || checkpoint_->saved_bytes() > kMaxSavedBytes))
+  // Host code and other processes see a kernel's writes at once, so these cannot be undone later.
+  if (checkpoint_ && (checkpoint_->has_other_writers() || checkpoint_->saved_bytes() > kMaxSavedBytes))
     settle();
 }
 

@@ -13,6 +13,15 @@ namespace {
 
 const std::array<std::byte, Checkpoint::kPieceBytes> kZeroPiece{};
 
+/// Copies those of 64 bytes that `mask` selects.
+void copy_masked(std::byte* to, const std::byte* from, u64 mask) {
+  if (mask == ~u64{0}) {
+    std::memcpy(to, from, 64);
+  } else {
+    for (const unsigned i : SetBits(mask)) to[i] = from[i];
+  }
+}
+
 }  // namespace
 
 Checkpoint::Checkpoint(DeviceMemory& memory, SystemCalls& system)
@@ -30,11 +39,11 @@ Checkpoint::~Checkpoint() {
 }
 
 void Checkpoint::save_pieces(const Allocation& allocation, u64 address, u64 end) {
+  if (allocation.has_other_writers()) return save_patches(allocation, address, end);
   if (&allocation != latest_) {
     latest_ = &allocation;
     latest_pieces_ =
         &saved_.try_emplace(allocation.address, divide_up(allocation.size, kPieceBytes)).first->second;
-    has_host_visible_memory_ |= is_host_visible(allocation.region);
   }
   const u64 last = std::min(end - allocation.address, allocation.size) - 1;
   for (u64 piece = (address - allocation.address) / kPieceBytes; piece <= last / kPieceBytes; ++piece) {
@@ -44,6 +53,19 @@ void Checkpoint::save_pieces(const Allocation& allocation, u64 address, u64 end)
     if (outer_ != nullptr)
       outer_->save(allocation, allocation.address + offset, allocation.address + offset + size);
     save({allocation.host + offset, size});
+  }
+}
+
+void Checkpoint::save_patches(const Allocation& allocation, u64 address, u64 end) {
+  if (outer_ != nullptr) outer_->save(allocation, address, end);
+  const u64 stop = std::min(end - allocation.address, allocation.size);
+  for (u64 offset = address - allocation.address; offset < stop; offset = round_up(offset + 1, 64)) {
+    std::byte* piece = allocation.host + offset / kPieceBytes * kPieceBytes;
+    Patch& patch = patches_[piece];
+    const u64 word = offset % kPieceBytes / 64, count = std::min<u64>(stop - offset, 64);
+    const u64 unsaved = ~u64{0} >> (64 - count) << offset % 64 & ~patch.is_saved[word];
+    copy_masked(&patch.bytes[word * 64], piece + word * 64, unsaved);
+    patch.is_saved[word] |= unsaved;
   }
 }
 
@@ -71,6 +93,10 @@ void Checkpoint::drop_pieces() {
 }
 
 void Checkpoint::roll_back() {
+  for (const auto& [piece, patch] : std::exchange(patches_, {})) {
+    for (std::size_t word = 0; word < patch.is_saved.size(); ++word)
+      copy_masked(piece + word * 64, &patch.bytes[word * 64], patch.is_saved[word]);
+  }
   for (const auto& [place, bytes] : pieces_ | std::views::reverse) {
     const std::byte* earlier = bytes.empty() ? kZeroPiece.data() : bytes.data();
     if (std::memcmp(place.data(), earlier, place.size()) != 0)

@@ -1,10 +1,12 @@
 // Lets launches be undone, so that they can run again.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "sim/emulator/memory.hpp"
@@ -30,13 +32,13 @@ class Checkpoint {
     if (&allocation != latest_ || !is_in_one_piece || !(*latest_pieces_)[piece])
       save_pieces(allocation, address, end);
   }
-  /// The same for the destination of a copy or a fill.
+  /// The same for the destination of a copy or a fill, until `has_other_writers`.
   void save(std::span<std::byte> bytes);
   void roll_back();
 
   u64 saved_bytes() const { return saved_bytes_; }
-  /// Whether a kernel has written an allocation that the program's host code can write too.
-  bool has_host_visible_memory() const { return has_host_visible_memory_; }
+  /// Whether a kernel has written an allocation that host code or another process can write too.
+  bool has_other_writers() const { return !patches_.empty(); }
 
  private:
   struct Piece {
@@ -44,7 +46,14 @@ class Checkpoint {
     std::vector<std::byte> bytes;  // empty for zeros, so that untouched pages cost nothing
   };
 
+  /// Only those bytes of a piece that kernels wrote, so that undoing spares what others wrote beside them.
+  struct Patch {
+    std::array<std::byte, kPieceBytes> bytes;
+    std::array<u64, kPieceBytes / 64> is_saved;  // a bit for each byte
+  };
+
   void save_pieces(const Allocation& allocation, u64 address, u64 end);
+  void save_patches(const Allocation& allocation, u64 address, u64 end);
   void drop_pieces();
 
   DeviceMemory& memory_;
@@ -57,8 +66,8 @@ class Checkpoint {
   const Allocation* latest_ = nullptr;
   std::vector<bool>* latest_pieces_ = nullptr;
   std::vector<Piece> pieces_;
+  std::unordered_map<std::byte*, Patch> patches_;  // by the start of their piece
   u64 saved_bytes_ = 0;
-  bool has_host_visible_memory_ = false;
 };
 
 }  // namespace warpsim::emulator

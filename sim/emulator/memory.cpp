@@ -173,6 +173,7 @@ int DeviceMemory::share(u64 address, int file) {
   if (is_new) std::memcpy(host, allocation.host, allocation.size);
   free_bytes(allocation);
   allocation.host = host;
+  allocation.is_shared = true;
   return allocation.file = file;
 }
 

@@ -28,6 +28,10 @@ struct Allocation {
   u64 address = 0, size = 0;
   std::byte* host = nullptr;  // readable up to the next multiple of DeviceMemory::kAlignment
   Region region = Region::Device;
+  bool is_shared = false;  // with other processes
+
+  /// Whether host code or another process may write it while a kernel runs.
+  bool has_other_writers() const { return is_shared || is_host_visible(region); }
 
   bool holds(u64 first, u64 bytes) const {
     return first - address <= size && bytes <= size - (first - address);
