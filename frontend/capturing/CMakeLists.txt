@@ -1,1 +1,1 @@
-warpsim_library(capturing USES capture emulator tracing LINKS Threads::Threads)
+warpsim_library(capturing USES capture tracing LINKS Threads::Threads)

@@ -82,6 +82,7 @@ CaptureResult capture_program(const std::vector<std::string>& command, capture::
   trace::launch_filter(settings.kernel);
   for (const char* variable : {"CUDA_INJECTION64_PATH", "NVTX_INJECTION64_PATH"})
     process.environment.emplace_back(variable, find_library());
+  if (!settings.all_memory) settings.nvdisasm = tracing::find_tool("nvdisasm");
   const CaptureFolder folder(settings.folder);
   settings.folder = fs::absolute(settings.folder);
   settings.cupti = tracing::find_cupti();

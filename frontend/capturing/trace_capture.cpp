@@ -1,18 +1,17 @@
 #include "frontend/capturing/trace_capture.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
+#include <optional>
+#include <set>
 #include <utility>
 
-#include "frontend/tracing/toolkit.hpp"
-#include "sim/capture/capture.hpp"
-#include "sim/emulator/device.hpp"
+#include "frontend/capturing/launch_emulator.hpp"
 #include "sim/support/demangle.hpp"
-#include "sim/support/interrupt.hpp"
+#include "sim/support/files.hpp"
 #include "sim/support/parallel.hpp"
 #include "sim/support/text.hpp"
-#include "sim/trace/encoding.hpp"
+#include "sim/trace/chunk_file.hpp"
 #include "sim/trace/launch_feed.hpp"
 
 namespace warpsim::capturing {
@@ -21,146 +20,138 @@ namespace fs = std::filesystem;
 
 void warn(std::string_view text) { fmt::print(stderr, "warpsim: warning: {}\n", printable(text)); }
 
-class Emulation {
- public:
-  struct Step {
-    const capture::Launch* launch = nullptr;
-    emulator::ModuleId module = 0;
-    emulator::FunctionId function = 0;
-  };
-
-  /// Decodes every kernel first, so that one which cannot be emulated is refused at once.
-  Emulation(const fs::path& path, const TraceOptions& options)
-      : capture_(path),
-        refuses_differences_(options.refuses_differences),
-        device_({.sm_count = card().sm_count,
-                 .nvdisasm = tracing::find_tool("nvdisasm"),
-                 .print = [](std::string_view) {},
-                 .threads = options.threads,
-                 .host_sees_variables = false}) {
-    for (const std::string& gap : capture::gaps(capture_.journal)) warn(gap);
-    for (const capture::Launch& launch : capture_.journal.launches) {
-      if (options.wanted && !options.wanted(launch.number, {.name = demangle(launch.symbol)})) continue;
-      throw_if_interrupted();
-      naming(launch, [&] { steps_.push_back(load(launch)); });
+/// The launches that go into the trace, and the stored ones whose steps they take.
+struct Selection {
+  Selection(const capture::Journal& journal, const trace::LaunchFilter& is_wanted) {
+    std::map<unsigned, std::size_t> places;  // in `stored`, by number
+    for (const capture::Launch& launch : journal.launches) {
+      if (is_wanted && !is_wanted(launch.number, {.name = demangle(launch.symbol)})) continue;
+      const unsigned source = launch.repeats != 0 ? launch.repeats : launch.number;
+      const auto [place, is_new] = places.try_emplace(source, stored.size());
+      if (is_new)
+        stored.push_back(&*std::ranges::lower_bound(journal.launches, source, {}, &capture::Launch::number));
+      wanted.emplace_back(&launch, place->second);
     }
-    trace::require_picked(steps_.size(), capture_.journal.launches.size());
-    decode(options.threads);
+    trace::require_picked(wanted.size(), journal.launches.size());
   }
 
-  const trace::Target& card() const { return capture_.journal.launches.front().card; }
-  const std::vector<Step>& steps() const { return steps_; }
-  const trace::Kernel& kernel(const Step& step) { return device_.kernel(step.function); }
-  const TracedCapture& result() const { return result_; }
+  std::vector<const capture::Launch*> stored;
+  std::vector<std::pair<const capture::Launch*, std::size_t>> wanted;
+};
 
-  /// `kernel_number` is the writer's for this step's kernel, and `previous` the number of its last launch.
-  void run(const Step& step, trace::TraceWriter& writer, std::uint32_t kernel_number, unsigned previous) {
-    const capture::Launch& launch = *step.launch;
-    trace::Command command{
-        .launch = launch.shape, .launches_left_out = launch.number - 1 - previous, .ranges = launch.ranges};
-    command.launch.kernel = kernel_number;
-    const Leeway leeway(kernel(step));
-    CheckedLaunch checked{launch.number, kernel(step).name, {}, leeway.depends_on_timing};
-    naming(launch, [&] {
-      writer.add_command(command);
-      for (const capture::Region& region : launch.memory) restore(region);
-      emulate(step, command.launch, writer);
-      for (const capture::Region& region : launch.memory) compare_and_release(region, leeway, checked.memory);
+/// Emulates the stored launches side by side, and writes the trace in order as they end.
+class CaptureTracer {
+ public:
+  CaptureTracer(const capture::Capture& capture, const fs::path& trace, const TraceOptions& options,
+                const trace::LaunchSink& sink)
+      : capture_(capture),
+        options_(options),
+        selection_(capture.journal, options.wanted),
+        emulator_(capture, selection_.stored, options.threads),
+        writer_(trace, capture.journal.launches.front().card),
+        relay_(trace, sink),
+        sources_(selection_.stored.size()),
+        // Without some launches, the timeline means nothing.
+        transfers_(options.wanted ? std::span<const capture::Transfer>() : capture.journal.transfers) {}
+
+  TracedCapture run() {
+    parallel_for(sources_.size(), options_.threads, [this](std::size_t place) {
+      const std::size_t threads = std::max<std::size_t>(1, options_.threads / (sources_.size() - place));
+      EmulatedLaunch emulated = emulator_.run(*selection_.stored[place], steps_file(place), threads);
+      const std::scoped_lock lock(mutex_);
+      sources_[place].emulated = std::move(emulated);
+      write_ready_launches();
     });
-    if (const std::string complaint = checked.complaint(); !complaint.empty()) {
-      if (refuses_differences_) {
-        throw InputError("{}: launch {}, {}, {}; `warpsim trace` keeps its trace all the same",
-                         capture_.folder.string(), launch.number, checked.name, complaint);
-      }
-      writer.add_note(kernel_number, fmt::format("Launch {} {}.", launch.number, complaint));
-      warn(fmt::format("launch {}, {}, {}", launch.number, checked.name, complaint));
-    }
-    result_.launches.push_back(std::move(checked));
+    write_transfers();
+    writer_.finish();
+    return std::move(result_);
   }
 
  private:
-  template <class Action>
-  void naming(const capture::Launch& launch, Action action) const {
-    try {
-      action();
-    } catch (const InputError& error) {
-      throw InputError("{}, launch {}: {}", capture_.folder.string(), launch.number, error.what());
+  struct Source {
+    std::optional<EmulatedLaunch> emulated;
+    std::optional<std::uint32_t> command;  // the first with its steps
+  };
+
+  fs::path steps_file(std::size_t place) const { return folder_.path() / std::to_string(place); }
+
+  void write_ready_launches() {
+    // After an exception, the trace is in no state to go on.
+    if (std::exchange(has_failed_, true)) return;
+    for (; written_ < selection_.wanted.size(); ++written_) {
+      const auto [launch, place] = selection_.wanted[written_];
+      if (!sources_[place].emulated) break;
+      write_transfers();
+      write(*launch, place);
+      relay_.pass_on(writer_);
     }
+    has_failed_ = false;
   }
 
-  Step load(const capture::Launch& launch) {
-    emulator::VariablePlaces places;
-    for (const capture::Variable& variable : launch.variables) places[variable.symbol] = variable.address;
-    const auto [module, is_new] = modules_.try_emplace({launch.cubin, places});
-    if (is_new) module->second = device_.load_module(capture_.cubin(launch), places);
-    const auto function = device_.find_function(module->second, launch.symbol);
-    if (!function) throw InputError("its cubin has no kernel {}", launch.symbol);
-    return {&launch, module->second, *function};
+  void write_transfers() {
+    for (; !transfers_.empty() && transfers_.front().launches_before == written_;
+         transfers_ = transfers_.subspan(1))
+      writer_.add_command(transfers_.front().command);
   }
 
-  /// Decodes the modules in parallel, since nvdisasm takes half a second for each.
-  void decode(unsigned threads) {
-    parallel_for(modules_.size(), threads, [this](std::size_t number) {
-      const emulator::ModuleId module = std::next(modules_.begin(), number)->second;
-      for (const Step& step : steps_) {
-        if (step.module == module) naming(*step.launch, [&] { kernel(step); });
-      }
-    });
-  }
+  void write(const capture::Launch& launch, std::size_t place) {
+    Source& source = sources_[place];
+    const LaunchEmulator::Kernel& kernel = emulator_.kernel(*selection_.stored[place]);
+    const auto [kernel_number, is_new] = kernel_numbers_.try_emplace(&kernel);
+    if (is_new) kernel_number->second = writer_.add_kernel(kernel.code);
 
-  capture::PageList pages(const capture::Region& region, capture::ChunkId list) const {
-    return capture_.store.list(list, region.bytes, region.bytes);
-  }
-
-  void restore(const capture::Region& region) {
-    throw_if_interrupted();
-    const capture::PageList before = pages(region, region.before);
-    std::byte* host = device_.place({region.address, region.bytes});
-    if (host == nullptr)
-      throw InputError("there is no room for its {} bytes at {:#x}", region.bytes, region.address);
-    capture_.store.fill(before, {host, region.bytes});
-  }
-
-  void emulate(const Step& step, const trace::Launch& shape, trace::TraceWriter& writer) {
-    const capture::Launch& launch = *step.launch;
-    const std::string parameters = capture_.store.read(launch.parameters, capture::kMaxParameterBytes);
-    try {
-      device_.run(step.function, shape, std::as_bytes(std::span(parameters)), launch.resident_blocks,
-                  &writer);
-    } catch (const ProgramError& fault) {
-      for (const isa::Instruction& instruction : trace::parse_code(kernel(step))) {
-        if (isa::info(instruction.opcode).pipe == isa::Pipe::Texture)
-          throw InputError("it uses textures or surfaces, which a capture does not record");
-      }
-      throw InputError(
-          "it ran on the GPU, but not in the emulator: {}\nIf it reaches memory that its parameters do not "
-          "point "
-          "to, capture it again with --all-memory",
-          fault.what());
+    trace::Command command = options_.wanted ? trace::isolate({&launch.command, 1}).front() : launch.command;
+    command.launch = launch.shape;
+    command.launch.kernel = kernel_number->second;
+    command.launches_left_out = launch.number - 1 - std::exchange(previous_, launch.number);
+    const std::uint32_t number = writer_.add_command(std::move(command));
+    if (source.command) {
+      ++result_.repeats;
+    } else {
+      source.command = number;
+      writer_.finish_from(trace::ChunkFile(steps_file(place), trace::ChunkFile::Growing()),
+                          source.emulated->steps, source.emulated->pattern);
+      fs::remove(steps_file(place));
+      source.emulated->pattern = writer_.index().commands.back().launch.pattern;
+      add_findings(launch.number, kernel, *source.emulated);
     }
+    writer_.finish_as(*source.command, trace::Relocation(launch.moves)(source.emulated->pattern));
   }
 
-  void compare_and_release(const capture::Region& region, const Leeway& leeway, MemoryCheck& check) {
-    throw_if_interrupted();
-    const capture::PageList before = pages(region, region.before), after = pages(region, region.after);
-    const std::string_view emulated(reinterpret_cast<char*>(device_.host_view(region.address, region.bytes)),
-                                    region.bytes);
-    for (std::size_t index = 0; index < after.pages.size(); ++index) {
-      const std::uint64_t offset = index * capture::kPageBytes;
-      const std::string gpu = capture_.store.page(after, index);
-      const bool is_unchanged = before.pages[index] == after.pages[index];
-      check.add(leeway, region.address + offset, is_unchanged ? gpu : capture_.store.page(before, index), gpu,
-                emulated.substr(offset, capture::kPageBytes));
+  void add_findings(unsigned number, const LaunchEmulator::Kernel& kernel, const EmulatedLaunch& emulated) {
+    const std::uint32_t kernel_number = kernel_numbers_.at(&kernel);
+    // An emulator notes only a kernel's first race, and the trace keeps only the first of those.
+    if (emulated.notes.size() > kernel.code.notes.size() && racing_.insert(&kernel).second)
+      writer_.add_note(kernel_number, emulated.notes.back());
+    const CheckedLaunch& checked = result_.launches.emplace_back(
+        CheckedLaunch{number, kernel.code.name, emulated.memory, kernel.leeway.depends_on_timing});
+    const std::string complaint = checked.complaint();
+    if (complaint.empty()) return;
+    if (options_.refuses_differences) {
+      throw InputError("{}: launch {}, {}, {}; `warpsim trace` keeps its trace all the same",
+                       capture_.folder.string(), number, checked.name, complaint);
     }
-    device_.release(region.address);
+    writer_.add_note(kernel_number, fmt::format("Launch {} {}.", number, complaint));
+    warn(fmt::format("launch {}, {}, {}", number, checked.name, complaint));
   }
 
-  const capture::Capture capture_;
-  bool refuses_differences_;
-  emulator::Device device_;
+  const capture::Capture& capture_;
+  const TraceOptions& options_;
+  const Selection selection_;
+  LaunchEmulator emulator_;
+  const TemporaryDirectory folder_;
+
+  std::mutex mutex_;  // for all that follows
+  trace::TraceWriter writer_;
+  trace::LaunchRelay relay_;
+  std::vector<Source> sources_;
+  std::span<const capture::Transfer> transfers_;  // that are not written yet
+  std::map<const LaunchEmulator::Kernel*, std::uint32_t> kernel_numbers_;
+  std::set<const LaunchEmulator::Kernel*> racing_;
+  std::size_t written_ = 0;
+  unsigned previous_ = 0;  // the number of the launch that was written last
+  bool has_failed_ = false;
   TracedCapture result_;
-  std::map<std::pair<capture::ChunkId, emulator::VariablePlaces>, emulator::ModuleId> modules_;
-  std::vector<Step> steps_;
 };
 
 }  // namespace
@@ -181,25 +172,16 @@ std::string TracedCapture::summary() const {
     different += launch.is_wrong() ? 1 : 0;
   }
   return fmt::format(
-      "Launches checked against the GPU's memory: {} bit for bit, {} within tolerance, {} different.\n",
-      exact, launches.size() - exact - different, different);
+      "Launches checked against the GPU's memory: {} bit for bit, {} within tolerance, {} different.{}\n",
+      exact, launches.size() - exact - different, different,
+      repeats == 0 ? "" : fmt::format(" The other {} repeat them.", repeats));
 }
 
 TracedCapture trace_capture(const fs::path& capture, const fs::path& trace, const TraceOptions& options,
                             const trace::LaunchSink& sink) {
-  Emulation emulation(capture, options);
-  trace::TraceWriter writer(trace, emulation.card());
-  std::map<emulator::FunctionId, std::uint32_t> kernel_numbers;
-  trace::LaunchRelay relay(trace, sink);
-  unsigned previous = 0;
-  for (const Emulation::Step& step : emulation.steps()) {
-    const auto [kernel, is_new] = kernel_numbers.try_emplace(step.function);
-    if (is_new) kernel->second = writer.add_kernel(emulation.kernel(step));
-    emulation.run(step, writer, kernel->second, std::exchange(previous, step.launch->number));
-    relay.pass_on(writer);
-  }
-  writer.finish();
-  return emulation.result();
+  const capture::Capture opened(capture);
+  for (const std::string& gap : capture::gaps(opened.journal)) warn(gap);
+  return CaptureTracer(opened, trace, options, sink).run();
 }
 
 }  // namespace warpsim::capturing

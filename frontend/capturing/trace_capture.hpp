@@ -24,6 +24,7 @@ struct CheckedLaunch {
 
 struct TracedCapture {
   std::vector<CheckedLaunch> launches;
+  std::size_t repeats = 0;  // further launches, which take their steps
 
   bool is_wrong() const;
   /// A line on how many launches match the GPU; empty if there are none.
@@ -39,7 +40,7 @@ struct TraceOptions {
 
 /// Warns of what the capture lacks, and of each launch that differs, whose kernel also gets a note.
 /// Throws InputError for a damaged capture or a kernel that cannot be emulated; `trace` is then left as it
-/// was. A `sink` gets each launch as it ends.
+/// was. A `sink` gets each launch as it ends, in order, on any thread.
 TracedCapture trace_capture(const std::filesystem::path& capture, const std::filesystem::path& trace,
                             const TraceOptions& options = {}, const trace::LaunchSink& sink = {});
 

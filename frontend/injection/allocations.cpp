@@ -1,5 +1,10 @@
 #include "frontend/injection/allocations.hpp"
 
+#include <algorithm>
+#include <cstring>
+
+#include "frontend/injection/driver.hpp"
+
 namespace warpsim::injection {
 
 void Allocations::add(Range range, bool is_mapping) {
@@ -28,6 +33,31 @@ std::vector<Range> Allocations::list() const {
     follows_mapping = entry.is_mapping;
   }
   return ranges;
+}
+
+std::vector<Range> Allocations::in_reach(std::string_view parameters,
+                                         const std::vector<capture::Variable>& variables) const {
+  std::vector<Range> ranges = list();
+  const std::size_t listed = ranges.size();
+  for (std::size_t offset = 0; offset + sizeof(CUdeviceptr) <= parameters.size(); ++offset) {
+    CUdeviceptr word = 0, start = 0;
+    std::size_t bytes = 0;
+    std::memcpy(&word, &parameters[offset], sizeof word);
+    const auto after =
+        std::ranges::upper_bound(ranges.begin(), ranges.begin() + listed, word, {}, &Range::address);
+    if (word == 0 || (after != ranges.begin() && after[-1].holds(word))) continue;
+    // The driver also knows of memory that no call has shown us: a graph's, or another module's variable.
+    if (driver().cuMemGetAddressRange(&start, &bytes, word) == CUDA_SUCCESS) ranges.push_back({start, bytes});
+  }
+  for (const capture::Variable& variable : variables) ranges.push_back({variable.address, variable.bytes});
+
+  std::ranges::sort(ranges, {}, &Range::address);
+  std::vector<Range> apart;
+  for (const Range& range : ranges) {
+    if (apart.empty() || range.address >= apart.back().end()) apart.push_back(range);
+    apart.back().bytes = std::max(apart.back().bytes, range.end() - apart.back().address);
+  }
+  return apart;
 }
 
 }  // namespace warpsim::injection

@@ -3,15 +3,14 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <string_view>
 #include <vector>
+
+#include "sim/capture/journal.hpp"
 
 namespace warpsim::injection {
 
-struct Range {
-  std::uint64_t address = 0, bytes = 0;
-
-  std::uint64_t end() const { return address + bytes; }
-};
+using Range = trace::AddressRange;
 
 /// The memory that the program has made visible to the GPU. Any thread may call.
 class Allocations {
@@ -20,10 +19,14 @@ class Allocations {
   void add(Range range, bool is_mapping = false);
   /// Removes all that overlap `range`.
   void remove(Range range);
+  /// All that a launch with these parameters and variables may reach: by address, and apart from each other.
+  std::vector<Range> in_reach(std::string_view parameters,
+                              const std::vector<capture::Variable>& variables) const;
+
+ private:
   /// By address, with adjacent mappings joined.
   std::vector<Range> list() const;
 
- private:
   struct Entry {
     Range range;
     bool is_mapping = false;

@@ -38,12 +38,20 @@ const char* symbol_of(CUfunction handle) {
   return is_known && symbol != nullptr ? symbol : "a kernel without a name";
 }
 
-bool run_apart(std::function<void()> task) {
+CUcontext current_context() {
   CUcontext context = nullptr;
   check(driver().cuCtxGetCurrent(&context), "its context is unknown");
-  std::packaged_task<void()> work([context, task = std::move(task)] {
-    ignores_calls = true;
-    check(driver().cuCtxSetCurrent(context), "its context cannot be used");
+  return context;
+}
+
+void work_in(CUcontext context) {
+  ignores_calls = true;
+  check(driver().cuCtxSetCurrent(context), "its context cannot be used");
+}
+
+bool run_apart(std::function<void()> task) {
+  std::packaged_task<void()> work([context = current_context(), task = std::move(task)] {
+    work_in(context);
     task();
   });
   std::future<void> done = work.get_future();

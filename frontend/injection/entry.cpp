@@ -38,8 +38,7 @@ void guarded(Action action) noexcept {
 
 void run(Hook::Action action, const CUpti_CallbackData& data) {
   if (action == nullptr) return;
-  const std::string_view name = data.functionName;
-  Event event{*session, open_call->call, data.functionParams, name.ends_with("_ptsz")};
+  Event event{*session, open_call->call, data.functionParams, data.functionName};
   if (data.callbackSite == CUPTI_API_EXIT) {
     event.result = *static_cast<const CUresult*>(data.functionReturnValue);
     event.loaded_module = open_call->loaded_module;

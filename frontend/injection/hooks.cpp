@@ -3,44 +3,30 @@
 #include <cupti.h>
 
 #include <array>
+#include <cstring>
 
 #include "frontend/injection/driver.hpp"
+#include "frontend/injection/graph_launch.hpp"
+#include "frontend/injection/timeline_hooks.hpp"
 
 namespace warpsim::injection {
 namespace {
 
-/// Versions of a call, and calls that share a hook, start with the same arguments.
-template <class Arguments>
-const Arguments& as(const Event& event) {
-  return *static_cast<const Arguments*>(event.arguments);
-}
-
 std::uint64_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
-CUstream stream_of(const Event& event, CUstream given) {
-  return given == nullptr && event.is_per_thread ? CU_STREAM_PER_THREAD : given;
-}
-
-template <class Arguments>
-trace::Launch shape_of(const Arguments& call) {
-  return {.grid = {call.gridDimX, call.gridDimY, call.gridDimZ},
-          .block = {call.blockDimX, call.blockDimY, call.blockDimZ},
-          .dynamic_shared_bytes = call.sharedMemBytes};
-}
-
 void launch(const Event& event) {
-  const auto& call = as<cuLaunchKernel_params>(event);
+  const auto& call = event.as<cuLaunchKernel_params>();
   event.session.before_launch(
-      {call.f, shape_of(call), stream_of(event, call.hStream), call.kernelParams, call.extra}, event.call);
+      {call.f, shape_of(call), event.stream(call.hStream), call.kernelParams, call.extra}, event.call);
 }
 
 void launch_with_attributes(const Event& event) {
-  const auto& call = as<cuLaunchKernelEx_params>(event);
+  const auto& call = event.as<cuLaunchKernelEx_params>();
   if (call.config == nullptr) return;
   const CUlaunchConfig& config = *call.config;
   event.session.before_launch({call.f,
                                shape_of(config),
-                               stream_of(event, config.hStream),
+                               event.stream(config.hStream),
                                call.kernelParams,
                                call.extra,
                                {config.attrs, config.numAttrs}},
@@ -48,8 +34,8 @@ void launch_with_attributes(const Event& event) {
 }
 
 void launch_cooperative(const Event& event) {
-  const auto& call = as<cuLaunchCooperativeKernel_params>(event);
-  LaunchCall request{call.f, shape_of(call), stream_of(event, call.hStream), call.kernelParams};
+  const auto& call = event.as<cuLaunchCooperativeKernel_params>();
+  LaunchCall request{call.f, shape_of(call), event.stream(call.hStream), call.kernelParams};
   request.shape.cooperative = true;
   event.session.before_launch(request, event.call);
 }
@@ -60,27 +46,25 @@ void refuse_old_launch(const Event& event) {
   event.session.stop("the program launched a kernel with a deprecated call, such as cuLaunchGrid");
 }
 
-void share_gpu(const Event& event) { event.session.share_gpu(event.call); }
-
 void allocate(const Event& event) {
-  const auto& call = as<cuMemAlloc_v2_params>(event);
+  const auto& call = event.as<cuMemAlloc_v2_params>();
   event.session.allocations.add({*call.dptr, call.bytesize});
 }
 
 void allocate_pitched(const Event& event) {
-  const auto& call = as<cuMemAllocPitch_v2_params>(event);
+  const auto& call = event.as<cuMemAllocPitch_v2_params>();
   event.session.allocations.add({*call.dptr, *call.pPitch * call.Height});
 }
 
 void register_host(const Event& event) {
-  const auto& call = as<cuMemHostRegister_v2_params>(event);
+  const auto& call = event.as<cuMemHostRegister_v2_params>();
   event.session.allocations.add({address_of(call.p), call.bytesize});
 }
 
 void import_memory(const Event& event) {
   CUdeviceptr start = 0;
   std::size_t bytes = 0;
-  if (driver().cuMemGetAddressRange(&start, &bytes, *as<cuIpcOpenMemHandle_v2_params>(event).pdptr) ==
+  if (driver().cuMemGetAddressRange(&start, &bytes, *event.as<cuIpcOpenMemHandle_v2_params>().pdptr) ==
       CUDA_SUCCESS)
     event.session.allocations.add({start, bytes});
 }
@@ -88,70 +72,69 @@ void import_memory(const Event& event) {
 // Before the call, since another thread may be given the address as soon as it is free.
 void release(const Event& event) {
   share_gpu(event);
-  event.session.allocations.remove({as<cuMemFree_v2_params>(event).dptr, 1});
+  event.session.allocations.remove({event.as<cuMemFree_v2_params>().dptr, 1});
 }
 
 void map(const Event& event) {
-  const auto& call = as<cuMemMap_params>(event);
+  const auto& call = event.as<cuMemMap_params>();
   event.session.allocations.add({call.ptr, call.size}, true);
 }
 
 void unmap(const Event& event) {
-  const auto& call = as<cuMemUnmap_params>(event);
+  const auto& call = event.as<cuMemUnmap_params>();
   share_gpu(event);
   event.session.allocations.remove({call.ptr, call.size});
 }
 
 void load_module(const Event& event) {
   if (event.loaded_module)
-    event.session.modules.name(*event.loaded_module, *as<cuModuleLoad_params>(event).module);
+    event.session.modules.name(*event.loaded_module, *event.as<cuModuleLoad_params>().module);
 }
 
 void load_function(const Event& event) {
   CUmodule module = nullptr;
   if (event.loaded_module &&
-      driver().cuFuncGetModule(&module, *as<cuKernelGetFunction_params>(event).pFunc) == CUDA_SUCCESS) {
+      driver().cuFuncGetModule(&module, *event.as<cuKernelGetFunction_params>().pFunc) == CUDA_SUCCESS) {
     event.session.modules.name(*event.loaded_module, module);
   }
 }
 
 void set_cache_preference(const Event& event) {
-  const auto& call = as<cuFuncSetCacheConfig_params>(event);
+  const auto& call = event.as<cuFuncSetCacheConfig_params>();
   event.session.cache_preferences.set(call.hfunc, call.config);
 }
 
 void instantiate_graph(const Event& event) {
-  const auto& call = as<cuGraphInstantiateWithFlags_params>(event);
+  const auto& call = event.as<cuGraphInstantiateWithFlags_params>();
   event.session.graphs.set(*call.phGraphExec, call.hGraph);
 }
 
 void update_graph(const Event& event) {
-  const auto& call = as<cuGraphExecUpdate_v2_params>(event);
+  const auto& call = event.as<cuGraphExecUpdate_v2_params>();
   event.session.graphs.set(call.hGraphExec, call.hGraph);
 }
 
 void update_kernel_node(const Event& event) {
-  const auto& call = as<cuGraphExecKernelNodeSetParams_v2_params>(event);
-  const CUfunction function = call.nodeParams->func;
-  // The call's first version has no `kern`, but always a function.
-  event.session.graphs.set_kernel(call.hGraphExec, call.hNode, function,
-                                  function == nullptr ? call.nodeParams->kern : nullptr);
+  const auto& call = event.as<cuGraphExecKernelNodeSetParams_v2_params>();
+  // The call's first version has a shorter structure, and always a function.
+  CUDA_KERNEL_NODE_PARAMS launch{};
+  std::memcpy(&launch, call.nodeParams,
+              call.nodeParams->func != nullptr ? sizeof(CUDA_KERNEL_NODE_PARAMS_v1) : sizeof launch);
+  if (const auto graph = event.session.graphs.find(call.hGraphExec)) graph->set_kernel(call.hNode, launch);
 }
 
-void update_node(const Event& event) {
-  const auto& call = as<cuGraphExecNodeSetParams_params>(event);
-  if (call.nodeParams->type != CU_GRAPH_NODE_TYPE_KERNEL) return;
-  const auto& kernel = call.nodeParams->kernel;
-  event.session.graphs.set_kernel(call.hGraphExec, call.hNode, kernel.func, kernel.kern);
+void update_other_node(const Event& event) {
+  if (const auto graph = event.session.graphs.find(event.as<cuGraphExecDestroy_params>().hGraphExec))
+    graph->obstacle = fmt::format("that {} had changed", event.name);
 }
 
 void destroy_graph(const Event& event) {
-  event.session.graphs.remove(as<cuGraphExecDestroy_params>(event).hGraphExec);
+  event.session.graphs.remove(event.as<cuGraphExecDestroy_params>().hGraphExec);
 }
 
-void launch_graph(const Event& event) {
-  const auto& call = as<cuGraphLaunch_params>(event);
-  event.session.after_graph_launch(call.hGraph, stream_of(event, call.hStream));
+void take_over_graph(const Event& event) {
+  auto& call = const_cast<cuGraphLaunch_params&>(event.as<cuGraphLaunch_params>());
+  launch_graph(event.session, event.call, call.hGraph, event.stream(call.hStream));
 }
 
 void begin_recording(const Event& event) { ++event.session.graphs_being_recorded; }
@@ -206,9 +189,9 @@ constexpr auto kHooks = std::to_array<std::pair<std::string_view, Hook>>({
     {"cuGraphInstantiateWithParams", {.after = instantiate_graph}},
     {"cuGraphExecUpdate", {.after = update_graph}},
     {"cuGraphExecKernelNodeSetParams", {.after = update_kernel_node}},
-    {"cuGraphExecNodeSetParams", {.after = update_node}},
+    {"cuGraphNodeSetEnabled", {.after = update_other_node}},
     {"cuGraphExecDestroy", {.before = destroy_graph}},
-    {"cuGraphLaunch", {.before = share_gpu, .after = launch_graph}},
+    {"cuGraphLaunch", {.before = take_over_graph}},
     {"cuStreamBeginCapture", {.before = share_gpu, .after = begin_recording}},
     {"cuStreamBeginCaptureToGraph", {.before = share_gpu, .after = begin_recording}},
     {"cuStreamEndCapture", {.finally = end_recording}},
@@ -223,10 +206,9 @@ std::optional<Hook> find_hook(std::string_view call) {
   for (const auto& [name, hook] : kHooks) {
     if (name == call) return hook;
   }
-  for (const char* family : {"cuMemcpy", "cuMemset", "cuStreamWriteValue", "cuStreamBatchMemOp"}) {
-    if (call.starts_with(family)) return Hook{.before = share_gpu};
-  }
-  return std::nullopt;
+  if (call.starts_with("cuGraphExec") && call.find("NodeSet") != std::string_view::npos)
+    return Hook{.after = update_other_node};
+  return find_timeline_hook(call);
 }
 
 }  // namespace warpsim::injection

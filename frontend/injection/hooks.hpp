@@ -12,11 +12,25 @@ struct Event {
   Session& session;
   Call& call;
   const void* arguments;  // CUPTI's struct for this call
-  bool is_per_thread;     // whether the null stream is the thread's own
+  std::string_view name;  // with its version
   // At the call's end:
   CUresult result = CUDA_SUCCESS;
   std::optional<std::uint32_t> loaded_module;  // the last that the call loaded
+
+  /// Versions of a call, and calls that share a hook, start with the same arguments.
+  template <class Arguments>
+  const Arguments& as() const {
+    return *static_cast<const Arguments*>(arguments);
+  }
+  /// In some versions of a call, the null stream is the thread's own.
+  CUstream stream(CUstream given = nullptr) const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA's constant
+    return given == nullptr && (name.ends_with("_ptsz") || name.ends_with("_ptds")) ? CU_STREAM_PER_THREAD
+                                                                                    : given;
+  }
 };
+
+inline void share_gpu(const Event& event) { event.session.share_gpu(event.call); }
 
 struct Hook {
   using Action = void (*)(const Event&);

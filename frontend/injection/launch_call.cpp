@@ -44,6 +44,13 @@ std::string_view buffer_in(void** extra) {
 
 }  // namespace
 
+bool LaunchCall::may_overlap_previous() const {
+  return std::ranges::any_of(attributes, [](const CUlaunchAttribute& attribute) {
+    return attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+           attribute.value.programmaticStreamSerializationAllowed != 0;
+  });
+}
+
 void describe(const LaunchCall& call, CUfunction function, CUfunc_cache preference, capture::Launch& launch) {
   trace::Launch& shape = launch.shape = call.shape;
   const auto side = [&](CUfunction_attribute which) {

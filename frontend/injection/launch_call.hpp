@@ -18,7 +18,18 @@ struct LaunchCall {
   void** arguments = nullptr;
   void** extra = nullptr;
   std::span<const CUlaunchAttribute> attributes;
+
+  /// Whether it is a programmatic dependent launch.
+  bool may_overlap_previous() const;
 };
+
+/// Of a CUlaunchConfig, a graph's kernel node, or the arguments of cuLaunchKernel.
+template <class Arguments>
+trace::Launch shape_of(const Arguments& call) {
+  return {.grid = {call.gridDimX, call.gridDimY, call.gridDimZ},
+          .block = {call.blockDimX, call.blockDimY, call.blockDimZ},
+          .dynamic_shared_bytes = call.sharedMemBytes};
+}
 
 /// Fills in the card, the shape and the resident blocks.
 void describe(const LaunchCall& call, CUfunction function, CUfunc_cache preference, capture::Launch& launch);

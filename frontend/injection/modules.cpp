@@ -60,8 +60,7 @@ LoadedKernel Modules::load(CUfunction handle, const std::string& symbol) {
 }
 
 std::shared_ptr<Module> Modules::find(CUmodule handle, const std::string& symbol) {
-  CUcontext context = nullptr;
-  check(driver().cuCtxGetCurrent(&context), "its context is unknown");
+  const CUcontext context = current_context();
   const std::string section = ".text." + symbol + '\0';
   const std::scoped_lock lock(mutex_);
   const auto latest = [&](auto fits) -> std::shared_ptr<Module> {

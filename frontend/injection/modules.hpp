@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,11 +25,12 @@ struct Module {
   // Filled in when one of its kernels is first captured.
   std::unique_ptr<const isa::Cubin> cubin;
   std::vector<capture::Variable> variables;
+  std::optional<capture::ChunkId> stored_image;
 };
 
 struct LoadedKernel {
   CUfunction function = nullptr;
-  std::shared_ptr<const Module> module;
+  std::shared_ptr<Module> module;
 };
 
 /// Any thread may call, but only one at a time may `load`.

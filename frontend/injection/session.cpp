@@ -3,6 +3,7 @@
 #include "frontend/injection/driver.hpp"
 #include "frontend/injection/snapshot.hpp"
 #include "frontend/nvtx/ranges.hpp"
+#include "sim/support/cores.hpp"
 #include "sim/support/demangle.hpp"
 
 namespace warpsim::injection {
@@ -28,15 +29,14 @@ void Session::attempt(Call& call, Step step) {
 }
 
 void Session::before_launch(const LaunchCall& request, Call& call) {
-  if (has_stopped_ || is_being_recorded(request.stream)) return;
+  if (!is_watching(request.stream)) return;
   {
     // Held until the launch has its turn, so that launches are stored in the order of their numbers.
     const std::scoped_lock lock(choosing_);
     const unsigned number = ++launches_;
     const std::string symbol = is_profiling ? symbol_of(request.handle) : "";
     if (!is_chosen(number, symbol)) return share_gpu(call);
-    call.launch = std::make_unique<capture::Launch>(
-        capture::Launch{.number = number, .symbol = symbol, .ranges = nvtx::open_ranges()});
+    call.launch = std::make_unique<capture::Launch>(capture::Launch{.number = number, .symbol = symbol});
     // By the system's clock, since ThreadSanitizer does not know the wait by the steady one.
     const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(kPatienceSeconds);
     call.sole_turn = std::unique_lock(turns_, deadline);
@@ -55,15 +55,22 @@ void Session::begin(const LaunchCall& request, Call& call) {
   const LoadedKernel kernel = modules.load(request.handle, launch.symbol);
   const std::string parameters = pack_parameters(request, *kernel.module->cubin, launch.symbol);
   describe(request, kernel.function, cache_preferences.of(kernel.function, launch.symbol), launch);
-  launch.cubin = store_->add(kernel.module->image);
-  launch.parameters = store_->add(parameters);
-  launch.variables = kernel.module->variables;
+  Module& module = *kernel.module;
+  if (!module.stored_image) module.stored_image = store_->add(module.image);
+  launch.cubin = *module.stored_image;
+  launch.variables = module.variables;
+  if (call.placement.stream == nullptr) {
+    order([&](Streams& streams) { call.placement.stream = &streams.named(request.stream); });
+    if (request.may_overlap_previous()) call.placement.stage = trace::Stage::Triggered;
+  }
 
-  const std::vector<Range> known = allocations.list();
-  std::vector<Range> roots = settings_.all_memory ? known : std::vector<Range>();
-  for (const capture::Variable& variable : launch.variables)
-    roots.push_back({variable.address, variable.bytes});
-  launch.memory = store_before(*store_, known, std::move(roots), parameters);
+  std::vector<Range> memory = allocations.in_reach(parameters, launch.variables);
+  if (!settings_.all_memory) {
+    if (!prober_) prober_.emplace(launch.card, settings_.nvdisasm, usable_cores(), settings_.reuse);
+    memory = prober_->examine(launch, {*module.cubin, parameters, memory, gpu_reader()});
+  }
+  if (launch.repeats == 0) launch.parameters = store_->add(parameters);
+  launch.memory = store_before(*store_, memory);
 }
 
 void Session::after_launch(Call& call, CUresult result) {
@@ -72,16 +79,51 @@ void Session::after_launch(Call& call, CUresult result) {
     check(result, "the driver refused it");
     wait_until_idle();
     store_after(*store_, call.launch->memory);
+    const std::scoped_lock lock(ordering_);
+    place(call.launch->command, call.placement);
     journal_.add(*call.launch, store_.get());
+    if (prober_) prober_->keep_latest();
   });
 }
 
-void Session::after_graph_launch(CUgraphExec graph, CUstream stream) {
-  if (has_stopped_ || is_being_recorded(stream)) return;
-  for (const std::string& symbol : graphs.symbols(graph)) {
+void Session::place(trace::Command& command, const Placement& placement) {
+  command.ranges = nvtx::open_ranges();
+  command.graph_launch = placement.graph_launch;
+  streams_.add(command, *placement.stream, placement.stage);
+}
+
+bool Session::keeps_transfers() const {
+  return is_profiling && !has_stopped_ && !filter_ && matches_ >= settings_.skip &&
+         matches_ - settings_.skip < settings_.count;
+}
+
+void Session::add_transfer(std::optional<trace::Command> command, const Placement& placement) {
+  if (!command || !keeps_transfers()) return;
+  const std::scoped_lock lock(ordering_);
+  place(*command, placement);
+  if (!store_) return early_transfers_.push_back(*command);
+  try {
+    journal_.add(*command, store_.get());
+  } catch (const capture::StoreFull& error) {
+    stop(error.what());
+  }
+}
+
+void Session::leave_out(std::string_view call) {
+  if (keeps_transfers()) report({0, std::string(call), "the timeline lacks its copies"});
+}
+
+bool Session::may_choose_any(const std::vector<std::string>& symbols) const {
+  if (matches_ >= settings_.skip && matches_ - settings_.skip >= settings_.count) return false;
+  unsigned number = launches_;
+  return std::ranges::any_of(symbols,
+                             [&](const std::string& symbol) { return passes_filter(++number, symbol); });
+}
+
+void Session::pass_over(const std::vector<std::string>& symbols, const std::string& reason) {
+  for (const std::string& symbol : symbols) {
     const unsigned number = ++launches_;
-    if (symbol == kUnlistedKernels ? is_profiling.load() : is_chosen(number, symbol))
-      report({number, symbol, "it ran in a CUDA Graph"});
+    if (is_chosen(number, symbol)) report({number, symbol, reason});
   }
 }
 
@@ -89,15 +131,19 @@ void Session::stop(const std::string& reason) {
   if (!has_stopped_.exchange(true)) journal_.stop(reason);
 }
 
-bool Session::is_being_recorded(CUstream stream) const {
-  if (graphs_being_recorded <= 0) return false;
+bool Session::is_watching(CUstream stream) const {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  driver().cuStreamIsCapturing(stream, &status);
-  return status != CU_STREAM_CAPTURE_STATUS_NONE;
+  if (graphs_being_recorded > 0) driver().cuStreamIsCapturing(stream, &status);
+  return !has_stopped_ && status == CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+bool Session::passes_filter(unsigned number, const std::string& symbol) const {
+  return is_profiling &&
+         (!filter_ || symbol == kUnlistedKernels || filter_(number, {.name = demangle(symbol)}));
 }
 
 bool Session::is_chosen(unsigned number, const std::string& symbol) {
-  if (!is_profiling || (filter_ && !filter_(number, {.name = demangle(symbol)}))) return false;
+  if (!passes_filter(number, symbol)) return false;
   const std::uint64_t earlier = matches_++;
   return earlier >= settings_.skip && earlier - settings_.skip < settings_.count;
 }
@@ -105,11 +151,13 @@ bool Session::is_chosen(unsigned number, const std::string& symbol) {
 void Session::claim_store() {
   if (store_) return;
   try {
-    store_ = std::make_unique<capture::StoreWriter>(settings_.folder, settings_.max_bytes);
+    store_ = std::make_unique<capture::StoreWriter>(settings_.folder, settings_.max_bytes, usable_cores());
   } catch (const InputError&) {
     if (!std::filesystem::exists(capture::store_path(settings_.folder))) throw;
     throw InputError("it ran in a second process, and a capture holds one");
   }
+  for (const trace::Command& transfer : std::exchange(early_transfers_, {}))
+    journal_.add(transfer, store_.get());
 }
 
 /// A kernel may be waiting for the host or for another launch, so the program must be let go in the end.

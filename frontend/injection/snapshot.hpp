@@ -1,18 +1,19 @@
-// Storing the GPU's memory, while the GPU is idle.
+// Reading and storing the GPU's memory, while the GPU is idle.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "frontend/injection/allocations.hpp"
 #include "sim/capture/journal.hpp"
+#include "sim/emulator/paging.hpp"
 
 namespace warpsim::injection {
 
-/// Stores `roots`, the allocations that `parameters` point into, and those that any of these point into. Like
-/// a conservative garbage collector, it takes every word for a pointer that could be one.
-std::vector<capture::Region> store_before(capture::StoreWriter& store, const std::vector<Range>& allocations,
-                                          std::vector<Range> roots, std::string_view parameters);
+/// For any thread, in the caller's context.
+emulator::FetchMemory gpu_reader();
+
+/// Leaves out the ranges that the driver will not copy, which are then not mapped for kernels either.
+std::vector<capture::Region> store_before(capture::StoreWriter& store, const std::vector<Range>& ranges);
 
 /// Stores the same regions again. Throws InputError if one cannot be read.
 void store_after(capture::StoreWriter& store, std::vector<capture::Region>& regions);

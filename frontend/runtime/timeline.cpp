@@ -10,38 +10,11 @@
 
 namespace warpsim::runtime {
 
-using trace::Stage;
-
 constexpr std::string_view kWaitingNote =
     "It waited for memory that the host or another stream wrote later. Its time leaves that wait out.";
 
-void Milestone::merge(const Milestone& other) {
-  for (const auto& [stream, point] : other.latest_) latest_[stream] = std::max(latest_[stream], point);
-}
-
-Milestone Milestone::relaxed(std::uint32_t stream, Stage stage) const {
-  Milestone earlier = *this;
-  if (const auto found = earlier.latest_.find(stream); found != earlier.latest_.end())
-    found->second.stage = std::min(found->second.stage, stage);
-  return earlier;
-}
-
-bool Milestone::includes(std::uint32_t stream, std::uint32_t command) const {
-  const auto found = latest_.find(stream);
-  return found != latest_.end() && found->second.command >= command;
-}
-
-void Timeline::follow(trace::Command& command, const Milestone& start) const {
-  for (const auto& [stream, earlier] : start.latest()) {
-    if (awaited_.includes(stream, earlier.command)) continue;
-    if (earlier.stage == Stage::Started) command.after_start.push_back(earlier.command);
-    if (earlier.stage == Stage::Triggered) command.after_trigger.push_back(earlier.command);
-    if (earlier.stage == Stage::Ended && stream != command.stream) command.after.push_back(earlier.command);
-  }
-}
-
 Milestone Timeline::add(trace::Command command, const Milestone& start) {
-  follow(command, start);
+  start.precede(command, awaited_);
   command.is_held = adds_held_work;
   stamp(command);
   writer_.add_command(std::move(command));
@@ -85,7 +58,7 @@ void Timeline::set_launch_aside(const std::function<void()>& wait) {
   }
   std::erase_if(command.after,
                 [&](auto earlier) { return later.includes(commands[earlier].stream, earlier); });
-  follow(command, later);
+  later.precede(command, awaited_);
   stamp(command);
   writer_.put_launch_back(std::move(launch));
   note_submitted();

@@ -4,43 +4,18 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "frontend/tracing/timeline_link.hpp"
+#include "sim/trace/milestone.hpp"
 #include "sim/trace/writer.hpp"
 
 namespace warpsim::runtime {
 
-/// A point in the GPU's work, reached once certain commands have come so far.
-class Milestone {
- public:
-  struct Point {
-    std::uint32_t command = 0;
-    trace::Stage stage = trace::Stage::Started;
-
-    auto operator<=>(const Point&) const = default;
-  };
-
-  Milestone() = default;
-  Milestone(std::uint32_t stream, std::uint32_t command)
-      : latest_{{stream, {command, trace::Stage::Ended}}} {}
-
-  void merge(const Milestone& other);
-  void forget(std::uint32_t stream) { latest_.erase(stream); }
-  /// The same, but the latest command of `stream` need only reach `stage`.
-  Milestone relaxed(std::uint32_t stream, trace::Stage stage) const;
-  /// At any stage.
-  bool includes(std::uint32_t stream, std::uint32_t command) const;
-  /// By stream. A stream's commands end in order, so its latest stands for them all.
-  const std::map<std::uint32_t, Point>& latest() const { return latest_; }
-
- private:
-  std::map<std::uint32_t, Point> latest_;
-};
+using trace::Milestone;
 
 class Timeline {
  public:
@@ -79,7 +54,6 @@ class Timeline {
   void finish();
 
  private:
-  void follow(trace::Command& command, const Milestone& start) const;
   Milestone note_submitted();
   void stamp(trace::Command& command);
   std::vector<std::uint32_t> newly_awaited() const;

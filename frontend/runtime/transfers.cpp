@@ -260,9 +260,7 @@ Milestone run_copy(const CopyWork& copy, trace::Command command, const Milestone
   if (destination.is_managed()) context().memory.managed.note_copy_to(destination.range());
 
   if (command.source == 0 && command.destination == 0) return start;
-  command.kind = command.source == 0        ? trace::CommandKind::CopyToDevice
-                 : command.destination == 0 ? trace::CommandKind::CopyToHost
-                                            : trace::CommandKind::CopyOnDevice;
+  command.kind = trace::copy_kind(command.destination, command.source);
   command.bytes = volume(extent_in_bytes(copy));
   return context().timeline.add(std::move(command), start);
 }

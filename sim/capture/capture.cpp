@@ -39,6 +39,7 @@ std::vector<fs::path> files_of(const fs::path& path) {
 }
 
 std::string describe(const Miss& miss) {
+  if (miss.number == 0) return fmt::format("{} was not captured: {}", miss.symbol, miss.reason);
   return fmt::format("launch {}, {}, was not captured: {}", miss.number, demangle(miss.symbol), miss.reason);
 }
 
@@ -68,6 +69,7 @@ void Capture::check_whole() const {
     }
   };
   for (const Launch& launch : journal.launches) {
+    if (launch.repeats != 0) continue;
     check(store.list(launch.cubin, 0, isa::Cubin::kMaxBytes));
     check(store.list(launch.parameters, 0, kMaxParameterBytes));
     for (const Region& region : launch.memory) {

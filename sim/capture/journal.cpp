@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "sim/support/checksum.hpp"
@@ -9,6 +10,7 @@
 #include "sim/support/format_version.hpp"
 #include "sim/support/json.hpp"
 #include "sim/support/text.hpp"
+#include "sim/trace/index.hpp"
 
 namespace warpsim::capture {
 namespace {
@@ -62,10 +64,31 @@ std::vector<Region> read_memory(const Json& json) {
   return memory;
 }
 
-Launch read_launch(const Json& json) {
+trace::Command read_command(const Json& json, const Journal& journal) {
+  trace::Command command =
+      trace::decode_command(json.dump(), journal.launches.size() + journal.transfers.size(), 1);
+  if (command.kind > trace::CommandKind::Fill || command.is_child())
+    throw InputError("its command is no launch, copy or fill");
+  return command;
+}
+
+Launch read_repeat(const Json& json, const Journal& journal) {
+  Launch launch{.repeats = whole<unsigned>(json.at("repeats"))};
+  const auto earlier = std::ranges::lower_bound(journal.launches, launch.repeats, {}, &Launch::number);
+  if (earlier == journal.launches.end() || earlier->number != launch.repeats || earlier->repeats != 0)
+    throw InputError("it repeats no stored launch");
+  std::tie(launch.symbol, launch.card, launch.shape, launch.cubin, launch.variables) =
+      std::tie(earlier->symbol, earlier->card, earlier->shape, earlier->cubin, earlier->variables);
+  for (const Json& entry : json.at("moves")) {
+    launch.moves.push_back({whole<std::uint64_t>(entry.at("address")),
+                            whole<std::uint64_t>(entry.at("bytes")), whole<std::uint64_t>(entry.at("by"))});
+  }
+  return launch;
+}
+
+Launch read_stored_launch(const Json& json) {
   const Json& carveout = json.at("carveout_percent");
-  Launch launch{.number = whole<unsigned>(json.at("number")),
-                .symbol = json.at("symbol"),
+  Launch launch{.symbol = json.at("symbol"),
                 .card = {json.at("card"), whole<std::uint16_t>(json.at("sm_count"))},
                 .shape = {.grid = read_sides(json.at("grid")),
                           .block = read_sides(json.at("block")),
@@ -81,12 +104,18 @@ Launch read_launch(const Json& json) {
     launch.variables.push_back({entry.at("symbol"), whole<std::uint64_t>(entry.at("address")),
                                 whole<std::uint64_t>(entry.at("bytes"))});
   }
-  for (const Json& entry : json.value("ranges", Json::array()))
-    launch.ranges.push_back({entry.at("name"), whole<std::uint64_t>(entry.at("number"))});
-  if (launch.ranges.size() > NamedRange::kMaxDepth)
-    throw InputError("a launch has over {} ranges", NamedRange::kMaxDepth);
   if (launch.card.sm_count == 0 || launch.shape.carveout_percent > 100)
     throw InputError("its sm_count or carveout_percent is out of range");
+  return launch;
+}
+
+Launch read_launch(const Json& json, const Journal& journal) {
+  Launch launch = json.contains("repeats") ? read_repeat(json, journal) : read_stored_launch(json);
+  launch.number = whole<unsigned>(json.at("number"));
+  launch.command = read_command(json.value("command", Json::object()), journal);
+  if (launch.command.kind != trace::CommandKind::Launch) throw InputError("its command is no launch");
+  if (launch.number <= (journal.launches.empty() ? 0 : journal.launches.back().number))
+    throw InputError("its launch is out of order");
   return launch;
 }
 
@@ -95,9 +124,11 @@ void read_record(const Json& record, Journal& journal) {
   if (kind == "process") {
     ++journal.processes;
   } else if (kind == "launch") {
-    const unsigned previous = journal.launches.empty() ? 0 : journal.launches.back().number;
-    if (journal.launches.emplace_back(read_launch(record)).number <= previous)
-      throw InputError("its launch is out of order");
+    journal.launches.push_back(read_launch(record, journal));
+  } else if (kind == "transfer") {
+    journal.transfers.push_back({journal.launches.size(), read_command(record.at("command"), journal)});
+    if (journal.transfers.back().command.kind == trace::CommandKind::Launch)
+      throw InputError("its command is no copy or fill");
   } else if (kind == "miss") {
     journal.misses.push_back(
         {whole<unsigned>(record.at("number")), record.at("symbol"), record.at("reason")});
@@ -110,6 +141,38 @@ void read_record(const Json& record, Journal& journal) {
   } else {
     throw InputError("'{:.40}' is no kind of record", kind);
   }
+}
+
+Json repeat_of(const Launch& launch) {
+  Json moves = Json::array();
+  for (const trace::Move& move : launch.moves)
+    moves.push_back({{"address", move.from}, {"bytes", move.bytes}, {"by", move.by}});
+  return {{"repeats", launch.repeats}, {"moves", moves}};
+}
+
+Json stored_part_of(const Launch& launch) {
+  Json variables = Json::array(), memory = Json::array();
+  for (const Variable& each : launch.variables)
+    variables.push_back({{"symbol", each.symbol}, {"address", each.address}, {"bytes", each.bytes}});
+  for (const Region& each : launch.memory) {
+    memory.push_back(
+        {{"address", each.address}, {"bytes", each.bytes}, {"before", each.before}, {"after", each.after}});
+  }
+  const trace::Launch& shape = launch.shape;
+  return {{"symbol", launch.symbol},
+          {"card", launch.card.gpu},
+          {"sm_count", launch.card.sm_count},
+          {"grid", sides(shape.grid)},
+          {"block", sides(shape.block)},
+          {"cluster", sides(shape.cluster)},
+          {"dynamic_shared_bytes", shape.dynamic_shared_bytes},
+          {"carveout_percent", shape.carveout_percent < 0 ? Json() : Json(shape.carveout_percent)},
+          {"cooperative", shape.cooperative},
+          {"resident_blocks", launch.resident_blocks},
+          {"cubin", launch.cubin},
+          {"parameters", launch.parameters},
+          {"variables", variables},
+          {"memory", memory}};
 }
 
 }  // namespace
@@ -127,35 +190,17 @@ JournalWriter::JournalWriter(const std::filesystem::path& folder)
 void JournalWriter::add_process() const { file_.append(line_of({{"record", "process"}})); }
 
 void JournalWriter::add(const Launch& launch, StoreWriter* store) const {
-  Json variables = Json::array(), memory = Json::array();
-  for (const Variable& each : launch.variables)
-    variables.push_back({{"symbol", each.symbol}, {"address", each.address}, {"bytes", each.bytes}});
-  for (const Region& each : launch.memory) {
-    memory.push_back(
-        {{"address", each.address}, {"bytes", each.bytes}, {"before", each.before}, {"after", each.after}});
-  }
-  Json ranges = Json::array();
-  for (const NamedRange& range : launch.ranges)
-    ranges.push_back({{"name", range.name}, {"number", range.number}});
-  const trace::Launch& shape = launch.shape;
-  const std::string line =
-      line_of({{"record", "launch"},
-               {"number", launch.number},
-               {"symbol", launch.symbol},
-               {"card", launch.card.gpu},
-               {"sm_count", launch.card.sm_count},
-               {"grid", sides(shape.grid)},
-               {"block", sides(shape.block)},
-               {"cluster", sides(shape.cluster)},
-               {"dynamic_shared_bytes", shape.dynamic_shared_bytes},
-               {"carveout_percent", shape.carveout_percent < 0 ? Json() : Json(shape.carveout_percent)},
-               {"cooperative", shape.cooperative},
-               {"resident_blocks", launch.resident_blocks},
-               {"cubin", launch.cubin},
-               {"parameters", launch.parameters},
-               {"variables", variables},
-               {"memory", memory},
-               {"ranges", ranges}});
+  Json record{{"record", "launch"}, {"number", launch.number}};
+  record.update(launch.repeats != 0 ? repeat_of(launch) : stored_part_of(launch));
+  record["command"] = Json::parse(trace::encode(launch.command));
+  add_if_room(line_of(record), store);
+}
+
+void JournalWriter::add(const trace::Command& transfer, StoreWriter* store) const {
+  add_if_room(line_of({{"record", "transfer"}, {"command", Json::parse(trace::encode(transfer))}}), store);
+}
+
+void JournalWriter::add_if_room(const std::string& line, StoreWriter* store) const {
   if (file_.size() + line.size() > kMaxJournalBytes / 2)
     throw StoreFull("its list of launches would pass 512 MiB");
   if (store != nullptr) store->make_room(line.size());
@@ -189,7 +234,7 @@ Journal read_journal(const std::filesystem::path& folder) {
     } catch (const InputError& error) {
       throw InputError("{}:{}: the capture is damaged: {}", path, number, error.what());
     }
-    if (number++ == 1) require_format_version("capture", version, kFormatVersion, path);
+    if (number++ == 1 && version != "1") require_format_version("capture", version, kFormatVersion, path);
   }
   if (version.empty()) throw InputError("{}: the capture is cut off in its first line", path);
   return journal;

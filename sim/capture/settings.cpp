@@ -12,6 +12,8 @@ template <class AnySettings, class Visit>
 void for_each_variable(AnySettings& settings, Visit visit) {
   visit("WARPSIM_CAPTURE_FOLDER", settings.folder);
   visit("WARPSIM_CAPTURE_CUPTI", settings.cupti);
+  visit("WARPSIM_CAPTURE_NVDISASM", settings.nvdisasm);
+  visit("WARPSIM_CAPTURE_REUSE", settings.reuse);
   visit("WARPSIM_CAPTURE_KERNEL", settings.kernel);
   visit("WARPSIM_CAPTURE_FROM_START", settings.from_start);
   visit("WARPSIM_CAPTURE_SKIP", settings.skip);

@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "sim/support/bits.hpp"
 #include "sim/support/checksum.hpp"
+#include "sim/support/parallel.hpp"
 
 namespace warpsim::capture {
 namespace {
@@ -18,11 +20,6 @@ constexpr std::string_view kMagic = "\x89WSDATA\n";
 constexpr std::uint64_t kDiskReserveMiB = 256;
 constexpr std::uint64_t kRemarkBytes = 512;  // for the journal's first and last lines
 constexpr int kCompressionLevel = 1;
-
-struct ChunkHeader {
-  std::uint64_t checksum = 0;  // of the bytes before compression
-  std::uint32_t bytes = 0, packed_bytes = 0;
-};
 
 /// A write past the limit of `ulimit -f` would end the captured program with a signal.
 std::uint64_t largest_file() {
@@ -34,30 +31,46 @@ bool is_zeros(std::string_view page) {
   return page[0] == 0 && std::memcmp(page.data(), page.data() + 1, page.size() - 1) == 0;
 }
 
+std::string pack(std::string_view bytes, std::uint64_t sum) {
+  std::string chunk(sizeof(ChunkHeader) + ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t packed =
+      ZSTD_compress(chunk.data() + sizeof(ChunkHeader), chunk.size() - sizeof(ChunkHeader), bytes.data(),
+                    bytes.size(), kCompressionLevel);
+  if (ZSTD_isError(packed) != 0) throw std::runtime_error(ZSTD_getErrorName(packed));
+  const ChunkHeader header{sum, static_cast<std::uint32_t>(bytes.size()), static_cast<std::uint32_t>(packed)};
+  std::memcpy(chunk.data(), &header, sizeof header);
+  chunk.resize(sizeof header + packed);
+  return chunk;
+}
+
 }  // namespace
 
 std::filesystem::path store_path(const std::filesystem::path& folder) { return folder / "data"; }
 
-StoreWriter::StoreWriter(const std::filesystem::path& folder, std::uint64_t limit)
+StoreWriter::StoreWriter(const std::filesystem::path& folder, std::uint64_t limit, unsigned threads)
     : file_(store_path(folder), O_WRONLY | O_CREAT | O_EXCL),
       size_(kMagic.size()),
       used_(size_ + kRemarkBytes),
-      limit_(std::min(limit, largest_file())) {
+      limit_(std::min(limit, largest_file())),
+      threads_(threads) {
   file_.append(kMagic);
 }
 
 void StoreWriter::extend(PageList& list, std::string_view bytes) {
-  for (std::size_t start = 0; start < bytes.size(); start += kPageBytes) {
-    const std::string_view page = bytes.substr(start, kPageBytes);
-    list.pages.push_back(is_zeros(page) ? kZeros : add_chunk(page));
-  }
+  std::vector<std::optional<Chunk>> pages(divide_up(bytes.size(), kPageBytes));
+  // A thread is worth starting for about a MiB.
+  parallel_for(pages.size(), std::min<std::size_t>(threads_, 1 + pages.size() / 16), [&](std::size_t number) {
+    const std::string_view page = bytes.substr(number * kPageBytes, kPageBytes);
+    if (!is_zeros(page)) pages[number] = prepare(page);
+  });
+  for (const std::optional<Chunk>& page : pages) list.pages.push_back(page ? append(*page) : kZeros);
   list.bytes += bytes.size();
 }
 
 ChunkId StoreWriter::add(const PageList& list) {
   std::vector<std::uint64_t> words{list.bytes};
   words.insert(words.end(), list.pages.begin(), list.pages.end());
-  return add_chunk({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(ChunkId)});
+  return append(prepare({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(ChunkId)}));
 }
 
 ChunkId StoreWriter::add(std::string_view bytes) {
@@ -73,26 +86,20 @@ void StoreWriter::make_room(std::uint64_t bytes) {
   used_ += bytes;
 }
 
-ChunkId StoreWriter::add_chunk(std::string_view bytes) {
-  ChunkHeader header{.checksum = checksum(bytes), .bytes = static_cast<std::uint32_t>(bytes.size())};
-  if (const auto known = by_checksum_.find(header.checksum); known != by_checksum_.end())
-    return known->second;
+StoreWriter::Chunk StoreWriter::prepare(std::string_view bytes) const {
+  const std::uint64_t sum = checksum(bytes);
+  return {sum, by_checksum_.contains(sum) ? "" : pack(bytes, sum)};
+}
 
-  std::string chunk(sizeof header + ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t packed = ZSTD_compress(chunk.data() + sizeof header, chunk.size() - sizeof header,
-                                           bytes.data(), bytes.size(), kCompressionLevel);
-  if (ZSTD_isError(packed) != 0) throw std::runtime_error(ZSTD_getErrorName(packed));
-  header.packed_bytes = static_cast<std::uint32_t>(packed);
-  std::memcpy(chunk.data(), &header, sizeof header);
-  chunk.resize(sizeof header + packed);
-
-  make_room(chunk.size());
+ChunkId StoreWriter::append(const Chunk& chunk) {
+  if (const auto known = by_checksum_.find(chunk.checksum); known != by_checksum_.end()) return known->second;
+  make_room(chunk.packed.size());
   try {
-    file_.append(chunk);
+    file_.append(chunk.packed);
   } catch (const InputError& error) {
     throw StoreFull("{}", error.what());
   }
-  return by_checksum_[header.checksum] = std::exchange(size_, size_ + chunk.size());
+  return by_checksum_[chunk.checksum] = std::exchange(size_, size_ + chunk.packed.size());
 }
 
 StoreReader::StoreReader(const std::filesystem::path& folder)
@@ -122,6 +129,11 @@ std::string StoreReader::page(const PageList& list, std::size_t index) const {
   return bytes;
 }
 
+bool StoreReader::holds(const PageList& list, std::size_t index, std::string_view bytes) const {
+  const ChunkId id = list.pages[index];
+  return id == kZeros ? is_zeros(bytes) : header_of(id).checksum == checksum(bytes);
+}
+
 void StoreReader::fill(const PageList& list, std::span<std::byte> bytes) const {
   for (std::size_t index = 0; index < list.pages.size(); ++index) {
     if (list.pages[index] == kZeros) continue;
@@ -137,10 +149,15 @@ std::string StoreReader::read(ChunkId list_id, std::uint64_t most) const {
   return bytes;
 }
 
-std::string StoreReader::chunk(ChunkId id, std::uint64_t most) const {
+ChunkHeader StoreReader::header_of(ChunkId id) const {
   ChunkHeader header;
   if (id > size_ || size_ - id < sizeof header) damaged(id, "lies past the file's end");
   std::memcpy(static_cast<void*>(&header), file_.read(id, sizeof header).data(), sizeof header);
+  return header;
+}
+
+std::string StoreReader::chunk(ChunkId id, std::uint64_t most) const {
+  const ChunkHeader header = header_of(id);
   if (header.packed_bytes > size_ - id - sizeof header) damaged(id, "passes the file's end");
   if (header.bytes > most || header.packed_bytes > ZSTD_compressBound(header.bytes))
     damaged(id, "is too large");

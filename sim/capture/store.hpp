@@ -21,6 +21,11 @@ inline constexpr std::uint64_t kMaxStoredBytes = std::uint64_t{1} << 38;
 using ChunkId = std::uint64_t;
 inline constexpr ChunkId kZeros = 0;
 
+struct ChunkHeader {
+  std::uint64_t checksum = 0;  // of the bytes before compression
+  std::uint32_t bytes = 0, packed_bytes = 0;
+};
+
 /// Some bytes, by their pages. Only the last may be short.
 struct PageList {
   std::uint64_t bytes = 0;
@@ -36,7 +41,7 @@ class StoreFull : public InputError {
 class StoreWriter {
  public:
   /// Makes the file. The capture never grows past `limit` bytes, nor fills the disk.
-  StoreWriter(const std::filesystem::path& folder, std::uint64_t limit);
+  StoreWriter(const std::filesystem::path& folder, std::uint64_t limit, unsigned threads = 1);
 
   // These throw StoreFull.
   /// Adds pages to the end of `list`, whose size must be a multiple of a page.
@@ -47,10 +52,17 @@ class StoreWriter {
   void make_room(std::uint64_t bytes);
 
  private:
-  ChunkId add_chunk(std::string_view bytes);
+  struct Chunk {
+    std::uint64_t checksum = 0;
+    std::string packed;  // with its header; empty if it is stored already
+  };
+
+  Chunk prepare(std::string_view bytes) const;
+  ChunkId append(const Chunk& chunk);
 
   Descriptor file_;
   std::uint64_t size_, used_, limit_;
+  unsigned threads_;
   std::unordered_map<std::uint64_t, ChunkId> by_checksum_;
 };
 
@@ -62,11 +74,14 @@ class StoreReader {
   /// Refuses a list of fewer bytes than `least` or more than `most`.
   PageList list(ChunkId id, std::uint64_t least, std::uint64_t most) const;
   std::string page(const PageList& list, std::size_t index) const;
+  /// Whether that page has these bytes, going by its checksum.
+  bool holds(const PageList& list, std::size_t index, std::string_view bytes) const;
   /// `bytes` must have the list's size, and be zeros.
   void fill(const PageList& list, std::span<std::byte> bytes) const;
   std::string read(ChunkId list_id, std::uint64_t most) const;
 
  private:
+  ChunkHeader header_of(ChunkId id) const;
   std::string chunk(ChunkId id, std::uint64_t most) const;
   [[noreturn]] void damaged(ChunkId id, std::string_view cause) const;
 

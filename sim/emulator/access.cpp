@@ -62,13 +62,16 @@ RecentAllocation begin_using(Grid& grid, const Allocation& allocation, bool writ
       grid.journal != nullptr && (writes || grid.checked_allocations->contains(allocation.address));
   recent.may_race = grid.races != nullptr && grid.races->watches(allocation);
   recent.is_tracked = allocation.region == Region::Managed || (writes && grid.memory->checkpoint != nullptr);
-  recent.is_observed = recent.may_race || recent.is_tracked || grid.pace == Pace::InStep;
+  if (grid.pager != nullptr) recent.pages = grid.pager->pages_of(allocation);
+  recent.is_observed =
+      recent.pages != nullptr || recent.may_race || recent.is_tracked || grid.pace == Pace::InStep;
   return recent;
 }
 
 [[gnu::always_inline]] inline void observe(Warp& warp, const RecentAllocation& range, const Run& run) {
   Grid& grid = *warp.grid;
   if (grid.pace == Pace::InStep) warp.turn_left = 0;
+  if (range.pages != nullptr) range.pages->reach(run.address, run.end);
   if (range.may_race) grid.race_log.add(run);
   if (!range.is_tracked) return;
   if (grid.journal != nullptr) return grid.tracked_log.add(run);
@@ -137,6 +140,7 @@ std::byte* locate_range(Warp& warp, unsigned lane, Space space, u64 address, u64
   Grid& grid = *warp.grid;
   const bool writes = request.intent != Intent::Load;
   const bool is_one_load = !writes && size == request.bytes;
+  if (grid.origins != nullptr) grid.reached_ranges.push_back({space, address, size, writes});
   if (space == Space::Shared) {
     std::vector<Block>& blocks = warp.block->cluster->blocks;
     const unsigned rank = trace::is_remote(address) ? trace::remote_rank(address) : warp.block->rank;

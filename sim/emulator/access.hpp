@@ -118,7 +118,7 @@ inline HostPointers locate(Warp& warp, Reach reach, LaneMask lanes, const WideLa
     locate_each_lane(warp, reach, lanes, addresses, request, hosts);
     return hosts;
   }
-  if (warp.recorder != nullptr || grid.code->has_polling_loops) {
+  if (warp.recorder != nullptr || grid.code->has_polling_loops || grid.origins != nullptr) {
     record_access(warp, reach == Reach::Shared ? Space::Shared : Space::Global, lanes, addresses);
   }
   for (unsigned l = 0; l < kWarpSize; ++l) hosts[l] = range.host + offsets[l];

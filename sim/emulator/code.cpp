@@ -57,7 +57,8 @@ std::string describe_instruction(const trace::Kernel& kernel, u32 pc) {
 void decode(Code& code, const std::vector<Encoding>& encodings) {
   const u32 size = code.kernel.code.size();
   std::vector<isa::Instruction> instructions(size);
-  std::vector<Dataflow> dataflow(size);
+  std::vector<Dataflow>& dataflow = code.dataflow;
+  dataflow.resize(size);
   code.operations.assign(size + 1, {});
   for (u32 pc = 0; pc < size; ++pc) {
     try {

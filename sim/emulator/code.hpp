@@ -17,11 +17,20 @@ struct Encoding {
   u64 address = 0;               // as function pointers give it
 };
 
+/// What an instruction reads and writes. Registers, uniform registers and predicates share one numbering.
+struct Dataflow {
+  std::vector<u16> reads, writes;
+  std::optional<u16> guard;
+  std::optional<u32> target;  // of a direct branch
+  bool reads_clock = false;
+};
+
 /// A source that each launch fills from a constant bank.
 struct ConstantUse {
   u32 pc = 0;
   u8 source = 0, bank = 0;
   u16 offset = 0;
+  u8 words = 1;
 };
 
 /// What may depend on the clocks that a kernel reads.
@@ -35,6 +44,7 @@ struct ClockUse {
 struct Code {
   trace::Kernel kernel;
   std::vector<Operation> operations;  // one more than the kernel has, which faults
+  std::vector<Dataflow> dataflow;
   std::vector<ConstantUse> constant_uses;
   std::map<u64, u32> sections;  // the first PC of each, by its address
   unsigned registers = 0;       // that the operations name

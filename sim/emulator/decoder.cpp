@@ -129,7 +129,8 @@ void Decoder::source(Type type, unsigned words) {
     source.value = real_immediate(type);
   } else if (next.kind == OperandKind::Constant && next.index == isa::kRZ && next.uniform == isa::kURZ &&
              next.bank < kConstantBanks) {
-    code_->constant_uses.push_back({pc_, static_cast<u8>(sources_), next.bank, static_cast<u16>(next.value)});
+    code_->constant_uses.push_back(
+        {pc_, static_cast<u8>(sources_), next.bank, static_cast<u16>(next.value), static_cast<u8>(words)});
   } else {
     refuse_operand();
   }

@@ -13,14 +13,6 @@
 
 namespace warpsim::emulator {
 
-/// What an instruction reads and writes. Registers, uniform registers and predicates share one numbering.
-struct Dataflow {
-  std::vector<u16> reads, writes;
-  std::optional<u16> guard;
-  std::optional<u32> target;  // of a direct branch
-  bool reads_clock = false;
-};
-
 /// How a source's -x, |x| and ~x act.
 enum class Type : u8 { Bits, Integer, Float, Double, Halves };
 

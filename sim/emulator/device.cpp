@@ -14,6 +14,7 @@
 #include "sim/emulator/launch_constants.hpp"
 #include "sim/emulator/launch_memo.hpp"
 #include "sim/emulator/module.hpp"
+#include "sim/emulator/origins.hpp"
 #include "sim/emulator/system_calls.hpp"
 #include "sim/emulator/textures/texture.hpp"
 #include "sim/isa/architectures.hpp"
@@ -174,6 +175,10 @@ struct Device::State {
         launch_bank(memory.allocate(kBankBytes, Region::Driver)),
         grid_workspace(memory.allocate(kWorkspaceBytes, Region::Driver)) {}
 
+  /// Also fills the launch's constant bank.
+  Grid make_grid(Function& entry, const trace::Launch& launch, std::span<const std::byte> parameters,
+                 unsigned resident_blocks, LaunchClock& launch_clock);
+
   DeviceOptions options;
   DeviceMemory memory;
   SystemCalls system;
@@ -186,6 +191,59 @@ struct Device::State {
   std::map<DeviceAddress, MemoryRange> variables;
   u64 launches = 0, clock = 0;
 };
+
+Grid Device::State::make_grid(Function& entry, const trace::Launch& launch,
+                              std::span<const std::byte> parameters, unsigned resident_blocks,
+                              LaunchClock& launch_clock) {
+  Code& code = decoded(entry);
+  const u32 parameter_base = entry.attributes.parameter_base;
+  const u64 shared_bytes = shared_extent(code, launch);
+  if (launch.grid.count() == 0 || launch.block.count() == 0 || launch.block.count() > kMaxBlockThreads ||
+      shared_bytes >= kWindowBytes || parameter_base + parameters.size() > kBankBytes) {
+    throw InputError(
+        "no GPU takes this launch of {}: its grid, block, shared memory or parameters are out of range",
+        printable(entry.info.name));
+  }
+
+  trace::check_size(launch);
+
+  Grid grid{.code = &code,
+            .launch = launch,
+            .sm_count = options.sm_count,
+            .resident_clusters = std::max<unsigned>(1, resident_blocks / launch.cluster.count()),
+            .patience = options.patience,
+            .clock = clock,
+            .cycles_per_nanosecond = options.sm_hertz * 1e-9,
+            .launch_clock = &launch_clock,
+            .memory = &memory,
+            .system = &system,
+            .textures = &textures,
+            .parameters = parameters,
+            .shared_bytes = static_cast<u32>(shared_bytes)};
+  const Allocation& user_constants = entry.module->data(".nv.constant3");
+  const auto bytes_of = [](const Allocation& bank) {
+    return std::span<const std::byte>(bank.host, bank.size);
+  };
+  grid.constants = {bytes_of(launch_bank),
+                    {},
+                    bytes_of(entry.module->data(".nv.constant2." + entry.symbol->name)),
+                    bytes_of(user_constants),
+                    bytes_of(entry.module->data(".nv.constant4"))};
+
+  constexpr u64 kDriverBytes = 0x210;
+  std::memset(launch_bank.host, 0, kDriverBytes);
+  std::memset(grid_workspace.host, 0, kWorkspaceBytes);
+  write_launch_constants(grid,
+                         {.launch_number = ++launches,
+                          .parameter_base = parameter_base,
+                          .user_constants = user_constants.address,
+                          .grid_workspace = launch.cooperative ? grid_workspace.address : 0,
+                          .declares_clusters = entry.info.cluster.has_value()},
+                         launch_bank);
+  std::ranges::copy(parameters, launch_bank.host + parameter_base);
+  bind_constants(code, grid);
+  return grid;
+}
 
 Device::Device(DeviceOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 Device::~Device() = default;
@@ -330,54 +388,10 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
   State& state = *state_;
   Function& entry = state.functions.at(function);
   Code& code = decoded(entry);
-  const u32 parameter_base = entry.attributes.parameter_base;
-  const u64 shared_bytes = shared_extent(code, launch);
-  if (launch.grid.count() == 0 || launch.block.count() == 0 || launch.block.count() > kMaxBlockThreads ||
-      shared_bytes >= kWindowBytes || parameter_base + parameters.size() > kBankBytes) {
-    throw InputError(
-        "no GPU takes this launch of {}: its grid, block, shared memory or parameters are out of range",
-        printable(entry.info.name));
-  }
-
-  trace::check_size(launch);
-
   LaunchClock guessed;
-  Grid grid{.code = &code,
-            .launch = launch,
-            .sm_count = state.options.sm_count,
-            .resident_clusters = std::max<unsigned>(1, resident_blocks / launch.cluster.count()),
-            .patience = state.options.patience,
-            .clock = state.clock,
-            .cycles_per_nanosecond = state.options.sm_hertz * 1e-9,
-            .launch_clock = clock != nullptr ? clock : &guessed,
-            .memory = &state.memory,
-            .system = &state.system,
-            .textures = &state.textures,
-            .parameters = parameters,
-            .shared_bytes = static_cast<u32>(shared_bytes)};
-  entry.module->gather_constants(*grid.memory);
-  const Allocation& user_constants = entry.module->data(".nv.constant3");
-  const auto bytes_of = [](const Allocation& bank) {
-    return std::span<const std::byte>(bank.host, bank.size);
-  };
-  grid.constants = {bytes_of(state.launch_bank),
-                    {},
-                    bytes_of(entry.module->data(".nv.constant2." + entry.symbol->name)),
-                    bytes_of(user_constants),
-                    bytes_of(entry.module->data(".nv.constant4"))};
-
-  constexpr u64 kDriverBytes = 0x210;
-  std::memset(state.launch_bank.host, 0, kDriverBytes);
-  std::memset(state.grid_workspace.host, 0, kWorkspaceBytes);
-  write_launch_constants(grid,
-                         {.launch_number = ++state.launches,
-                          .parameter_base = parameter_base,
-                          .user_constants = user_constants.address,
-                          .grid_workspace = launch.cooperative ? state.grid_workspace.address : 0,
-                          .declares_clusters = entry.info.cluster.has_value()},
-                         state.launch_bank);
-  std::ranges::copy(parameters, state.launch_bank.host + parameter_base);
-  bind_constants(code, grid);
+  entry.module->gather_constants(state.memory, nullptr);
+  Grid grid =
+      state.make_grid(entry, launch, parameters, resident_blocks, clock != nullptr ? *clock : guessed);
 
   bool uses_memo =
       state.options.reuse && entry.is_repeatable && writer != nullptr && state.memory.checkpoint == nullptr;
@@ -418,5 +432,27 @@ std::uint64_t Device::run(FunctionId function, const trace::Launch& launch,
     state.clock = std::ranges::max(readings, {}, &trace::ClockReading::cycle).cycle;
   return instructions;
 }
+
+Probe Device::probe(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
+                    unsigned resident_blocks, FetchMemory fetch) {
+  Function& entry = state_->functions.at(function);
+  Pager pager(std::move(fetch));
+  LaunchClock guessed;
+  const std::vector<trace::AddressRange> constants = entry.module->gather_constants(state_->memory, &pager);
+  Grid grid = state_->make_grid(entry, launch, parameters, resident_blocks, guessed);
+  OriginTracker origins(grid, state_->launch_bank, entry.attributes.parameter_base);
+  grid.pager = &pager;
+  grid.origins = &origins;
+  const DefaultFloatingPoint environment;
+  run_launch(grid, state_->options.threads, nullptr, entry.history);
+  return {pager.reached(), RepeatConditions::find(origins.steering(), parameters, constants)};
+}
+
+void Device::start_afresh(unsigned threads) {
+  state_->options.threads = threads;
+  state_->launches = state_->clock = 0;
+}
+
+const DeviceMemory& Device::memory() const { return state_->memory; }
 
 }  // namespace warpsim::emulator

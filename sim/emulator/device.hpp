@@ -14,7 +14,9 @@
 #include <vector>
 
 #include "sim/emulator/clock.hpp"
+#include "sim/emulator/paging.hpp"
 #include "sim/emulator/region.hpp"
+#include "sim/emulator/repeat_conditions.hpp"
 #include "sim/emulator/stall.hpp"
 #include "sim/isa/cubin.hpp"
 #include "sim/trace/program.hpp"
@@ -80,6 +82,11 @@ struct MemoryRange {
 struct TouchedPage {
   DeviceAddress address = 0;
   bool was_written = false;
+};
+
+struct Probe {
+  std::vector<trace::AddressRange> reached;  // runs of pages, by address
+  std::optional<RepeatConditions> repeats;
 };
 
 class Device {
@@ -150,6 +157,13 @@ class Device {
   std::uint64_t run(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
                     unsigned resident_blocks, trace::TraceWriter* writer, LaunchClock* clock = nullptr,
                     const WaitForOthers& wait_for_others = {}, DeviceRuntime* runtime = nullptr);
+  /// Runs a launch whose placed memory lies on a real GPU, to learn what it reaches and which later launches
+  /// would repeat it. Throws as `run` does.
+  Probe probe(FunctionId function, const trace::Launch& launch, std::span<const std::byte> parameters,
+              unsigned resident_blocks, FetchMemory fetch);
+  const DeviceMemory& memory() const;
+  /// Sets the clocks back, so that the next launch does not depend on which have run before it.
+  void start_afresh(unsigned threads);
 
  private:
   struct State;

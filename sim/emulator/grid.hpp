@@ -11,6 +11,7 @@
 #include "sim/emulator/access_log.hpp"
 #include "sim/emulator/code.hpp"
 #include "sim/emulator/memory.hpp"
+#include "sim/emulator/paging.hpp"
 #include "sim/emulator/polling.hpp"
 #include "sim/emulator/stall.hpp"
 #include "sim/trace/program.hpp"
@@ -20,6 +21,7 @@ namespace warpsim::emulator {
 
 class DeviceRuntime;
 class Journal;
+class OriginTracker;
 class RaceDetector;
 struct LaunchClock;
 class SystemCalls;
@@ -39,10 +41,17 @@ inline constexpr unsigned kRead = 1, kWritten = 2;
 
 struct RecentAllocation : Allocation {
   const Allocation* original = nullptr;
+  Pager::Pages* pages = nullptr;  // if it lies on a real GPU
   bool is_journaled = false;
   bool may_race = false;
   bool is_tracked = false;   // by a checkpoint, or as managed memory
-  bool is_observed = false;  // for either reason, or because the blocks run in step
+  bool is_observed = false;  // for one of these reasons, or because the blocks run in step
+};
+
+struct ReachedRange {
+  trace::Space space = trace::Space::Global;
+  u64 address = 0, bytes = 0;
+  bool writes = false;
 };
 
 /// How the blocks that would be resident together run.
@@ -74,6 +83,11 @@ struct Grid {
   std::span<const std::byte> parameters;
   u32 shared_bytes = 0;  // for each block
   SyncLocations locations;
+
+  // Null unless the launch is being probed: see Device::probe.
+  Pager* pager = nullptr;
+  OriginTracker* origins = nullptr;
+  std::vector<ReachedRange> reached_ranges;  // by the running instruction's calls of locate_range
 
   Footprint footprint;
   Journal* journal = nullptr;  // null unless the blocks run ahead of their turn

@@ -27,7 +27,7 @@ void write_launch_constants(const Grid& grid, const LaunchConstants& constants, 
   put(0x20, kLocalWindow);
   put(0x28, kStackBytes);
   put(0x2c, grid.launch.dynamic_shared_bytes);
-  put(0x30, constants.launch_number);
+  put(kLaunchNumber, constants.launch_number);
   put(0x10c, u32{grid.sm_count});
   put(0x114, kReservedSharedBytes);
   if (isa::architecture(grid.code->kernel.architecture).launch_constants ==

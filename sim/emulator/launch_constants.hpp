@@ -8,6 +8,8 @@ namespace warpsim::emulator {
 // Where sm_80 and sm_89 kernels read offsets in the system's part of shared memory.
 inline constexpr u32 kAmpereReservedEnd = 0x120, kAmpereReservedScratch = 0x124;
 
+inline constexpr u32 kLaunchNumber = 0x30;
+
 struct LaunchConstants {
   u64 launch_number = 0;
   u32 parameter_base = 0;

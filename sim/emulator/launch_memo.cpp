@@ -78,7 +78,7 @@ std::optional<LaunchMemo::Effect> LaunchMemo::repeat(const Grid& grid, trace::Tr
     remember(part, output.checksum);
   }
   entry.misses = 0;
-  writer.finish_as(entry.command);
+  writer.finish_as(entry.command, entry.pattern);
   return entry.effect;
 }
 

@@ -84,6 +84,8 @@ class DeviceMemory {
   const Allocation* after(u64 address) const;
   /// The one that held `address` until it was freed, or null. It has no bytes.
   const Allocation* find_freed(u64 address) const;
+  /// Whether a word points into an allocation, or at its end.
+  bool is_pointer(u64 word) const { return find(word) != nullptr || find(word - 1) != nullptr; }
   const AddressRanges& addresses(Region region) const { return ranges_[static_cast<unsigned>(region)]; }
 
   /// Call for each access of a kernel to managed memory.

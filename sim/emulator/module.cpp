@@ -126,8 +126,9 @@ const Cubin::Symbol* Module::kernel_at(u64 handle) const {
                                                                               : nullptr;
 }
 
-void Module::gather_constants(const DeviceMemory& memory) {
-  if (given_places_.empty()) return;
+std::vector<trace::AddressRange> Module::gather_constants(const DeviceMemory& memory, Pager* pager) {
+  std::vector<trace::AddressRange> places;
+  if (given_places_.empty()) return places;
   const u32 section = cubin_.find_section(".nv.constant3");
   const Allocation& bank = placed_[section];
   for (const Cubin::Symbol& symbol : cubin_.symbols()) {
@@ -138,8 +139,12 @@ void Module::gather_constants(const DeviceMemory& memory) {
         !bank.holds(bank.address + symbol.value, symbol.size)) {
       throw InputError("the constant {} is not in memory", printable(symbol.name));
     }
+    if (Pager::Pages* pages = pager != nullptr ? pager->pages_of(*source) : nullptr)
+      pages->reach(given->second, given->second + symbol.size);
     std::memcpy(bank.host + symbol.value, source->host + (given->second - source->address), symbol.size);
+    places.push_back({given->second, symbol.size});
   }
+  return places;
 }
 
 void Module::relocate_data(u32 section) {

@@ -32,8 +32,8 @@ class Module {
   std::optional<u64> address_of(const isa::Cubin::Symbol& symbol) const;
   /// The kernel that code names by `handle` to launch it; null if that is none of this module's.
   const isa::Cubin::Symbol* kernel_at(u64 handle) const;
-  /// Copies the __constant__ variables that were given places into their bank.
-  void gather_constants(const DeviceMemory& memory);
+  /// Copies the __constant__ variables that were given places into their bank, and gives those places.
+  std::vector<trace::AddressRange> gather_constants(const DeviceMemory& memory, Pager* pager);
 
   /// Joins a kernel's code with the functions that it may call, and decodes it. Throws InputError.
   void link(const isa::Cubin::Symbol& kernel, Code& code);

@@ -6,6 +6,7 @@
 
 #include "sim/emulator/diagnosis.hpp"
 #include "sim/emulator/journal.hpp"
+#include "sim/emulator/origins.hpp"
 #include "sim/emulator/races.hpp"
 #include "sim/support/bits.hpp"
 
@@ -132,6 +133,7 @@ class Scheduler {
   void run_turn(Warp& warp) {
     const Operation* const operations = grid_.code->operations.data();
     trace::WarpRecorder* const recorder = warp.recorder;
+    OriginTracker* const origins = grid_.origins;
     Convergence& flow = warp.flow;
     const u64 effects = warp.effects;
     u64 steps = 0;
@@ -148,7 +150,11 @@ class Scheduler {
         warp.clock += kCyclesPerInstruction;
         flow.pc = pc + 1;
         grid_.access_count = 0;
-        if (lanes != 0) op.run(warp, op, lanes);
+        if (origins != nullptr) [[unlikely]] {
+          origins->step(warp, pc, lanes);
+        } else if (lanes != 0) {
+          op.run(warp, op, lanes);
+        }
         if (recorder != nullptr)
           recorder->step(pc, active, lanes, {grid_.accesses.data(), grid_.access_count});
       }

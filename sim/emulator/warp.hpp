@@ -81,6 +81,7 @@ struct Warp {
   WarpClock reading;
   PollingTurn polling;
   Collective collective;
+  std::vector<Lanes> origins;  // of its values, by Dataflow's numbers; empty unless they are followed
 
   void stop_at(int barrier) {
     waits_at = barrier;

@@ -71,6 +71,7 @@ inline constexpr unsigned kMaxClusterBlocks = 16;
 struct AddressRange {
   std::uint64_t address = 0, bytes = 0;
 
+  std::uint64_t end() const { return address + bytes; }
   bool holds(std::uint64_t other) const { return other - address < bytes; }
   bool operator==(const AddressRange&) const = default;
 };
@@ -138,6 +139,12 @@ enum class CommandKind : std::uint8_t {
   Hold,      // it submits work that has to wait for memory, and so comes later in the trace
 };
 
+/// From the device addresses of a copy's two sides, which are 0 on the host.
+constexpr CommandKind copy_kind(std::uint64_t destination, std::uint64_t source) {
+  if (destination == 0) return CommandKind::CopyToHost;
+  return source == 0 ? CommandKind::CopyToDevice : CommandKind::CopyOnDevice;
+}
+
 /// How far a launch has come. Other commands reach all three at their end.
 enum class Stage : std::uint8_t {
   Started,    // every block has
@@ -198,6 +205,11 @@ struct Command {
   bool is_host_launch() const { return kind == CommandKind::Launch && !is_child(); }
   bool is_inline_copy() const {
     return kind == CommandKind::CopyToDevice && pageable && bytes <= kMaxInlineCopyBytes;
+  }
+  /// Of a copy or fill: whether its call returns only once it is done.
+  bool holds_host(bool is_asynchronous_call) const {
+    const bool crosses = kind == CommandKind::CopyToDevice || kind == CommandKind::CopyToHost;
+    return crosses && !is_inline_copy() && (pageable || !is_asynchronous_call);
   }
   bool is_on_host() const { return kind > CommandKind::Event; }
 };

@@ -62,6 +62,12 @@ std::unique_ptr<LaunchTrace> open_launch(const ChunkFile& file, std::uint64_t of
                                        payloads(kernel), launch);
 }
 
+std::uint64_t copy_steps(const ChunkFile& from, std::uint64_t offset, ChunkWriter& to) {
+  LaunchIndex steps = decode_from(from, from.read(offset), decode_launch_index);
+  for (std::uint64_t& chunk : steps.chunks) chunk = to.add(from.read(chunk));
+  return to.add(encode(steps));
+}
+
 TraceReader::TraceReader(const std::filesystem::path& path, const LaunchFilter& wanted)
     : file_(open(path, wanted)) {
   Index index = decode_from(*file_, file_->read_index(), decode_index);
@@ -118,11 +124,7 @@ void TraceReader::save(const std::filesystem::path& path, const LaunchFilter& wa
       if (is_new) index.kernels.push_back(kernels_[command.launch.kernel]);
       command.launch.kernel = kept->second;
       std::uint64_t& kept_steps = kept_chunks[launch_chunks_[number]];
-      if (kept_steps == 0) {
-        LaunchIndex steps = decode_from(*file_, file_->read(launch_chunks_[number]), decode_launch_index);
-        for (std::uint64_t& chunk : steps.chunks) chunk = file.add(file_->read(chunk));
-        kept_steps = file.add(encode(steps));
-      }
+      if (kept_steps == 0) kept_steps = copy_steps(*file_, launch_chunks_[number], file);
       index.launch_chunks.back() = kept_steps;
     }
     index.commands.push_back(std::move(command));

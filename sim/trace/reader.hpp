@@ -11,11 +11,15 @@
 namespace warpsim::trace {
 
 class ChunkFile;
+class ChunkWriter;
 class LaunchTrace;
 
 /// The steps of a launch whose LaunchIndex is the chunk at `offset`.
 std::unique_ptr<LaunchTrace> open_launch(const ChunkFile& file, std::uint64_t offset, const Kernel& kernel,
                                          const Launch& launch);
+
+/// Gives the offset of the copy's LaunchIndex.
+std::uint64_t copy_steps(const ChunkFile& from, std::uint64_t offset, ChunkWriter& to);
 
 /// An open trace. Only its index is in memory; the steps of a block are read when they are needed.
 class TraceReader {

@@ -2,22 +2,26 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sim/trace/pattern.hpp"
 
 namespace warpsim::trace {
 
-/// Takes the global addresses of stored steps to where a launch that repeats them has its buffers.
+struct Move {
+  std::uint64_t from = 0, bytes = 0;
+  std::uint64_t by = 0;  // modulo 2^64
+};
+
+/// Takes the global addresses of one launch to where a launch that repeats it has its buffers.
 class Relocation {
  public:
-  explicit Relocation(const Pattern& pattern) {
-    for (const Buffer& buffer : pattern.buffers) {
-      if (buffer.moved_by != 0)
-        moves_.push_back({buffer.address - buffer.moved_by, buffer.bytes, buffer.moved_by});
-    }
+  explicit Relocation(std::vector<Move> moves) : moves_(std::move(moves)) {
     std::ranges::sort(moves_, {}, &Move::from);
   }
+  /// From the stored steps.
+  explicit Relocation(const Pattern& pattern) : Relocation(moves_of(pattern)) {}
 
   std::uint64_t operator()(std::uint64_t stored) const {
     if (moves_.empty()) return stored;
@@ -26,10 +30,24 @@ class Relocation {
                                                                                 : stored;
   }
 
+  Pattern operator()(Pattern pattern) const {
+    for (Buffer& buffer : pattern.buffers) {
+      const std::uint64_t distance = (*this)(buffer.address) - buffer.address;
+      buffer.address += distance;
+      buffer.moved_by += distance;
+    }
+    return pattern;
+  }
+
  private:
-  struct Move {
-    std::uint64_t from, bytes, by;
-  };
+  static std::vector<Move> moves_of(const Pattern& pattern) {
+    std::vector<Move> moves;
+    for (const Buffer& buffer : pattern.buffers) {
+      if (buffer.moved_by != 0)
+        moves.push_back({buffer.address - buffer.moved_by, buffer.bytes, buffer.moved_by});
+    }
+    return moves;
+  }
 
   std::vector<Move> moves_;
 };

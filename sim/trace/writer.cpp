@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "sim/support/bits.hpp"
+#include "sim/support/hash.hpp"
 #include "sim/trace/chunk_file.hpp"
+#include "sim/trace/reader.hpp"
 
 namespace warpsim::trace {
 namespace {
@@ -177,29 +179,37 @@ void TraceWriter::finish_launch() {
   state_->batch.reset();
   const auto steps = std::move(state_->launch);
   Index& index = state_->index;
-  Launch& launch = index.commands.back().launch;
-  launch.pattern = steps->sums.pattern_of(launch);
-  const auto [first, is_new] =
-      state_->first_with_pattern.try_emplace(launch.pattern.hash, index.commands.size() - 1);
-  if (is_new) {
-    steps->index.shapes = steps->shapes.shapes();
-    std::ranges::stable_sort(steps->index.segments, {}, &Segment::block);
-    index.launch_chunks.back() = state_->file->add(encode(steps->index));
-    return;
-  }
-  state_->file->truncate(steps->start);
-  index.launch_chunks.back() = index.launch_chunks[first->second];
-  const std::vector<Buffer>& stored = index.commands[first->second].launch.pattern.buffers;
-  for (std::size_t i = 0; i < stored.size(); ++i) {
-    Buffer& buffer = launch.pattern.buffers.at(i);
-    buffer.moved_by = buffer.address - stored[i].address;
-  }
+  if (shares_steps(steps->sums.pattern_of(index.commands.back().launch)))
+    return state_->file->truncate(steps->start);
+  steps->index.shapes = steps->shapes.shapes();
+  std::ranges::stable_sort(steps->index.segments, {}, &Segment::block);
+  index.launch_chunks.back() = state_->file->add(encode(steps->index));
 }
 
-void TraceWriter::finish_as(std::uint32_t command) {
+void TraceWriter::finish_from(const ChunkFile& other, std::uint64_t offset, Pattern pattern) {
+  state_->launch.reset();
+  // In the other trace, another kernel may have had the same number.
+  pattern.hash = Hash().add(pattern.hash, state_->index.commands.back().launch.kernel).value() | 1;
+  if (!shares_steps(std::move(pattern)))
+    state_->index.launch_chunks.back() = copy_steps(other, offset, *state_->file);
+}
+
+bool TraceWriter::shares_steps(Pattern pattern) {
   Index& index = state_->index;
-  index.commands.back().launch.pattern = index.commands.at(command).launch.pattern;
-  index.launch_chunks.back() = index.launch_chunks[command];
+  Pattern& own = index.commands.back().launch.pattern = std::move(pattern);
+  const auto [first, is_new] = state_->first_with_pattern.try_emplace(own.hash, index.commands.size() - 1);
+  if (is_new) return false;
+  index.launch_chunks.back() = index.launch_chunks[first->second];
+  const std::vector<Buffer>& stored = index.commands[first->second].launch.pattern.buffers;
+  for (std::size_t i = 0; i < stored.size(); ++i)
+    own.buffers.at(i).moved_by = own.buffers.at(i).address - (stored[i].address - stored[i].moved_by);
+  return true;
+}
+
+void TraceWriter::finish_as(std::uint32_t command, Pattern pattern) {
+  Index& index = state_->index;
+  index.commands.back().launch.pattern = std::move(pattern);
+  index.launch_chunks.back() = index.launch_chunks.at(command);
   state_->launch.reset();
 }
 

@@ -13,6 +13,7 @@
 namespace warpsim::trace {
 
 class BlockBatch;
+class ChunkFile;
 struct LaunchEncoder;
 
 /// Records the warps of one block. Any number of blocks may be open at once, and finish in any order.
@@ -100,8 +101,11 @@ class TraceWriter {
   std::uint32_t put_launch_back(UnfinishedLaunch launch);
   /// After its last block. The next command implies it.
   void finish_launch();
-  /// In place of recording it: the latest launch does exactly what the earlier launch `command` did.
-  void finish_as(std::uint32_t command);
+  /// In place of recording it: the latest launch takes the steps of the launch `command`, in the buffers of
+  /// `pattern`.
+  void finish_as(std::uint32_t command, Pattern pattern);
+  /// Likewise, with the steps whose LaunchIndex is at `offset` in another trace.
+  void finish_from(const ChunkFile& other, std::uint64_t offset, Pattern pattern);
   /// In place of `begin_block`, to record the latest launch in parts.
   BlockBatch begin_batch(BlockBatch::Mode mode);
   /// Those of the committed batches. No batch may be running.
@@ -114,6 +118,9 @@ class TraceWriter {
 
  private:
   struct State;
+
+  /// Gives the latest launch its pattern. True if an earlier one has it, whose steps it then gets.
+  bool shares_steps(Pattern pattern);
 
   std::unique_ptr<State> state_;
 };

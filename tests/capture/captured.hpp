@@ -9,6 +9,8 @@
 
 namespace warpsim::test {
 
+using Numbers = std::vector<unsigned>;
+
 inline const std::string kFixture = WARPSIM_SOURCE_DIR "/tests/fixtures/capture-v1";
 inline const std::string kMockFolder = WARPSIM_BINARY_DIR "/tests/capture";
 inline const std::string kMockProgram = WARPSIM_BINARY_DIR "/bin/mock_program";
@@ -24,6 +26,10 @@ inline ProcessResult capture_command(const Shell& shell, const Words& command, W
 
 inline ProcessResult capture_case(const Shell& shell, const std::string& name, const Words& options = {}) {
   return capture_command(shell, {kMockProgram, name}, options);
+}
+
+inline std::string plain_output(const std::string& name) {
+  return run_process({kMockProgram, name}, {.capture_output = true}).output;
 }
 
 inline std::vector<unsigned> captured_numbers(const Shell& shell) {

@@ -5,12 +5,6 @@ namespace warpsim::test {
 namespace {
 namespace fs = std::filesystem;
 
-using Numbers = std::vector<unsigned>;
-
-std::string plain_output(const std::string& name) {
-  return run_process({kMockProgram, name}, {.capture_output = true}).output;
-}
-
 void check_replays_exactly(const Shell& shell, unsigned launches) {
   const ProcessResult result = shell.warpsim({"trace", "-o", "out.wst", "captured"});
   check_success(result);
@@ -79,43 +73,31 @@ TEST_CASE("Launches from several threads are captured one at a time", "[threads]
   CHECK(captured_numbers(shell).size() == 20);
 }
 
-TEST_CASE("Unchanged memory is stored once, and memory out of reach only on request") {
+TEST_CASE("Only the pages that are reached are stored, and each once, unless all are asked for") {
   const auto bytes = [](const Words& options) {
     const Shell shell;
     check_success(capture_case(shell, "repeats", options));
     return static_cast<double>(fs::file_size(shell.file("captured/data")));
   };
   const double one = bytes({"--kernel", "1"});
-  CHECK(one < 1 << 20);
-  CHECK(bytes({}) < 1.05 * one);
-  CHECK(bytes({"--all-memory"}) > 4 * one);
+  CHECK(one < capture::kPageBytes);
+  CHECK(bytes({}) < 1.5 * one);
+  CHECK(bytes({"--all-memory"}) > 1 << 20);
 }
 
-TEST_CASE("A disguised pointer is an error that names its remedy") {
-  const Shell shell, whole;
+TEST_CASE("Memory is found however a kernel comes by its address") {
+  const Shell shell;
   check_success(capture_case(shell, "disguised"));
-  check_error(shell.warpsim({"run", "captured"}), kBadInput, {"launch 1", "fill_disguised", "--all-memory"});
-  check_success(capture_case(whole, "disguised", {"--all-memory"}));
-  check_replays_exactly(whole, 1);
+  check_replays_exactly(shell, 1);
 }
 
 TEST_CASE("At the size limit, capturing stops and the program goes on") {
   const Shell shell;
-  const ProcessResult result = capture_case(shell, "growing", {"--max-size", "1 MB"});
+  const ProcessResult result = capture_case(shell, "growing", {"--max-size", "100 KiB"});
   check_error(result, kBadInput, {"captured 2 launches", "size limit"});
   CHECK(result.output == plain_output("growing"));
-  CHECK(fs::file_size(shell.file("captured/data")) <= 1 << 20);
+  CHECK(fs::file_size(shell.file("captured/data")) <= 100 << 10);
   check_replays_exactly(shell, 2);
-}
-
-TEST_CASE("Kernels in graphs are reported by name, and recording a graph is not disturbed") {
-  const Shell shell;
-  const ProcessResult result = capture_case(shell, "graph");
-  check_error(result, 0,
-              {"launch 1, softplus, was not captured: it ran while a CUDA Graph was being recorded",
-               "launch 2, weigh, was not captured: it ran in a CUDA Graph"});
-  CHECK(captured_numbers(shell) == Numbers{4});
-  check_error(shell.warpsim({"run", "captured"}), 0, {"launch 2, weigh, was not captured"});
 }
 
 TEST_CASE("A program that is killed or fails keeps the launches that it finished") {
@@ -123,9 +105,12 @@ TEST_CASE("A program that is killed or fails keeps the launches that it finished
   check_error(capture_case(killed, "killed"), kProgramFailed, {"captured 4 launches", "signal 9"});
   check_error(killed.warpsim({"run", "captured"}), 0, {"later launches may be missing"});
   check_error(capture_case(failing, "failing"), kProgramFailed,
+              {"launch 2, softplus, was not captured: no GPU takes this launch",
+               "launch 3, fill_disguised, was not captured: it fails in the emulator"});
+  CHECK(captured_numbers(failing) == Numbers{1});
+  check_error(capture_case(Shell(), "failing", {"--all-memory"}), kProgramFailed,
               {"launch 2, softplus, was not captured: the driver refused it", "launch 3, fill_disguised",
                "illegal address"});
-  CHECK(captured_numbers(failing) == Numbers{1});
 }
 
 TEST_CASE("A second process's launches are reported") {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "frontend/capturing/capture_program.hpp"
@@ -38,8 +39,11 @@ struct CaptureCommand {
     if (const std::size_t count = result.journal.launches.size(); count != 0) {
       const auto bytes =
           static_cast<double>(std::filesystem::file_size(capture::store_path(settings.folder)));
-      fmt::print(stderr, "warpsim: captured {} launch{} in {} ({}), with the program's data\n", count,
-                 count == 1 ? "" : "es", printable(settings.folder), report::bytes_text(bytes));
+      const auto repeats = std::ranges::count_if(result.journal.launches, &capture::Launch::repeats);
+      fmt::print(stderr, "warpsim: captured {} launch{}{} in {} ({}), with the program's data\n", count,
+                 count == 1 ? "" : "es",
+                 repeats == 0 ? "" : fmt::format(", of which {} repeat others,", repeats),
+                 printable(settings.folder), report::bytes_text(bytes));
     }
     result.require_success(command.front());
   }
@@ -72,7 +76,9 @@ void add_capture(CLI::App& app, Context& context) {
       ->type_name("SIZE")
       ->capture_default_str();
   command->add_flag("--all-memory", settings.all_memory,
-                    "Store every allocation, not only those reachable from a kernel's parameters");
+                    "Store every allocation for every launch, and emulate nothing while capturing");
+  command->add_flag("--no-reuse{false}", settings.reuse,
+                    "Also store the memory of launches that repeat earlier ones");
   command->footer(
       "Examples:\n  warpsim capture -o layer --kernel gemm -- python3 model.py\n"
       "  warpsim capture -o step --profile-from-start off -- python3 train.py\n"

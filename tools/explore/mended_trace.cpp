@@ -103,7 +103,7 @@ void write_mended(const trace::TraceReader& trace, const Sites& sites, trace::Sp
     if (const trace::Pattern& pattern = command.launch.pattern; pattern.hash != 0) {
       const auto [earlier, is_new] = mended.try_emplace({pattern.hash, pattern.placement()}, number);
       if (!is_new) {
-        writer.finish_as(earlier->second);
+        writer.finish_as(earlier->second, writer.index().commands[earlier->second].launch.pattern);
         continue;
       }
     }

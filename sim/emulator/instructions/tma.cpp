@@ -228,7 +228,11 @@ void store_tensor(Warp& warp, const Operation& op, LaneMask lanes) {
 }
 
 void prefetch_tensor(Warp& warp, const Operation& op, LaneMask lanes) {
-  find_tile(warp, op, first_lane(lanes), read_map(warp, op, first_lane(lanes)));
+  const Tile tile = find_tile(warp, op, first_lane(lanes), read_map(warp, op, first_lane(lanes)));
+  if (warp.grid->origins == nullptr) return;
+  for (const u64 row : tile.rows) {
+    if (row != Tile::kOutside) warp.grid->reached_ranges.push_back({Space::Global, row, tile.inside});
+  }
 }
 
 void decode_last_operands(Decoder& in) {

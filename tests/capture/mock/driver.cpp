@@ -1,83 +1,17 @@
-// A stand-in for libcuda.so.1 and libcupti.so.13 together, with the emulator as its GPU. It calls a
-// subscriber as CUPTI does, and loads a library's module during the first launch that needs it.
+// The mock driver's modules, memory, streams and launches.
 #include <cudaProfiler.h>
-#include <cupti.h>
 #include <dlfcn.h>
 
 #include <cstdlib>
 #include <cstring>
-#include <deque>
-#include <mutex>
 
-#include "frontend/tracing/toolkit.hpp"
-#include "sim/emulator/device.hpp"
 #include "sim/support/error.hpp"
+#include "tests/capture/mock/mock.hpp"
 
 using namespace warpsim;
-
-struct CUmod_st {
-  isa::Cubin cubin;
-  std::optional<emulator::ModuleId> id;
-};
-
-struct CUfunc_st {
-  CUmodule module = nullptr;
-  std::string symbol;
-  bool is_library_kernel = false;
-  CUfunction loaded = nullptr;  // of a library's kernel
-};
-
-struct CUgraphNode_st {
-  CUfunction function = nullptr;
-};
-
-struct CUgraph_st {
-  std::deque<CUgraphNode_st> nodes;
-};
+using namespace warpsim::test;
 
 namespace {
-
-constexpr int kSmCount = 4, kBlocksPerSm = 2;
-
-struct Mock {
-  std::recursive_mutex mutex;
-  emulator::Device gpu{{.sm_count = kSmCount, .nvdisasm = tracing::find_tool("nvdisasm")}};
-  std::deque<CUmod_st> modules;
-  std::deque<CUfunc_st> functions;
-  std::deque<CUgraph_st> graphs;
-  CUstream recording_stream = nullptr;
-  CUdeviceptr next_address = 0x7f00'0000'0000;
-  CUpti_CallbackFunc subscriber = nullptr;
-  CUresult sticky_error = CUDA_SUCCESS;
-  CUfunc_cache cache_preference = CU_FUNC_CACHE_PREFER_NONE;
-  bool spoilt_recording = false;
-};
-
-Mock& mock() {
-  static Mock state;
-  return state;
-}
-
-/// Runs `body` between the subscriber's two callbacks.
-template <class Arguments, class Body>
-CUresult announced(const char* name, const Arguments& arguments, Body body) {
-  CUresult result = CUDA_SUCCESS;
-  CUpti_CallbackData data{CUPTI_API_ENTER, name, &arguments, &result};
-  if (mock().subscriber != nullptr) mock().subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, 0, &data);
-  {
-    const std::scoped_lock lock(mock().mutex);
-    result = body();
-  }
-  data.callbackSite = CUPTI_API_EXIT;
-  if (mock().subscriber != nullptr) mock().subscriber(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, 0, &data);
-  return result;
-}
-
-template <class T, class Value>
-CUresult give(T* place, Value value) {
-  *place = value;
-  return CUDA_SUCCESS;
-}
 
 emulator::ModuleId load(CUmodule module) {
   if (module->id) return *module->id;
@@ -89,14 +23,27 @@ emulator::ModuleId load(CUmodule module) {
   return *module->id;
 }
 
-CUresult run(const CUlaunchConfig& config, CUfunction function, void** arguments, void** extra) {
-  if (config.hStream != nullptr && config.hStream == mock().recording_stream) {
-    mock().graphs.back().nodes.push_back({function});
-    return CUDA_SUCCESS;
-  }
+CUresult copy(void* destination, const void* source, std::size_t bytes) {
+  if (destination == nullptr || source == nullptr) return CUDA_ERROR_INVALID_VALUE;
+  std::memcpy(destination, source, bytes);
+  return CUDA_SUCCESS;
+}
+
+}  // namespace
+
+Mock& test::mock() {
+  static Mock state;
+  return state;
+}
+
+CUresult test::run(const CUlaunchConfig& config, CUfunction function, void** arguments, void** extra) {
   if (config.gridDimX == 0) return CUDA_ERROR_INVALID_VALUE;
   emulator::Device& gpu = mock().gpu;
   const emulator::FunctionId id = gpu.find_function(load(function->module), function->symbol).value_or(0);
+  if (config.hStream != nullptr && config.hStream == mock().recording_stream) {
+    record_kernel(config, function, arguments, gpu.info(id).parameters.size());
+    return CUDA_SUCCESS;
+  }
   trace::Launch launch{
       .grid = {config.gridDimX}, .block = {config.blockDimX}, .dynamic_shared_bytes = config.sharedMemBytes};
   if (config.numAttrs != 0) launch.cluster.x = config.attrs[0].value.clusterDim.x;
@@ -113,14 +60,6 @@ CUresult run(const CUlaunchConfig& config, CUfunction function, void** arguments
   }
   return CUDA_SUCCESS;
 }
-
-CUresult copy(void* destination, const void* source, std::size_t bytes) {
-  if (destination == nullptr || source == nullptr) return CUDA_ERROR_INVALID_VALUE;
-  std::memcpy(destination, source, bytes);
-  return CUDA_SUCCESS;
-}
-
-}  // namespace
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle*, CUpti_CallbackFunc callback, void*) {
   if (std::getenv("MOCK_HAS_PROFILER") != nullptr) return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;
@@ -147,14 +86,16 @@ CUresult cuGetErrorString(CUresult error, const char** text) {
 
 CUresult cuCtxGetCurrent(CUcontext* context) { return give(context, nullptr); }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
+CUresult cuCtxGetId(CUcontext, unsigned long long* id) { return give(id, 1); }
 CUresult cuCtxGetDevice(CUdevice* device) { return give(device, 0); }
 CUresult cuDeviceGetName(char* name, int, CUdevice) { return copy(name, "Mock", sizeof "Mock"); }
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute, CUdevice) { return give(value, kSmCount); }
 
 CUresult cuCtxSynchronize() {
-  const std::scoped_lock lock(mock().mutex);
-  mock().spoilt_recording |= mock().recording_stream != nullptr;
-  return mock().sticky_error;
+  return announced("cuCtxSynchronize", 0, [] {
+    mock().spoilt_recording |= mock().recording_stream != nullptr;
+    return mock().sticky_error;
+  });
 }
 
 CUresult cuProfilerStart() {
@@ -186,13 +127,49 @@ CUresult cuMemGetAddressRange(CUdeviceptr* start, std::size_t* bytes, CUdevicept
 }
 
 CUresult cuMemcpyDtoH(void* host, CUdeviceptr address, std::size_t bytes) {
-  return announced("cuMemcpyDtoH_v2", 0,
+  return announced("cuMemcpyDtoH_v2", cuMemcpyDtoH_v2_params{host, address, bytes},
                    [&] { return copy(host, mock().gpu.host_view(address, bytes), bytes); });
 }
 
 CUresult cuMemcpyHtoD(CUdeviceptr address, const void* host, std::size_t bytes) {
-  return announced("cuMemcpyHtoD_v2", 0,
+  return announced("cuMemcpyHtoD_v2", cuMemcpyHtoD_v2_params{address, host, bytes},
                    [&] { return copy(mock().gpu.host_view(address, bytes), host, bytes); });
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, std::size_t count, CUstream stream) {
+  return announced("cuMemsetD8Async", cuMemsetD8Async_params{address, value, count, stream}, [&] {
+    std::memset(mock().gpu.host_view(address, count), value, count);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuPointerGetAttribute(void* type, CUpointer_attribute, CUdeviceptr address) {
+  const std::scoped_lock lock(mock().mutex);
+  return mock().gpu.find_allocation(address) ? give(static_cast<CUmemorytype*>(type), CU_MEMORYTYPE_DEVICE)
+                                             : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
+  return give(stream, &mock().streams.emplace_back(CUstream_st{flags}));
+}
+
+CUresult cuStreamGetId(CUstream stream, unsigned long long* id) {
+  return give(id, reinterpret_cast<std::uintptr_t>(stream));
+}
+CUresult cuStreamGetFlags(CUstream stream, unsigned* flags) { return give(flags, stream->flags); }
+CUresult cuStreamGetPriority(CUstream, int* priority) { return give(priority, 0); }
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  return announced("cuStreamSynchronize", cuStreamSynchronize_params{stream}, [] { return CUDA_SUCCESS; });
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return announced("cuEventRecord", cuEventRecord_params{event, stream}, [] { return CUDA_SUCCESS; });
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
+  return announced("cuStreamWaitEvent", cuStreamWaitEvent_params{stream, event, flags},
+                   [] { return CUDA_SUCCESS; });
 }
 
 CUresult cuModuleLoad(CUmodule* module, const char* file) {
@@ -278,49 +255,4 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gx, unsigned gy, unsigned 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra) {
   return announced("cuLaunchKernelEx", cuLaunchKernelEx_params{config, function, arguments, extra},
                    [&] { return run(*config, function, arguments, extra); });
-}
-
-CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
-  return announced("cuStreamBeginCapture_v2", 0, [&] {
-    mock().graphs.emplace_back();
-    return give(&mock().recording_stream, stream);
-  });
-}
-
-CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
-  const bool is_recorded = stream != nullptr && stream == mock().recording_stream;
-  return give(status, is_recorded ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
-}
-
-CUresult cuStreamEndCapture(CUstream, CUgraph* graph) {
-  return announced("cuStreamEndCapture", 0, [&] {
-    mock().recording_stream = nullptr;
-    return mock().spoilt_recording ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED
-                                   : give(graph, &mock().graphs.back());
-  });
-}
-
-CUresult cuGraphInstantiate(CUgraphExec* executable, CUgraph graph, unsigned long long flags) {
-  return announced("cuGraphInstantiateWithFlags",
-                   cuGraphInstantiateWithFlags_params{executable, graph, flags},
-                   [&] { return give(executable, reinterpret_cast<CUgraphExec>(graph)); });
-}
-
-/// Its kernels do not run: a capture only names them.
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-  return announced("cuGraphLaunch", cuGraphLaunch_params{executable, stream}, [] { return CUDA_SUCCESS; });
-}
-
-CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode* nodes, std::size_t* count) {
-  for (std::size_t i = 0; nodes != nullptr && i < *count; ++i) nodes[i] = &graph->nodes[i];
-  return give(count, graph->nodes.size());
-}
-
-CUresult cuGraphNodeGetType(CUgraphNode, CUgraphNodeType* type) {
-  return give(type, CU_GRAPH_NODE_TYPE_KERNEL);
-}
-CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode, CUgraph*) { return CUDA_ERROR_INVALID_VALUE; }
-
-CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS* launch) {
-  return give(&launch->func, node->function);
 }

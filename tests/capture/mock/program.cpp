@@ -129,24 +129,84 @@ void repeats() {
 void growing() {
   const CUmodule module = load();
   const CUdeviceptr out = random_values();
-  for (int i = 0; i < 4; ++i) weigh(module, random_values((1 << 18) + i), out);
+  for (int i = 0; i < 4; ++i) weigh(module, random_values((1 << 18) + i) + i * sizeof(int), out);
   print_sum(out, kCount);
 }
 
+CUstream new_stream(unsigned flags = CU_STREAM_NON_BLOCKING) {
+  CUstream stream = nullptr;
+  check(cuStreamCreate(&stream, flags));
+  return stream;
+}
+
+/// Two kernels in a row, and beside the second a fill. It runs twice, the second time on other values.
 void graph() {
   const CUmodule module = load();
-  const CUdeviceptr values = random_values();
-  int unique = 0;
-  const auto stream = reinterpret_cast<CUstream>(&unique);
+  CUdeviceptr values = random_values(), others = random_values(2 * kCount);
+  const CUdeviceptr filled = random_values();
+  const CUstream stream = new_stream();
+  set_variable<int>(module, "weights", {2, 3, 5, 7});
   CUgraph recorded = nullptr;
-  CUgraphExec executable = nullptr;
   check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-  weigh(module, values, values, stream);
+  for (int i = 0; i < 2; ++i) weigh(module, values, values, stream);
   check(launch(kernel(module, "softplus"), kBlocks, {values, random_values()}));
   check(cuStreamEndCapture(stream, &recorded));
+
+  CUgraphNode first = nullptr, added = nullptr;
+  std::size_t count = 1;
+  check(cuGraphGetNodes(recorded, &first, &count));
+  const CUDA_MEMSET_NODE_PARAMS fill{filled, 0, 1, 1, kCount, 1};
+  check(cuGraphAddMemsetNode(&added, recorded, &first, 1, &fill, nullptr));
+  if (std::getenv("MOCK_HOST_NODE") != nullptr)
+    check(cuGraphAddHostNode(&added, recorded, nullptr, 0, nullptr));
+  CUgraphExec executable = nullptr;
   check(cuGraphInstantiate(&executable, recorded, 0));
-  for (int i = 0; i < 2; ++i) check(cuGraphLaunch(executable, stream));
-  weigh(module, values, values);
+  check(cuGraphLaunch(executable, stream));
+
+  void* arguments[] = {&others, &values};
+  const CUDA_KERNEL_NODE_PARAMS changed{.func = kernel(module, "weigh"), .kernelParams = arguments};
+  check(cuGraphExecKernelNodeSetParams(executable, first, &changed));
+  check(cuGraphDestroy(recorded));
+  check(cuGraphLaunch(executable, stream));
+  weigh(module, values, values, stream);
+  for (const CUdeviceptr each : {values, filled}) print_sum(each, kCount);
+}
+
+void streams() {
+  const CUmodule module = load();
+  const CUdeviceptr values = random_values();
+  const CUstream free = new_stream(), blocking = new_stream(CU_STREAM_DEFAULT);
+  int unique = 0;
+  const auto event = reinterpret_cast<CUevent>(&unique);
+  weigh(module, values, values, free);
+  check(cuEventRecord(event, free));
+  check(cuMemsetD8Async(values, 1, kCount, free));
+  check(cuStreamWaitEvent(blocking, event, 0));
+  weigh(module, values, values, blocking);
+  check(cuStreamSynchronize(free));
+  print_sum(values, kCount);
+}
+
+/// The kernel MOCK_KERNEL five times: twice alike, on equal values elsewhere, on other values, and on the
+/// first values with its output moved on by a KiB. Then once in place, and once with its output moved by a
+/// word.
+void steered() {
+  const CUfunction function = kernel(load(MOCK_CUBINS "/steered.cubin"), std::getenv("MOCK_KERNEL"));
+  const auto zeros = [] { return upload(std::vector<int>(2 * kCount)); };
+  const auto run = [&](CUdeviceptr in, CUdeviceptr out, std::size_t offset = 0) {
+    check(cuMemsetD8Async(out, 0, in == out ? 0 : 2 * kCount * sizeof(int), nullptr));
+    check(launch(function, kBlocks, {in, out + offset}));
+  };
+  const CUdeviceptr in = random_values(), out = zeros();
+  run(in, out);
+  run(in, out);
+  const CUdeviceptr equal = random_values();
+  run(equal, zeros());
+  const CUdeviceptr other = random_values(kCount + 1);
+  run(other, zeros());
+  run(in, out, kCount * sizeof(int));
+  run(in, in);
+  run(in, out, sizeof(int));
 }
 
 void threads() {
@@ -201,11 +261,10 @@ void failing() {
 
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> cases{
-      {"chain", chain},         {"namesakes", namesakes},
-      {"repeats", repeats},     {"growing", growing},
-      {"graph", graph},         {"threads", threads},
-      {"disguised", disguised}, {"killed", killed},
-      {"failing", failing},     {"cache_preferences", cache_preferences}};
+      {"streams", streams},     {"steered", steered}, {"chain", chain},
+      {"namesakes", namesakes}, {"repeats", repeats}, {"growing", growing},
+      {"graph", graph},         {"threads", threads}, {"disguised", disguised},
+      {"killed", killed},       {"failing", failing}, {"cache_preferences", cache_preferences}};
   check(cuInit(0));
   if (std::getenv("MOCK_STARTS_PROFILER") != nullptr) check(cuProfilerStart());
   if (const char* range = std::getenv("MOCK_RANGE")) nvtxRangePushA(range);

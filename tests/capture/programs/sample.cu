@@ -1,5 +1,5 @@
-// The program of tests/fixtures/capture-v1. On a GPU:
-//   nvcc -arch=sm_90 -o sample sample.cu && warpsim capture -o capture-v1 -- ./sample
+// The program of tests/fixtures/capture-v1 and capture-v2. On a GPU:
+//   nvcc -arch=sm_90 -o sample sample.cu && warpsim capture -o capture-v2 -- ./sample
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
