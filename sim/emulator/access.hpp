@@ -60,6 +60,11 @@ bool is_in_ended_block(const Warp& warp, u64 shared_address);
 
 /// Throws OutOfTurn if the warp's block runs ahead of its turn.
 void require_turn(const Warp& warp);
+/// Throws MustTakeTurns if `op` would show that the blocks run one after another.
+inline void require_turns_for(const Warp& warp, const Operation& op) {
+  if (op.sync.sees_other_blocks && warp.grid->pace != Pace::ByTurns) [[unlikely]]
+    throw MustTakeTurns();
+}
 /// Of a block that runs ahead of its turn.
 Journal& journal_for_write(const Warp& warp);
 

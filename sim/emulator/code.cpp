@@ -66,6 +66,7 @@ void decode(Code& code, const std::vector<Encoding>& encodings) {
       Decoder decoder(instructions[pc], encodings[pc], pc, code);
       code.operations[pc].run = find_handler(decoder);
       dataflow[pc] = decoder.finish();
+      code.operations[pc].sync.sees_other_blocks = sees_other_blocks(instructions[pc]);
     } catch (const InputError& error) {
       throw InputError("kernel {} cannot be emulated: {}, in {}", printable(code.kernel.name), error.what(),
                        describe_instruction(code.kernel, pc));

@@ -48,7 +48,7 @@ struct Code {
   std::vector<ConstantUse> constant_uses;
   std::map<u64, u32> sections;  // the first PC of each, by its address
   unsigned registers = 0;       // that the operations name
-  /// Blocks can tell in what order they run, so those that would be resident together must take turns.
+  /// Blocks may be able to tell in what order they run.
   bool blocks_interact = false;
   bool has_polling_loops = false;
   ClockUse clock_use;

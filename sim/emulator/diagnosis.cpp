@@ -95,7 +95,7 @@ void report_deadlock(const ResidentClusters& clusters) {
     const unsigned lane = first_lane(warp->flow.polling());
     const bool at_mbarrier =
         warp->grid->code->kernel.code[warp->flow.pc_of(lane)].sass.find("SYNCS") != std::string::npos;
-    const bool more = warp->grid->next_cluster < warp->grid->end_cluster && warp->grid->code->blocks_interact;
+    const bool more = warp->grid->next_cluster < warp->grid->end_cluster && warp->grid->pace == Pace::ByTurns;
     report_fault(
         *warp, warp->flow.pc_of(lane), lane,
         fmt::format("deadlock: it {}{}",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <exception>
 #include <map>
 #include <set>
 #include <span>
@@ -60,6 +61,9 @@ enum class Pace : u8 {
   ByTurns,
   InStep,  // by turns, each of which ends at the first access to global memory
 };
+
+/// The launch has to be undone, and run again by turns.
+class MustTakeTurns : public std::exception {};
 
 struct Grid {
   const Code* code = nullptr;

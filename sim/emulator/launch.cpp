@@ -29,7 +29,20 @@ class LaunchRunner {
         history_(history),
         checkpoint_(*grid.memory, *grid.system) {}
 
-  u64 run() {
+  /// Nothing if the blocks turn out to see each other. The launch is then undone.
+  std::optional<u64> run() {
+    const std::string race = history_.race;
+    try {
+      return run_unseen();
+    } catch (const MustTakeTurns&) {
+      history_.race = race;
+      undo();
+      return std::nullopt;
+    }
+  }
+
+ private:
+  u64 run_unseen() {
     try {
       if (const std::optional<u64> instructions = run_block_by_block()) return *instructions;
     } catch (const ProgramError& fault) {
@@ -38,7 +51,6 @@ class LaunchRunner {
     return run_in_step();
   }
 
- private:
   void undo() {
     checkpoint_.roll_back();
     grid_ = start_;
@@ -107,11 +119,13 @@ class LaunchRunner {
 
 u64 run_launch(Grid& grid, unsigned threads, trace::TraceWriter* writer, KernelHistory& history) {
   grid.memory->touched_pages.clear();
-  grid.pace = grid.code->blocks_interact ? Pace::ByTurns : Pace::BlockByBlock;
-  if (grid.code->blocks_interact ||
-      std::min<u64>(grid.resident_clusters, grid.launch.clusters().count()) == 1)
-    return run_grid(grid, threads, writer);
-  return LaunchRunner(grid, threads, writer, history).run();
+  // Libraries' kernels hold atomics that most launches never reach, so blocks take turns only once they must.
+  if (std::min<u64>(grid.resident_clusters, grid.launch.clusters().count()) > 1) {
+    if (const std::optional<u64> instructions = LaunchRunner(grid, threads, writer, history).run())
+      return *instructions;
+  }
+  if (grid.code->blocks_interact) grid.pace = Pace::ByTurns;
+  return run_grid(grid, threads, writer);
 }
 
 }  // namespace warpsim::emulator

@@ -1,4 +1,5 @@
-// Runs a launch block by block, which is quick, or else, if that shows its blocks to race, again in step.
+// Runs a launch block by block, which is quick. If its blocks see each other it runs again by turns, and if
+// they race, in step.
 #pragma once
 
 #include <set>

@@ -54,7 +54,8 @@ struct SyncRole {
   bool polls = false;
   bool waits = false;  // polls, or is the first turn that the compiler peeled off a polling loop
   bool signals = false;
-  bool holds_warp = false;  // while its lanes wait, the others cannot pass a BSYNC
+  bool sees_other_blocks = false;  // it shows in what order they run
+  bool holds_warp = false;         // while its lanes wait, the others cannot pass a BSYNC
 };
 
 struct Operation {

@@ -19,32 +19,15 @@ using isa::AccessKind;
 
 constexpr u64 kWordBytes = 4;
 
-Origins in_any(const Lanes& origins, LaneMask lanes) {
+Origins origins_of(const Warp& warp, std::span<const u16> values, LaneMask lanes) {
   Origins any = 0;
-  for (unsigned l = 0; l < kWarpSize; ++l) any |= origins[l] & spread(has_lane(lanes, l));
+  for (const u16 value : values) any |= warp.origins[value].in(lanes);
   return any;
-}
-
-Lanes origins_of(const Warp& warp, const std::vector<u16>& values) {
-  Lanes joined{};
-  for (const u16 value : values) {
-    for (unsigned l = 0; l < kWarpSize; ++l) joined[l] |= warp.origins[value][l];
-  }
-  return joined;
 }
 
 bool is_uniform(u16 value) {
   return (value >= isa::kFirstUniform && value < isa::kFirstPredicate) ||
          value >= isa::kFirstUniformPredicate;
-}
-
-void assign(Warp& warp, const std::vector<u16>& values, LaneMask lanes, const Lanes& origins) {
-  for (const u16 value : values) {
-    Lanes& old = warp.origins[value];
-    old = is_uniform(value)
-              ? broadcast(in_any(origins, lanes))
-              : each_lane([&](unsigned l) { return pick(has_lane(lanes, l), origins[l], old[l]); });
-  }
 }
 
 /// Whether all that it reads shows in the trace, or goes where values are not followed.
@@ -161,40 +144,40 @@ OriginTracker::OriginTracker(const Grid& grid, const Allocation& bank, u32 param
 void OriginTracker::step(Warp& warp, u32 pc, LaneMask lanes) {
   const Operation& op = code_.operations[pc];
   if (warp.origins.empty()) warp.origins.resize(isa::kRegisterIds);
+  const LaneMask active = warp.flow.active, alive = warp.flow.alive;
   for (const Condition& guard : {op.guard, op.second_guard}) {
-    if (guard.index != isa::kPT)
-      steer(in_any(warp.origins[isa::kFirstPredicate + guard.index], warp.flow.active));
+    if (guard.index != isa::kPT) steer(warp.origins[isa::kFirstPredicate + guard.index].in(active));
   }
   if (lanes == 0) return;
   if (pc == rules_.size()) return op.run(warp, op, lanes);
 
   const Rule& rule = rules_[pc];
   const Dataflow& flow = code_.dataflow[pc];
-  Lanes result = origins_of(warp, rule.flowing);
-  Origins operands = 0;
+  Origins result = 0;
   for (const ConstantUse& use : rule.constants)
-    operands |= read_launch_bank(use.offset, use.words * kWordBytes);
-  Origins common = operands | (flow.reads_clock ? kChance : 0);
-  if (rule.kind == Kind::kConstant && rule.bank == 0) common |= load_constants(warp, op, rule.bytes, lanes);
-  const Origins address = rule.steering.empty() ? 0 : in_any(origins_of(warp, rule.steering), lanes);
-  steer(address | (rule.constants_steer ? operands : 0));
-  if (rule.kind != Kind::kEachLane) common |= in_any(result, warp.flow.active);
+    result |= read_launch_bank(use.offset, use.words * kWordBytes);
+  const Origins address = origins_of(warp, rule.steering, lanes);
+  steer(address | (rule.constants_steer ? result : 0));
+  result |= origins_of(warp, rule.flowing, rule.kind == Kind::kAcrossLanes ? active : lanes);
+  if (flow.reads_clock) result |= kChance;
+  if (rule.kind == Kind::kConstant && rule.bank == 0) result |= load_constants(warp, op, rule.bytes, lanes);
 
   warp.grid->reached_ranges.clear();
   op.run(warp, op, lanes);
   switch (rule.kind) {
-    case Kind::kAccess: common = follow_accesses(*warp.grid, pc, address, common); break;
+    case Kind::kAccess: result = follow_accesses(*warp.grid, pc, address, result); break;
     case Kind::kBulk:
     case Kind::kTensor: follow_copy(*warp.grid, pc, address); break;
-    case Kind::kGroupProduct: common |= any_shared_.get(); break;
+    case Kind::kGroupProduct: result |= any_shared_.get(); break;
     case Kind::kUnknown: steer(kChance); break;
     default: break;
   }
-  for (Origins& origins : result) origins |= common;
-  assign(warp, flow.writes, lanes, result);
+  for (const u16 value : flow.writes)
+    warp.origins[value].set(lanes == alive || is_uniform(value) ? kAllLanes : lanes, result);
 }
 
 void OriginTracker::steer(Origins origins) {
+  if (origins == 0) return;
   steering_.origins.add(origins);
   if (const Origins pointers = origins & kPointers)
     steering_.partners[std::countr_zero(pointers)].add(pointers);
@@ -212,10 +195,12 @@ Origins OriginTracker::read_launch_bank(u64 offset, u64 bytes) {
 }
 
 Origins OriginTracker::load_constants(const Warp& warp, const Operation& op, u64 bytes, LaneMask lanes) {
-  const WideLanes offsets = compute_addresses(warp, op.addresses[0], 0xffff);
+  const AddressOperand& operand = op.addresses[0];
+  if (operand.base == isa::kRZ)
+    return read_launch_bank(static_cast<u16>(warp.uniforms[operand.uniform] + operand.offset), bytes);
+  const WideLanes offsets = compute_addresses(warp, operand, 0xffff);
   Origins origins = 0;
-  for (const unsigned lane : SetBits(op.addresses[0].base == isa::kRZ ? 1 : lanes))
-    origins |= read_launch_bank(offsets[lane], bytes);
+  for (const unsigned lane : SetBits(lanes)) origins |= read_launch_bank(offsets[lane], bytes);
   return origins;
 }
 
@@ -258,7 +243,8 @@ void OriginTracker::follow_copy(const Grid& grid, u32 pc, Origins address) {
     if (!range.writes) data |= load(range, site, address);
   }
   for (const ReachedRange& range : ranges) {
-    if (range.writes) store(range, site, address, data);
+    const bool is_mbarrier = range.space == Space::Shared && range.bytes == sizeof(u64);
+    if (range.writes && !is_mbarrier) store(range, site, address, data);
   }
 }
 

@@ -7,21 +7,9 @@
 #include <vector>
 
 #include "sim/emulator/grid.hpp"
+#include "sim/emulator/value_origins.hpp"
 
 namespace warpsim::emulator {
-
-/// What a value comes from, besides the launch's shape and the parameters that are no pointers. There is a
-/// bit for each of the first pointers among the parameters, and another for the data that it leads to.
-using Origins = u32;
-inline constexpr unsigned kFollowedPointers = 15;
-inline constexpr Origins kPointers = (1U << kFollowedPointers) - 1;
-inline constexpr Origins kOtherData = 1U << 30;  // that none of those pointers leads to
-inline constexpr Origins kChance = 1U << 31;     // clocks, and whatever else is not followed
-
-/// Of what is loaded from an address with these origins.
-constexpr Origins data_at(Origins address) {
-  return (address & kPointers) != 0 ? (address & kPointers) << kFollowedPointers : kOtherData;
-}
 
 /// Origins only ever get added, so threads can share a set in any order.
 class OriginSet {

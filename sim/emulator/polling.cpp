@@ -107,7 +107,7 @@ void record_waits(Warp& warp, Space space, LaneMask lanes, const WideLanes& addr
 void record_signals(Warp& warp, const Operation& op, Space space, LaneMask lanes,
                     const WideLanes& addresses) {
   const bool may_be_awaited =
-      space == Space::Shared || (space == Space::Global && warp.grid->code->blocks_interact);
+      space == Space::Shared || (space == Space::Global && warp.grid->pace == Pace::ByTurns);
   if (warp.recorder == nullptr || !may_be_awaited) return;
   SyncLocations& locations = locations_in(warp, space);
   if (!op.sync.signals) {

@@ -201,7 +201,7 @@ class Scheduler {
   }
 
   bool wait_for_others(Stall stall) const {
-    return grid_.code->blocks_interact && grid_.wait_for_others != nullptr && (*grid_.wait_for_others)(stall);
+    return grid_.pace == Pace::ByTurns && grid_.wait_for_others != nullptr && (*grid_.wait_for_others)(stall);
   }
 
   bool wait_for_memory() {

@@ -10,6 +10,7 @@
 #include "sim/emulator/clock.hpp"
 #include "sim/emulator/convergence.hpp"
 #include "sim/emulator/operation.hpp"
+#include "sim/emulator/value_origins.hpp"
 
 namespace warpsim::trace {
 class WarpRecorder;
@@ -81,7 +82,7 @@ struct Warp {
   WarpClock reading;
   PollingTurn polling;
   Collective collective;
-  std::vector<Lanes> origins;  // of its values, by Dataflow's numbers; empty unless they are followed
+  std::vector<ValueOrigins> origins;  // of its values, by Dataflow's numbers; empty unless they are followed
 
   void stop_at(int barrier) {
     waits_at = barrier;

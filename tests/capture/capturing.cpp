@@ -54,7 +54,7 @@ TEST_CASE("A capture keeps the NVTX ranges of its launches") {
 
 TEST_CASE("Kernels of one name get their own code, however their modules are loaded") {
   const Shell shell;
-  check_success(capture_case(shell, "namesakes"));
+  check_success(capture_case(shell, "namesakes", {"--no-reuse"}));
   check_replays_exactly(shell, 3);
 }
 
@@ -94,10 +94,10 @@ TEST_CASE("Memory is found however a kernel comes by its address") {
 TEST_CASE("At the size limit, capturing stops and the program goes on") {
   const Shell shell;
   const ProcessResult result = capture_case(shell, "growing", {"--max-size", "100 KiB"});
-  check_error(result, kBadInput, {"captured 2 launches", "size limit"});
+  check_error(result, kBadInput, {"captured 3 launches", "size limit"});
   CHECK(result.output == plain_output("growing"));
   CHECK(fs::file_size(shell.file("captured/data")) <= 100 << 10);
-  check_replays_exactly(shell, 2);
+  check_replays_exactly(shell, 3);
 }
 
 TEST_CASE("A program that is killed or fails keeps the launches that it finished") {

@@ -16,7 +16,7 @@ Numbers repeated_launches(const Shell& shell) {
 std::string listing(const Shell& shell, Words options = {}) {
   options.insert(options.begin(), {"trace", "-o", "out.wst", "captured"});
   check_success(shell.warpsim(options));
-  check_success(shell.warpsim({"convert", "--to", "listing", "out.wst", "-o", "out.txt"}));
+  check_success(shell.warpsim({"convert", "--to", "text", "out.wst", "-o", "out.txt"}));
   return read_file(shell.file("out.txt"), 1 << 24);
 }
 

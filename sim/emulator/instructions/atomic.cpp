@@ -107,6 +107,7 @@ LaneMask add_words(Warp& warp, const Operation& op, LaneMask lanes, const HostPo
 }
 
 void run_atomic(Warp& warp, const Operation& op, LaneMask lanes) {
+  require_turns_for(warp, op);
   const auto options = op.options<AtomicAccess>();
   const Atomic& atomic = options.atomic;
   const Reach reach = options.reach;

@@ -48,6 +48,7 @@ std::span<const trace::Access> accesses(const Warp& warp) {
 }
 
 void load(Warp& warp, const Operation& op, LaneMask lanes) {
+  require_turns_for(warp, op);
   const auto [reach, width, policy] = op.options<Transfer>();
   policy.record(warp);
   const HostPointers hosts =
