@@ -22,7 +22,7 @@ void LaunchPool::add(std::vector<Job> jobs) {
   const std::scoped_lock lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
   for (Job& job : jobs) {
-    ++unfinished_[job.kind];
+    unfinished_work_ += job.work;
     waiting_.push_back(std::move(job));
   }
   changed_.notify_all();
@@ -35,20 +35,20 @@ void LaunchPool::wait() {
 }
 
 unsigned LaunchPool::threads_for(const Job& job) const {
-  const auto useful = static_cast<unsigned>(std::ceil(threads_ * std::min(job.sm_share, 1.0)));
-  return std::max(1U, std::min(useful, threads_ / std::min(unfinished_.at(job.kind), kMostAtOnce)));
+  const double share = std::min({job.work / unfinished_work_, job.sm_share, 1.0});
+  return std::max(1U, static_cast<unsigned>(std::lround(threads_ * share)));
 }
 
 void LaunchPool::work() {
   std::unique_lock lock(mutex_);
   for (;;) {
     changed_.wait(lock, [&] {
-      return abandoned_ || (!waiting_.empty() && threads_for(waiting_.front()) <= free_threads_);
+      return abandoned_ || (!waiting_.empty() && threads_for(waiting_.front()) <= 2 * free_threads_);
     });
     if (abandoned_) return;
     const Job job = std::move(waiting_.front());
     waiting_.pop_front();
-    const unsigned threads = threads_for(job);
+    const unsigned threads = std::min(threads_for(job), free_threads_);
     free_threads_ -= threads;
     changed_.notify_all();
 
@@ -64,7 +64,7 @@ void LaunchPool::work() {
     if (failure && !failure_) failure_ = failure;
     if (failure) abandoned_ = true;
     free_threads_ += threads;
-    --unfinished_[job.kind];
+    unfinished_work_ -= job.work;
     changed_.notify_all();
   }
 }

@@ -5,21 +5,18 @@
 #include <deque>
 #include <exception>
 #include <functional>
-#include <map>
 #include <mutex>
-#include <string>
 #include <thread>
 #include <vector>
 
 namespace warpsim::gpu {
 
 /// Shares the host's threads among launches that do not depend on each other, and starts them in order.
-/// Launches of one kernel and grid take about as long, so they run side by side and never wait for each
-/// other. A launch with no like gets all the threads that its grid can use.
+/// Threads gain most on launches of their own, so each launch gets only its share of the unfinished work.
 class LaunchPool {
  public:
   struct Job {
-    std::string kind;
+    double work = 1;      // in any unit
     double sm_share = 1;  // its blocks over the GPU's SMs
     std::function<void(unsigned threads)> run;
   };
@@ -36,7 +33,7 @@ class LaunchPool {
 
  private:
   // Each holds a model of the whole GPU.
-  static constexpr unsigned kMostAtOnce = 4;
+  static constexpr unsigned kMostAtOnce = 32;
 
   unsigned threads_for(const Job& job) const;
   void work();
@@ -45,7 +42,7 @@ class LaunchPool {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Job> waiting_;
-  std::map<std::string, unsigned> unfinished_;  // by kind
+  double unfinished_work_ = 0;
   unsigned free_threads_;
   std::atomic<bool> abandoned_ = false;
   std::exception_ptr failure_;

@@ -1,11 +1,10 @@
 #include "sim/gpu/separate_runs.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "sim/support/hash.hpp"
 #include "sim/support/interrupt.hpp"
+#include "sim/trace/warp_cursor.hpp"
 
 namespace warpsim::gpu {
 namespace {
@@ -16,6 +15,13 @@ std::uint64_t kind_of(const trace::LoneLaunch& launch) {
   // The first launch alone has a cold TLB, and a pattern does not cover children.
   if (command.launch.pattern.hash == 0 || launch.number == 1 || launch.members.size() > 1) return 0;
   return Hash().add(command.launch.pattern.hash, command.bytes, kernel->notes.size()).value() | 1;
+}
+
+/// A chunk of steps takes about as long to replay as a MiB of traffic.
+double work_of(const trace::Launch& launch, const trace::LaunchTrace& steps) {
+  std::uint64_t work = 1 + steps.chunk_count();
+  for (const trace::Buffer& buffer : launch.pattern.buffers) work += buffer.touched_bytes >> 20;
+  return static_cast<double>(work);
 }
 
 }  // namespace
@@ -61,8 +67,8 @@ void SeparateRuns::start() {
   std::vector<LaunchPool::Job> jobs;
   for (PlannedTree& tree : std::exchange(added_, {})) {
     const std::uint64_t blocks = tree.commands.front().launch.grid.count();
-    std::string kind = fmt::format("{} {}", blocks, tree.plans.front().kernel->name);
-    jobs.push_back({std::move(kind), static_cast<double>(blocks) / config_.sm.count,
+    const double work = work_of(tree.commands.front().launch, *tree.plans.front().open_steps());
+    jobs.push_back({work, static_cast<double>(blocks) / config_.sm.count,
                     [this, tree = std::move(tree)](unsigned threads) { replay_in_pool(tree, threads); }});
   }
   pool_->add(std::move(jobs));

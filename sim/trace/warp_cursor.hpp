@@ -26,6 +26,7 @@ class LaunchTrace {
   LaunchTrace(const ChunkFile& file, LaunchIndex index, std::vector<Payload> payloads, const Launch& launch);
 
   std::span<const Shape> shapes() const { return index_.shapes; }
+  std::size_t chunk_count() const { return index_.chunks.size(); }
 
  private:
   friend class WarpCursor;

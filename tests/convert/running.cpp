@@ -11,7 +11,7 @@
 using namespace warpsim;
 using namespace warpsim::test;
 
-TEST_CASE("Like launches share the threads, and one with no like gets them all") {
+TEST_CASE("Launches share the threads by their work, and one alone gets all that it can use") {
   std::latch both_running(2);
   std::atomic<unsigned> shared = 0, alone = 0, small = 0;
   const auto meet = [&](unsigned threads) {
@@ -19,10 +19,11 @@ TEST_CASE("Like launches share the threads, and one with no like gets them all")
     both_running.arrive_and_wait();
   };
   gpu::LaunchPool pool(8);
-  pool.add({{"a", 1, meet},
-            {"a", 1, meet},
-            {"b", 9, [&](unsigned threads) { alone = threads; }},
-            {"c", 0.1, [&](unsigned threads) { small = threads; }}});
+  pool.add({{3, 1, meet}, {3, 1, meet}});
+  pool.wait();
+  pool.add({{1, 9, [&](unsigned threads) { alone = threads; }}});
+  pool.wait();
+  pool.add({{1, 0.1, [&](unsigned threads) { small = threads; }}});
   pool.wait();
   CHECK(shared == 8);
   CHECK(alone == 8);
