@@ -13,6 +13,11 @@ namespace {
 
 // Allocators keep arrays this far apart, so a piece has one type.
 constexpr std::size_t kPieceBytes = 256;
+// Attention and split-K products round their terms to a narrow format. Where a term that is several times the
+// median result rounds the other way, a whole row is off by more than the bound. That is rare, and a wrong
+// instruction is not.
+constexpr double kOutlierBounds = 4;
+constexpr std::uint64_t kPiecesPerOutlier = 100;
 constexpr double kNoMatch = std::numeric_limits<double>::infinity();
 
 bool is_inexact(const isa::Instruction& instruction) {
@@ -167,20 +172,28 @@ void MemoryCheck::add(const Leeway& leeway, std::uint64_t address, std::string_v
     if (differing == 0) continue;
     differing_bytes += differing;
     const Deviation found = deviation(leeway, piece);
-    if (found.share_of_bound() > 1) {
-      if (wrong_bytes == 0) first_wrong_address = address + start;
-      wrong_bytes += differing;
-    } else if (found.share_of_bound() >= worst.share_of_bound()) {
-      worst = found;
-    }
+    inexact_.add(address + start, differing);
+    if (found.share_of_bound() > 1) beyond_bound_.add(address + start, differing);
+    if (found.share_of_bound() > kOutlierBounds) far_beyond_.add(address + start, differing);
+    if (found.share_of_bound() >= worst_.share_of_bound()) worst_ = found;
   }
 }
 
+void MemoryCheck::Pieces::add(std::uint64_t address, std::uint64_t differing) {
+  if (count++ == 0) first_address = address;
+  bytes += differing;
+}
+
+const MemoryCheck::Pieces& MemoryCheck::wrong() const {
+  return beyond_bound_.count * kPiecesPerOutlier <= inexact_.count ? far_beyond_ : beyond_bound_;
+}
+
 std::string MemoryCheck::verdict() const {
-  if (wrong_bytes != 0)
-    return fmt::format("{} bytes differ, from {:#x} on", wrong_bytes, first_wrong_address);
+  if (const std::uint64_t bytes = wrong_bytes(); bytes != 0)
+    return fmt::format("{} {}, from {:#x} on", bytes, bytes == 1 ? "byte differs" : "bytes differ",
+                       first_wrong_address());
   if (differing_bytes == 0) return "bit for bit";
-  return fmt::format("within {:.2g}% as {}", 100 * worst.error, worst.tolerance.name);
+  return fmt::format("within {:.2g}% as {}", 100 * worst_.error, worst_.tolerance.name);
 }
 
 }  // namespace warpsim::capturing

@@ -35,18 +35,31 @@ struct Leeway {
   bool depends_on_timing = false;  // through atomics, clocks or the numbers of SMs
 };
 
-struct MemoryCheck {
+class MemoryCheck {
+ public:
   std::uint64_t changed_bytes = 0;    // by the GPU
   std::uint64_t differing_bytes = 0;  // at all
-  std::uint64_t wrong_bytes = 0;      // of those, the ones in pieces that are outside every tolerance
-  std::uint64_t first_wrong_address = 0;
-  Deviation worst;  // of the pieces within a tolerance
 
+  /// Of those, the ones in pieces that are outside every tolerance.
+  std::uint64_t wrong_bytes() const { return wrong().bytes; }
+  std::uint64_t first_wrong_address() const { return wrong().first_address; }
   /// Adds the bytes at `address`: before the launch, and after it on either side.
   void add(const Leeway& leeway, std::uint64_t address, std::string_view before, std::string_view gpu,
            std::string_view emulated);
   /// Such as "bit for bit" or "within 0.39% as BF16".
   std::string verdict() const;
+
+ private:
+  struct Pieces {
+    std::uint64_t count = 0, bytes = 0, first_address = 0;
+
+    void add(std::uint64_t address, std::uint64_t differing);
+  };
+
+  const Pieces& wrong() const;
+
+  Pieces inexact_, beyond_bound_, far_beyond_;  // each includes the next
+  Deviation worst_;
 };
 
 }  // namespace warpsim::capturing

@@ -17,7 +17,7 @@ struct CheckedLaunch {
   MemoryCheck memory;
   bool depends_on_timing = false;
 
-  bool is_wrong() const { return memory.wrong_bytes != 0; }
+  bool is_wrong() const { return memory.wrong_bytes() != 0; }
   /// A sentence, or nothing if it matches the GPU.
   std::string complaint() const;
 };
