@@ -4,14 +4,19 @@
 //
 // If WARPSIM_PERIODS names a file, a line for each launch goes there, with the picoseconds that it took per
 // repeat in each of WARPSIM_LOOPS loops. Otherwise a launch is repeated just twice, for a profiler to count
-// its instructions.
+// its instructions. If WARPSIM_POWER names a file instead, each kernel's first launch is repeated for as long
+// as it takes to measure the card's power, and gets a row there.
 #include <cuda_runtime.h>
 
+#include <cerrno>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <set>
 #include <thread>
+
+#include "power/board_power.cuh"
 
 extern "C" {
 #if CUDART_VERSION >= 13000
@@ -86,13 +91,48 @@ double time_loop(cudaStream_t stream, const Launch& launch) {
 }
 
 template <class Launch>
-void repeat(cudaStream_t stream, const Launch& launch) {
+void measure_power(const char* path, unsigned number, cudaStream_t stream, const Launch& launch) {
+  // The host cannot keep the GPU busy with shorter launches.
+  constexpr double kShortestSeconds = 8e-6, kBatchSeconds = 0.01;
+  const double period = time_loop(stream, launch);
+  if (period < kShortestSeconds) return;
+  static const Nvml nvml;
+  auto power = std::async(std::launch::async, [] { return nvml.measure(); });
+  const int batch = 1 + static_cast<int>(kBatchSeconds / period);
+  cudaEvent_t ends[3];
+  for (cudaEvent_t& end : ends) check(cudaEventCreate(&end));
+  int batches = 0;
+  for (; batches < 2 || power.wait_for(std::chrono::seconds(0)) != std::future_status::ready; ++batches) {
+    for (int i = 0; i < batch; ++i) check(launch());
+    check(cudaEventRecord(ends[batches % 3], stream));
+    if (batches > 0) check(cudaEventSynchronize(ends[(batches - 1) % 3]));
+  }
+  check(cudaDeviceSynchronize());
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, ends[(batches - 2) % 3], ends[(batches - 1) % 3]));
+  const BoardPower found = power.get();
+  std::FILE* rows = std::fopen(path, "a");
+  require(rows != nullptr, "WARPSIM_POWER cannot be written");
+  std::fprintf(rows, "%s,%u,%.1f,%u,%u,%.2f,%.2f\n", program_invocation_short_name, number, found.watts,
+               found.sm_megahertz, found.celsius, 1e6 * period, 1e3 * milliseconds / batch);
+  std::fclose(rows);
+}
+
+template <class Launch>
+void repeat(const void* kernel, cudaStream_t stream, const Launch& launch) {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   check(cudaStreamIsCapturing(stream, &capture));
   require(capture == cudaStreamCaptureStatusNone, "it is being captured into a graph");
   check(cudaDeviceSynchronize());
   const Backup backup;
   check(launch());
+  if (const char* rows = std::getenv("WARPSIM_POWER")) {
+    static std::set<const void*> seen;
+    static unsigned launches = 0;
+    ++launches;
+    if (seen.insert(kernel).second) measure_power(rows, launches, stream, launch);
+    return;
+  }
   const char* path = std::getenv("WARPSIM_PERIODS");
   if (path == nullptr) return check(launch());
 
@@ -105,9 +145,9 @@ void repeat(cudaStream_t stream, const Launch& launch) {
 }
 
 template <class... Arguments>
-cudaError_t repeat_and_launch(cudaStream_t stream, cudaError_t (*launch)(Arguments...),
+cudaError_t repeat_and_launch(const void* kernel, cudaStream_t stream, cudaError_t (*launch)(Arguments...),
                               Arguments... arguments) {
-  repeat(stream, [&] { return launch(arguments...); });
+  repeat(kernel, stream, [&] { return launch(arguments...); });
   return launch(arguments...);
 }
 
@@ -129,23 +169,25 @@ cudaError_t __wrap_cudaFree(void* pointer) {
 #if CUDART_VERSION >= 13000
 cudaError_t __wrap___cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
                                       size_t shared, cudaStream_t stream) {
-  return repeat_and_launch(stream, __real___cudaLaunchKernel, kernel, grid, block, arguments, shared, stream);
+  return repeat_and_launch(kernel, stream, __real___cudaLaunchKernel, kernel, grid, block, arguments, shared,
+                           stream);
 }
 #endif
 
 cudaError_t __wrap_cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                     size_t shared, cudaStream_t stream) {
-  return repeat_and_launch(stream, __real_cudaLaunchKernel, kernel, grid, block, arguments, shared, stream);
+  return repeat_and_launch(kernel, stream, __real_cudaLaunchKernel, kernel, grid, block, arguments, shared,
+                           stream);
 }
 
 cudaError_t __wrap_cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                                size_t shared, cudaStream_t stream) {
-  return repeat_and_launch(stream, __real_cudaLaunchCooperativeKernel, kernel, grid, block, arguments, shared,
-                           stream);
+  return repeat_and_launch(kernel, stream, __real_cudaLaunchCooperativeKernel, kernel, grid, block, arguments,
+                           shared, stream);
 }
 
 cudaError_t __wrap_cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel,
                                        void** arguments) {
-  return repeat_and_launch(config->stream, __real_cudaLaunchKernelExC, config, kernel, arguments);
+  return repeat_and_launch(kernel, config->stream, __real_cudaLaunchKernelExC, config, kernel, arguments);
 }
 }

@@ -7,7 +7,7 @@
 namespace warpsim::trace {
 
 /// A stretch of global memory that a launch reaches, in whole lines. It shares no line with the launch's
-/// other buffers, and no instruction reaches two of them.
+/// other buffers, and no access reaches two of them.
 struct Buffer {
   static constexpr std::uint64_t kLineBytes = 128;
 

@@ -10,7 +10,7 @@ namespace warpsim::trace {
 
 /// One reference to global memory.
 struct Touch {
-  std::uint32_t site = 0;  // numbers the instruction
+  std::uint32_t site = 0;  // numbers the instruction, and in a small grid also the plane
   bool writes = false;
   std::uint64_t weight = 0;  // a hash of the warp's steps up to here
   std::uint64_t base = 0, first = 0, last = 0;

@@ -144,6 +144,7 @@ void WarpRecorder::add_to_pattern(Touch touch, bool is_note) {
     return;
   }
   touch.weight = state_.hash.value() | 1;
+  touch.site = touch.site * planes_ + plane_;
   if (!is_note && !mark_) return sums_->add(touch);
   touch.writes |= is_note;  // until its step tells
   touches_.push_back(touch);

@@ -99,8 +99,9 @@ class WarpRecorder {
   std::span<const Payload> payloads_;
   ShapeTable* shapes_;
   PatternSums* sums_;
-  std::vector<Touch> touches_;  // that a rewind may drop, or that wait for their step
-  std::size_t open_notes_ = 0;  // the last of those
+  std::uint32_t plane_ = 0, planes_ = 1;  // of the grid, each of which has buffers of its own
+  std::vector<Touch> touches_;            // that a rewind may drop, or that wait for their step
+  std::size_t open_notes_ = 0;            // the last of those
   std::string bytes_;
   State state_;
   CachePolicy policy_;

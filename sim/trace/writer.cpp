@@ -22,6 +22,7 @@ struct LaunchEncoder {
   ChunkWriter& file;
   std::span<const Payload> payloads;
   unsigned warps;
+  Dim3 grid;
   ShapeList shapes, new_shapes;
   LaunchIndex index;
   PatternSums sums;
@@ -67,7 +68,16 @@ BlockRecorder::BlockRecorder(BlockBatch& batch, std::uint64_t block)
     : batch_(&batch),
       block_(block),
       warps_(batch.launch_->warps, WarpRecorder(batch.launch_->payloads, batch.shapes_, batch.sums_)) {
-  for (unsigned warp = 0; warp < warps_.size(); ++warp) warps_[warp].state_.hash.add(block, warp);
+  // A kernel that joins arrays often picks one by blockIdx.y, so that one instruction reaches several.
+  constexpr std::uint32_t kMostPlanes = 8;
+  const Dim3& grid = batch.launch_->grid;
+  const std::uint32_t planes = std::uint64_t{grid.y} * grid.z <= kMostPlanes ? grid.y * grid.z : 1;
+  for (unsigned number = 0; number < warps_.size(); ++number) {
+    WarpRecorder& warp = warps_[number];
+    warp.state_.hash.add(block, number);
+    warp.planes_ = planes;
+    warp.plane_ = block / grid.x % planes;
+  }
 }
 
 void BlockRecorder::flush_if_large() {
@@ -122,8 +132,9 @@ std::uint32_t TraceWriter::add_command(Command command) {
   if (command.kind == CommandKind::Launch) {
     check_size(command.launch);
     command.launch.pattern = {};
-    state_->launch = std::make_shared<LaunchEncoder>(LaunchEncoder{
-        *state_->file, state_->payloads.at(command.launch.kernel), command.launch.warps_per_block()});
+    state_->launch = std::make_shared<LaunchEncoder>(
+        LaunchEncoder{*state_->file, state_->payloads.at(command.launch.kernel),
+                      command.launch.warps_per_block(), command.launch.grid});
   }
   state_->index.commands.push_back(std::move(command));
   state_->index.launch_chunks.push_back(0);
@@ -143,7 +154,8 @@ void TraceWriter::restart_launch() {
   state_->batch.reset();
   const LaunchEncoder& old = *state_->launch;
   old.file.truncate(old.start);
-  state_->launch = std::make_shared<LaunchEncoder>(LaunchEncoder{old.file, old.payloads, old.warps});
+  state_->launch =
+      std::make_shared<LaunchEncoder>(LaunchEncoder{old.file, old.payloads, old.warps, old.grid});
 }
 
 UnfinishedLaunch TraceWriter::take_launch_out() {

@@ -12,6 +12,7 @@ namespace warpsim::test {
 using Numbers = std::vector<unsigned>;
 
 inline const std::string kFixture = WARPSIM_SOURCE_DIR "/tests/fixtures/capture-v1";
+inline const std::string kSecondFixture = WARPSIM_SOURCE_DIR "/tests/fixtures/capture-v2";
 inline const std::string kMockFolder = WARPSIM_BINARY_DIR "/tests/capture";
 inline const std::string kMockProgram = WARPSIM_BINARY_DIR "/bin/mock_program";
 

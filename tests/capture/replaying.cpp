@@ -1,4 +1,4 @@
-// tests/fixtures/capture-v1, which a real GPU made from programs/sample.cu.
+// tests/fixtures/capture-v1 and capture-v2, which a real GPU made from programs/sample.cu.
 #include <rapidcheck.h>
 
 #include <nlohmann/json.hpp>
@@ -43,6 +43,18 @@ TEST_CASE("A GPU's capture ends with that GPU's memory, and simulates as its tra
   CHECK(trace.commands()[2].launch.cluster.x == 2);
   CHECK(trace.commands()[3].launch.cooperative);
   CHECK(kernels_of_run(shell, {kFixture}) == kernels_of_run(shell, {"out.wst"}));
+}
+
+TEST_CASE("A GPU's capture of version 2 has the graph's launch, and the copies") {
+  const Shell shell;
+  const ProcessResult traced = shell.warpsim({"trace", "-o", "out.wst", kSecondFixture});
+  CHECK_THAT(traced.output, mentions("5 bit for bit, 1 within tolerance, 0 different"));
+  const trace::TraceReader trace(shell.trace_file());
+  REQUIRE(trace.commands().size() == 12);
+  CHECK(trace.commands()[0].kind == trace::CommandKind::CopyToDevice);
+  CHECK(trace.commands()[7].graph_launch == 1);
+  CHECK(trace.commands()[11].host_waited_for == std::vector<std::uint32_t>{10});
+  CHECK(kernels_of_run(shell, {"--cache-control", "none", kSecondFixture}).size() == 6);
 }
 
 TEST_CASE("The report of a capture opens with where the time goes, and --kernel picks launches") {
