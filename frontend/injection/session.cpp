@@ -30,17 +30,16 @@ void Session::attempt(Call& call, Step step) {
 
 void Session::before_launch(const LaunchCall& request, Call& call) {
   if (!is_watching(request.stream)) return;
-  {
-    // Held until the launch has its turn, so that launches are stored in the order of their numbers.
-    const std::scoped_lock lock(choosing_);
-    const unsigned number = ++launches_;
-    const std::string symbol = is_profiling ? symbol_of(request.handle) : "";
-    if (!is_chosen(number, symbol)) return share_gpu(call);
-    call.launch = std::make_unique<capture::Launch>(capture::Launch{.number = number, .symbol = symbol});
-    // By the system's clock, since ThreadSanitizer does not know the wait by the steady one.
-    const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(kPatienceSeconds);
-    call.sole_turn = std::unique_lock(turns_, deadline);
-  }
+  // Held until the launch has been emulated. Launches are thus stored in the order of their numbers, and the
+  // wait for a turn does not count another launch's emulation, which may take long but always ends.
+  const std::scoped_lock lock(choosing_);
+  const unsigned number = ++launches_;
+  const std::string symbol = is_profiling ? symbol_of(request.handle) : "";
+  if (!is_chosen(number, symbol)) return share_gpu(call);
+  call.launch = std::make_unique<capture::Launch>(capture::Launch{.number = number, .symbol = symbol});
+  // By the system's clock, since ThreadSanitizer does not know the wait by the steady one.
+  const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(kPatienceSeconds);
+  call.sole_turn = std::unique_lock(turns_, deadline);
   attempt(call, [&] { begin(request, call); });
 }
 

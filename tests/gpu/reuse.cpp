@@ -6,6 +6,7 @@
 
 #include "sim/gpu/program_timeline.hpp"
 #include "sim/gpu/repeats.hpp"
+#include "sim/trace/relocation.hpp"
 #include "tests/gpu/copying.hpp"
 #include "tests/support/catch.hpp"
 
@@ -72,6 +73,27 @@ TEST_CASE("On flushed caches, a launch in the same place is reused to the cycle"
   // The first launch has a cold TLB, and so stands for no other.
   CHECK(runs.sources() == std::vector<unsigned>{0, 0, 0, 2, 0, 3, 5});
   CHECK(runs.are_equal());
+}
+
+TEST_CASE("A launch whose planes each read another array repeats wherever those lie") {
+  const TemporaryDirectory folder;
+  const trace::TraceReader typed(write_typed(folder, "LDG.E R0, [R2.64] ; address=0\n"));
+  trace::TraceWriter writer(folder.path() / "joined.wst", {});
+  writer.add_kernel(typed.kernels().at(0));
+  for (const auto& arrays : {std::array{kA, kB}, std::array{kC, kA}}) {
+    writer.add_command({.launch = {.grid = {1, 2}, .block = {1}}});
+    for (unsigned plane = 0; plane < 2; ++plane) {
+      trace::BlockRecorder block = writer.begin_block(plane);
+      const trace::Access access{trace::Space::Global, 1, {arrays.at(plane)}};
+      block.warp(0).step(0, 1, 1, {&access, 1});
+      block.finish();
+    }
+  }
+  writer.finish_launch();
+  const trace::Index& index = writer.index();
+  CHECK(index.launch_chunks[1] == index.launch_chunks[0]);
+  const trace::Relocation moved(index.commands[1].launch.pattern);
+  CHECK(std::pair(moved(kA), moved(kB)) == std::pair(kC, kA));
 }
 
 TEST_CASE("A recorded launch is simulated, and changes no other") {

@@ -25,13 +25,11 @@ struct CaptureCommand {
   capture::Settings settings;
   KernelOption kernel;
   std::string max_size = config::format_quantity(capture::kDefaultMaxBytes, config::Unit::Size);
-  std::string from_start = "on";
 
   void run(const std::vector<std::string>& command) {
     if (command.empty()) throw InputError("give the program after --; see --help");
     settings.kernel = kernel.text;
     settings.max_bytes = parse_size_limit(max_size);
-    settings.from_start = from_start == "on";
     catch_interrupts();
     const capturing::CaptureResult result = capturing::capture_program(command, settings);
     for (const capture::Miss& miss : result.journal.misses)
@@ -62,11 +60,7 @@ void add_capture(CLI::App& app, Context& context) {
       ->type_name("DIR")
       ->required();
   capture->kernel.add_to(*command);
-  command
-      ->add_option("--profile-from-start", capture->from_start,
-                   "With off, capture only between cudaProfilerStart and cudaProfilerStop")
-      ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case))
-      ->capture_default_str();
+  add_from_start_option(*command, settings.from_start, "capture");
   command->add_option("--launch-skip", settings.skip, "Skip this many of the selected launches")
       ->check(CLI::Range(0, 1'000'000'000));
   command

@@ -24,6 +24,16 @@ void add_reuse_option(CLI::App& command, bool& no_reuse) {
                    "Emulate and simulate every launch, even one that repeats another");
 }
 
+void add_from_start_option(CLI::App& command, bool& from_start, std::string_view verb) {
+  command
+      .add_option(
+          "--profile-from-start", from_start,
+          fmt::format("With off, {} only the launches between cudaProfilerStart and cudaProfilerStop", verb))
+      ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case))
+      ->type_name("TEXT")
+      ->default_str("on");
+}
+
 void add_threads_option(CLI::App& command, unsigned& threads) {
   command
       .add_option("--threads", threads,

@@ -19,6 +19,8 @@ struct KernelOption {
 
 void add_threads_option(CLI::App& command, unsigned& threads);
 void add_reuse_option(CLI::App& command, bool& no_reuse);
+/// `verb` is what the command does with the launches.
+void add_from_start_option(CLI::App& command, bool& from_start, std::string_view verb);
 
 /// --cache-control, --kernel, --threads and --no-reuse.
 struct ReplayOptions {

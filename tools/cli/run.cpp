@@ -46,14 +46,15 @@ struct RunCommand {
   GpuOptions gpu;
   ReplayOptions replay;
   ViewOptions views;
-  std::string json_path, csv_path, from_start = "on";
+  std::string json_path, csv_path;
+  bool from_start = true;
   capturing::TracedCapture checks;
 
   ExitStatus run() {
     const explore::Subject subject = given.one();
     const config::Config config = gpu.load();
     const gpu::Options options = replay.get();
-    if (from_start == "off" && !subject.is_program())
+    if (!from_start && !subject.is_program())
       throw InputError("--profile-from-start needs a program, and {} is already recorded", subject.name);
     check_files(subject);
     views.prepare(config);
@@ -128,7 +129,7 @@ struct RunCommand {
     const TemporaryDirectory folder;
     std::optional<metrics::RunResult> timeline;  // of a program that timed itself
     const TracingOptions tracing{options, [&](metrics::RunResult own) { timeline = std::move(own); },
-                                 from_start == "on"};
+                                 from_start};
     StatusLine line;
     std::atomic<bool> program_may_print = subject.is_program();
     if (StatusLine::is_visible()) {
@@ -182,11 +183,7 @@ void add_run(CLI::App& app, Context& context) {
   run->given.add_to(*command);
   run->gpu.add_to(*command);
   run->replay.add_to(*command);
-  command
-      ->add_option("--profile-from-start", run->from_start,
-                   "With off, report only the launches between cudaProfilerStart and cudaProfilerStop")
-      ->transform(CLI::IsMember({"on", "off"}, CLI::ignore_case))
-      ->capture_default_str();
+  add_from_start_option(*command, run->from_start, "report");
   command->add_option("--json", run->json_path, "Also write the results as JSON")->type_name("FILE");
   command->add_option("--csv", run->csv_path, "Also write the metrics as CSV")->type_name("FILE");
   run->views.add_to(*command);
