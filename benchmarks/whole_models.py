@@ -76,7 +76,7 @@ def busy_microseconds(work: Callable[[], torch.Tensor]) -> float:
         work()
         torch.cuda.synchronize()
     events = [event for event in profile.events() if not event.name.startswith(("Memcpy", "Memset"))]
-    return sum(event.self_device_time_total for event in events)
+    return float(sum(event.self_device_time_total for event in events))
 
 
 def prepare(name: str, in_graphs: bool) -> Phases:

@@ -59,7 +59,7 @@ class CaptureTracer {
       const std::size_t threads = std::max<std::size_t>(1, options_.threads / (sources_.size() - place));
       EmulatedLaunch emulated = emulator_.run(*selection_.stored[place], steps_file(place), threads);
       const std::scoped_lock lock(mutex_);
-      sources_[place].emulated = std::move(emulated);
+      sources_[place] = {true, std::move(emulated)};
       write_ready_launches();
     });
     write_transfers();
@@ -69,7 +69,8 @@ class CaptureTracer {
 
  private:
   struct Source {
-    std::optional<EmulatedLaunch> emulated;
+    bool has_run = false;
+    EmulatedLaunch emulated;
     std::optional<std::uint32_t> command;  // the first with its steps
   };
 
@@ -80,7 +81,7 @@ class CaptureTracer {
     if (std::exchange(has_failed_, true)) return;
     for (; written_ < selection_.wanted.size(); ++written_) {
       const auto [launch, place] = selection_.wanted[written_];
-      if (!sources_[place].emulated) break;
+      if (!sources_[place].has_run) break;
       write_transfers();
       write(*launch, place);
       relay_.pass_on(writer_);
@@ -110,12 +111,12 @@ class CaptureTracer {
     } else {
       source.command = number;
       writer_.finish_from(trace::ChunkFile(steps_file(place), trace::ChunkFile::Growing()),
-                          source.emulated->steps, source.emulated->pattern);
+                          source.emulated.steps, source.emulated.pattern);
       fs::remove(steps_file(place));
-      source.emulated->pattern = writer_.index().commands.back().launch.pattern;
-      add_findings(launch.number, kernel, *source.emulated);
+      source.emulated.pattern = writer_.index().commands.back().launch.pattern;
+      add_findings(launch.number, kernel, source.emulated);
     }
-    writer_.finish_as(*source.command, trace::Relocation(launch.moves)(source.emulated->pattern));
+    writer_.finish_as(*source.command, trace::Relocation(launch.moves)(source.emulated.pattern));
   }
 
   void add_findings(unsigned number, const LaunchEmulator::Kernel& kernel, const EmulatedLaunch& emulated) {

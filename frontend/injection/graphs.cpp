@@ -30,7 +30,8 @@ std::vector<Vertex> vertices_of(CUgraph graph) {
     Vertex& vertex = vertices[place];
     vertex.node = nodes[place];
     check(driver().cuGraphNodeGetDependencies(vertex.node, nullptr, nullptr, &vertex.waits_for), kUnreadable);
-    if ((count = vertex.waits_for) == 0) continue;
+    count = vertex.waits_for;
+    if (count == 0) continue;
     std::vector<CUgraphNode> earlier(count);
     std::vector<CUgraphEdgeData> edges(count);
     check(driver().cuGraphNodeGetDependencies(vertex.node, earlier.data(), edges.data(), &count),

@@ -47,6 +47,8 @@ TEST_CASE("A launch repeats another only if all that steers it is the same") {
       {"by_local_memory", {0, 1, 1, 0, 1, 0, 0}},
       {"by_another_lane", {0, 1, 1, 0, 1, 0, 0}},
       {"by_own_store", {0, 1, 1, 0, 1, 0, 0}},
+      {"unsteered_by_bulk_copy", {0, 1, 1, 1, 1, 0, 0}},
+      {"by_bulk_copy", {0, 1, 1, 0, 1, 0, 0}},
       {"by_distance", {0, 1, 1, 1, 0, 0, 0}},
       {"by_clock", {0, 0, 0, 0, 0, 0, 0}},
   }));

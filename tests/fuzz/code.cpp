@@ -84,7 +84,7 @@ void decode_module(const fs::path& folder) {
   }
 }
 
-const fs::path kCapture = source_path("tests/fixtures/capture-v1");
+const fs::path kCapture = source_path("tests/fixtures/capture-v2");
 
 /// The journal's records are damaged without their checksums, which they then get anew.
 std::vector<Sample> captures() {

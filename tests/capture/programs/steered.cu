@@ -1,4 +1,8 @@
 // Kernels whose paths or addresses depend on their inputs, each by another route. All take two pointers.
+#include <cuda/barrier>
+
+#pragma nv_diag_suppress static_var_with_dynamic_init
+
 #define KERNEL(name) extern "C" __global__ void name(const int* in, int* out)
 
 __device__ unsigned thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
@@ -42,6 +46,20 @@ KERNEL(by_own_store) {
   *mine = in[thread()];
   if (*mine % 2 == 0) *mine = 0;
 }
+
+/// The copy signals an mbarrier, which must not pass for the data.
+__device__ int through_bulk_copy(const int* in) {
+  __shared__ alignas(16) int tile[64];
+  __shared__ cuda::barrier<cuda::thread_scope_block> arrived;
+  if (threadIdx.x == 0) init(&arrived, blockDim.x);
+  __syncthreads();
+  if (threadIdx.x == 0) cuda::memcpy_async(tile, in, cuda::aligned_size_t<16>(sizeof tile), arrived);
+  arrived.arrive_and_wait();
+  return tile[threadIdx.x];
+}
+
+KERNEL(unsteered_by_bulk_copy) { out[thread()] = through_bulk_copy(in); }
+KERNEL(by_bulk_copy) { out[through_bulk_copy(in) % 256] = 1; }
 
 // By where its buffers lie.
 KERNEL(by_distance) {
