@@ -43,15 +43,18 @@ std::vector<RangeTime> range_times(const metrics::RunResult& run) {
   return times;
 }
 
+void keep_outermost(std::vector<RangeTime>& times, std::size_t most) {
+  for (std::size_t depth = NamedRange::kMaxDepth; depth > 1 && times.size() > most; --depth)
+    std::erase_if(times, [&](const RangeTime& time) { return time.path.size() == depth; });
+  times.resize(std::min(times.size(), most));
+}
+
 std::string ranges_text(const metrics::RunResult& run) {
   constexpr std::size_t kMostRows = 30;
   std::vector<RangeTime> times = range_times(run);
   if (times.empty()) return "";
-  // Inner levels go first, so that every outermost range stays as long as it can.
   const std::size_t all = times.size();
-  for (std::size_t depth = NamedRange::kMaxDepth; depth > 1 && times.size() > kMostRows; --depth)
-    std::erase_if(times, [&](const RangeTime& time) { return time.path.size() == depth; });
-  times.resize(std::min(times.size(), kMostRows));
+  keep_outermost(times, kMostRows);
 
   std::string text = "By NVTX range:\n    Share         Time  Launches  Ranges  Each, net  Range\n";
   for (const RangeTime& time : times) {

@@ -19,6 +19,8 @@ struct RangeTime {
 
 /// In the order of their first launches, each followed by those within it.
 std::vector<RangeTime> range_times(const metrics::RunResult& run);
+/// Drops inner levels first, so that every outermost range stays as long as it can.
+void keep_outermost(std::vector<RangeTime>& times, std::size_t most);
 /// Empty if no launch has a range.
 std::string ranges_text(const metrics::RunResult& run);
 

@@ -10,6 +10,8 @@
 #include "sim/report/kernel_times.hpp"
 #include "sim/report/limiter.hpp"
 #include "sim/report/page.hpp"
+#include "sim/report/python_lines.hpp"
+#include "sim/report/range_times.hpp"
 #include "sim/report/remedies.hpp"
 #include "sim/support/error.hpp"
 #include "sim/support/files.hpp"
@@ -26,7 +28,7 @@ using metrics::KernelResult;
 
 // Two runs and the scripts stay under 10 MB, unless the first launch's views alone need more.
 constexpr std::size_t kMostViewBytes = 3'500'000;
-constexpr std::size_t kMostListedLaunches = 500;
+constexpr std::size_t kMostListedLaunches = 500, kMostListedRanges = 500;
 
 std::string text_of(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
@@ -71,7 +73,8 @@ Json summary_data(const KernelResult& kernel, const config::Config& config,
     values.push_back(metric == kernel.metrics.end() ? Json() : Json(metric->second));
   }
   for (const metrics::ResourceUse& use : kernel.resources) resources[use.name] = use.percent;
-  Json rates = Json::object();
+  Json rates = Json::object(), ranges = Json::array();
+  for (const NamedRange& range : kernel.ranges) ranges.push_back(range.name);
   for (const report::ArithmeticKind& kind : report::kArithmeticKinds) {
     if (kernel.counters[kind.counter] == 0) continue;
     rates[fmt::format("{}, {}", kind.label, kind.unit)] = 1e9 *
@@ -93,6 +96,8 @@ Json summary_data(const KernelResult& kernel, const config::Config& config,
           {"rates", rates},
           {"occupancy_limiter", kernel.occupancy_limiter},
           {"notes", kernel.notes},
+          {"python_line", kernel.python_line},
+          {"ranges", ranges},
           {"metrics", values},
           {"resources", resources},
           {"warp_cycles", warp_cycles}};
@@ -110,6 +115,31 @@ Json kernels_data(const std::vector<report::KernelTime>& times) {
                        {"percent", 100 * time.share}});
   }
   return kernels;
+}
+
+Json ranges_data(const metrics::RunResult& result) {
+  std::vector<report::RangeTime> times = report::range_times(result);
+  report::keep_outermost(times, kMostListedRanges);
+  Json ranges = Json::array();
+  for (const report::RangeTime& time : times) {
+    ranges.push_back({{"path", time.path},
+                      {"instances", time.instances},
+                      {"launches", time.launches},
+                      {"nanoseconds", time.nanoseconds},
+                      {"percent", 100 * time.share}});
+  }
+  return ranges;
+}
+
+Json python_lines_data(const metrics::RunResult& result) {
+  Json lines = Json::array();
+  for (const report::LineTime& time : report::python_line_times(result)) {
+    lines.push_back({{"line", time.line},
+                     {"launches", time.launches},
+                     {"nanoseconds", time.nanoseconds},
+                     {"percent", 100 * time.share}});
+  }
+  return lines;
 }
 
 // [number, start, length] in nanoseconds, where launches shared one GPU.
@@ -165,6 +195,8 @@ Json run_data(const Run& run) {
       {"pipes", pipes},
       {"metric_names", names},
       {"kernels", kernels_data(times)},
+      {"ranges", ranges_data(run.result)},
+      {"python_lines", python_lines_data(run.result)},
       {"program_nanoseconds", run.result.program_seconds ? Json(*run.result.program_seconds * 1e9) : Json()},
       {"schedule", schedule_data(run.result)},
       {"launches", std::move(launches)}};

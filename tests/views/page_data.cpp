@@ -33,6 +33,24 @@ TEST_CASE("A page has the warm times of launches, and their sum for each kernel"
   CHECK(data["kernels"][0]["warm_nanoseconds"].get<double>() == Approx(2000));
 }
 
+TEST_CASE("A page sums launches by NVTX range and by line of Python") {
+  const Recorded thrice("kernel a\nNOP\nkernel a\nNOP\nkernel a\nNOP");
+  const views::Run plain = thrice.run();
+  CHECK(views::run_data(plain)["ranges"].empty());
+  CHECK(views::run_data(plain)["python_lines"].empty());
+  metrics::RunResult placed = plain.result;
+  placed.kernels[1].python_line = placed.kernels[2].python_line = "model.py:3";
+  placed.kernels[1].ranges = {{"layer", 1}};
+  placed.kernels[2].ranges = {{"layer", 2}, {"attention", 3}};
+  const auto data = views::run_data({plain.label, plain.config, plain.trace, placed});
+  CHECK(data["python_lines"][0]["line"] == "model.py:3");
+  CHECK(data["python_lines"][0]["launches"] == 2);
+  CHECK(data["python_lines"][1]["line"] == "");
+  CHECK(data["ranges"][0]["instances"] == 2);
+  CHECK(data["ranges"][1]["path"] == std::vector<std::string>{"layer", "attention"});
+  CHECK(data["ranges"][1]["percent"].get<double>() == Approx(100.0 / 3).epsilon(0.1));
+}
+
 TEST_CASE("A trace cannot put any file into a page") {
   const TemporaryDirectory folder;
   for (const char* name : {"kernel.cu", "id_rsa"})

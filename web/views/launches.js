@@ -1,4 +1,4 @@
-// Where a program's time goes, by kernel and along the clock.
+// Where a program's time goes, by kernel, by its place in the program and along the clock.
 "use strict";
 
 // `nanoseconds` is the length of the time axis.
@@ -27,11 +27,33 @@ function scheduleView(run, nanoseconds = run.program_nanoseconds) {
   });
 }
 
+const share = (percent) => h("div", { class: "share" }, h("i", { style: { width: 1.6 * percent + "px" } }), format.percent(percent));
+
+// A name opens the longest of its launches that the page holds. A baseline from an older page has no places.
+function timeByPlace({ python_lines = [], ranges = [] }, subjects, onPick) {
+  const link = (text, isOwn) => {
+    const [subject] = subjects.filter(({ launch }) => isOwn(launch)).sort((a, b) => b.launch.cycles - a.launch.cycles);
+    return subject ? h("button", { class: "link", onclick: () => onPick(subject) }, text) : text;
+  };
+  const sums = ["Share", { label: "Time", show: format.nanoseconds }, { label: "Launches", show: format.count }];
+  const sumsOf = ({ percent, nanoseconds, launches }) => [share(percent), nanoseconds, launches];
+  const lineRow = (row) => [link(row.line || "None of yours, as in a backward pass", (launch) => launch.python_line === row.line), ...sumsOf(row)];
+  const rangeRow = (row) => [
+    h("div", { style: { marginLeft: row.path.length - 1 + "em" } },
+      link(row.path.at(-1), (launch) => row.path.every((name, depth) => launch.ranges[depth] === name))),
+    ...sumsOf(row), row.instances];
+  const listed = (title, headings, rows) =>
+    rows.length > 0 && h("details", { open: rows.length <= 20 }, h("summary", title), table(headings, rows));
+  return [
+    listed("By NVTX range", ["Range", ...sums, { label: "Ranges", show: format.count }], ranges.map(rangeRow)),
+    listed("By line of Python", ["Line", ...sums], python_lines.map(lineRow)),
+  ];
+}
+
 function timeByKernel(run, subjects, onPick) {
   const mostKernels = 20;
   const [shown, rest] = [run.kernels.slice(0, mostKernels), run.kernels.slice(mostKernels)];
   const total = (kernels, key) => sum(kernels.map((kernel) => kernel[key]));
-  const share = (percent) => h("div", { class: "share" }, h("i", { style: { width: 1.6 * percent + "px" } }), format.percent(percent));
   const hasWarm = run.kernels.some((kernel) => kernel.warm_nanoseconds);
   const warm = (cell) => (hasWarm ? [cell] : []);
   const rows = shown.map(({ name, launches, nanoseconds, warm_nanoseconds, percent }) => {
@@ -51,6 +73,7 @@ function timeByKernel(run, subjects, onPick) {
       launches > run.launches.length && `The page holds ${run.launches.length} launches.`),
     table(["Kernel", "Share", { label: "Time", show: format.nanoseconds }, ...warm({ label: "Warm time", show: format.nanoseconds }),
            { label: "Launches", show: format.count }, "What limits the launch shown"], rows),
+    timeByPlace(run, subjects, onPick),
     run.schedule.length > 0 && figure("Launches over time", "Gaps are launch latency, copies and host synchronisation.", scheduleView(run)),
   ];
 }

@@ -51,6 +51,8 @@ function describeLaunch({ run, launch, metric }) {
     h("p", { class: "muted" },
       `Launch ${launch.number} on ${run.gpu.name}: a grid of ${launch.grid.join(" × ")} blocks of ${launch.block.join(" × ")} threads, `,
       `with ${metric("launch__registers_per_thread")} registers each. `,
+      launch.python_line?.length > 0 && `It comes from ${launch.python_line}. `,
+      launch.ranges?.length > 0 && `It lies in the range ${launch.ranges.join(" / ")}. `,
       launch.overhead_cycles > 0 && `Its cycles include ${format.count(launch.overhead_cycles)} of launch overhead. `,
       launch.notes.join(" ")),
   ];
