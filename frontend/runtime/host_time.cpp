@@ -14,7 +14,7 @@
 #include "frontend/runtime/api.hpp"
 #include "frontend/runtime/context.hpp"
 #include "frontend/runtime/host_functions.hpp"
-#include "frontend/runtime/python.hpp"
+#include "frontend/runtime/python_bookkeeping.hpp"
 #include "frontend/runtime/report.hpp"
 
 namespace warpsim::runtime {

@@ -9,7 +9,7 @@
 #include "frontend/runtime/host_functions.hpp"
 #include "frontend/runtime/l2_settings.hpp"
 #include "frontend/runtime/profiler.hpp"
-#include "frontend/runtime/python.hpp"
+#include "frontend/runtime/python_stack.hpp"
 #include "sim/support/error.hpp"
 
 namespace warpsim::runtime {
