@@ -5,8 +5,8 @@
 
 #include "frontend/runtime/api.hpp"
 #include "frontend/runtime/context.hpp"
+#include "frontend/runtime/kernel_cache.hpp"
 #include "frontend/runtime/report.hpp"
-#include "frontend/tracing/kernel_cache.hpp"
 
 using namespace warpsim;
 using namespace warpsim::runtime;
@@ -19,7 +19,7 @@ const void* warpsim_substitute_kernel(const char* file, const char* name, const 
     cudaKernel_t& known = loaded[source];
     if (known == nullptr) {
       cudaLibrary_t library = nullptr;
-      const std::string cubin = tracing::compiled_kernel(source, context().gpu.architecture);
+      const std::string cubin = compiled_kernel(source, context().gpu.architecture);
       check(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
       check(cudaLibraryGetKernel(&known, library, name));
       Library::from(library).is_substitute = true;

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "frontend/tracing/last_words.hpp"
 #include "frontend/tracing/toolkit.hpp"
 #include "frontend/tracing/tracer.hpp"
 #include "sim/isa/architectures.hpp"
@@ -139,26 +138,6 @@ void compile(const std::vector<fs::path>& sources, unsigned architecture,
   std::error_code error;
   fs::copy_file(built, program, fs::copy_options::overwrite_existing, error);
   if (error) throw InputError("{}: cannot write it: {}", program.string(), error.message());
-}
-
-std::string compile_kernel(const std::string& source, const fs::path& headers, unsigned architecture) {
-  Inputs inputs;
-  const fs::path file = inputs.fresh_name(".cu"), built = inputs.fresh_name();
-  write_file(file, source);
-  std::vector<std::string> command = default_flags(inputs, architecture, {});
-  command.insert(command.begin(), {find_tool("nvcc"), "-cubin", "-std=c++20",
-                                   inputs.folder_option("-I", headers), file, "-o", built});
-  // This runs inside a traced program, whose stand-ins and flags are not meant for these kernels.
-  const ProcessResult nvcc = run_process(command, {.environment = {{"LD_PRELOAD", ""},
-                                                                   {"LD_AUDIT", ""},
-                                                                   {"NVCC_APPEND_FLAGS", ""},
-                                                                   {"NVCC_PREPEND_FLAGS", ""}},
-                                                   .capture_output = true,
-                                                   .capture_errors = true});
-  if (!nvcc.succeeded())
-    throw InputError("cannot compile a substitute for a library's kernel: nvcc {}{}", nvcc.ending(),
-                     last_words(nvcc.output + nvcc.errors));
-  return read_file(built, kMaxSourceBytes);
 }
 
 }  // namespace warpsim::tracing

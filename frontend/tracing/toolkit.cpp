@@ -29,6 +29,16 @@ std::vector<fs::path> tool_folders() {
   return folders;
 }
 
+fs::path find_library(const char* name) {
+  for (const fs::path& folder : tool_folders()) {
+    for (const char* libraries : {"../lib", "../lib64", "../extras/CUPTI/lib64"}) {
+      const fs::path file = folder / libraries / name;
+      if (access(file.c_str(), R_OK) == 0) return fs::canonical(file);
+    }
+  }
+  return name;
+}
+
 }  // namespace
 
 fs::path find_tool(std::string_view name) {
@@ -51,16 +61,8 @@ fs::path find_program(const std::string& word) {
   return {};
 }
 
-fs::path find_cupti() {
-  constexpr const char* kName = "libcupti.so.13";
-  for (const fs::path& folder : tool_folders()) {
-    for (const char* libraries : {"../lib", "../lib64", "../extras/CUPTI/lib64"}) {
-      const fs::path file = folder / libraries / kName;
-      if (access(file.c_str(), R_OK) == 0) return fs::canonical(file);
-    }
-  }
-  return kName;
-}
+fs::path find_cupti() { return find_library("libcupti.so.13"); }
+fs::path find_nvrtc() { return find_library("libnvrtc.so.13"); }
 
 std::vector<fs::path> cutlass_includes() {
   const fs::path source = installation::library("tools/cutlass_library/source");

@@ -15,8 +15,9 @@ std::filesystem::path find_tool(std::string_view name);
 /// The executable that a shell would run for `word`. Empty if there is none.
 std::filesystem::path find_program(const std::string& word);
 
-/// CUPTI's library: from what set-up installed, then from a toolkit. Failing those, its name, for the loader.
+/// A library: from what set-up installed, then from a toolkit. Failing those, its name, for the loader.
 std::filesystem::path find_cupti();
+std::filesystem::path find_nvrtc();
 
 /// CUTLASS's include folders; none if set-up did not install it.
 std::vector<std::filesystem::path> cutlass_includes();

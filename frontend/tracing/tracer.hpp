@@ -22,10 +22,6 @@ namespace warpsim::tracing {
 void compile(const std::vector<std::filesystem::path>& sources, unsigned architecture,
              const std::vector<std::string>& nvcc_flags, const std::filesystem::path& program);
 
-/// The cubin of the device code `source`, whose includes lie in `headers`. Throws as `compile` does.
-std::string compile_kernel(const std::string& source, const std::filesystem::path& headers,
-                           unsigned architecture);
-
 struct TraceOptions {
   /// Where the program's standard output and error go. If empty, they pass through.
   std::filesystem::path output;

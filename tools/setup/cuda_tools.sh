@@ -48,6 +48,11 @@ if [[ ! -f $toolkit/include/cupti.h && ! -f $own/include/cupti.h && ! -f $own/ex
   fetch nvidia-cuda-cupti==13.0.85
 fi
 
+# It compiles the substitutes for cuBLAS and other libraries.
+if [[ ! -f $toolkit/lib/libnvrtc.so.13 && ! -f $own/lib64/libnvrtc.so.13 ]]; then
+  fetch nvidia-cuda-nvrtc=="$pinned"
+fi
+
 if [[ ! -d $folder/cutlass_library/source/include ]]; then
   fetch nvidia-cutlass==4.2.0.0
 fi

@@ -3,10 +3,10 @@
 
 #include <string>
 
-namespace warpsim::tracing {
+namespace warpsim::runtime {
 
 /// The cubin of `source`, which may include the files of frontend/libraries/kernels. It is kept in the
-/// user's cache folder, if that can be written. Throws InputError if nvcc is missing or fails.
+/// user's cache folder, if that can be written. Throws InputError if NVRTC is missing or fails.
 std::string compiled_kernel(const std::string& source, unsigned architecture);
 
-}  // namespace warpsim::tracing
+}  // namespace warpsim::runtime
