@@ -18,9 +18,10 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools/setup/nvcc_include ${PROJECT_BINARY
 install(DIRECTORY tools/setup/nvcc_include DESTINATION lib/warpsim)
 # A folder of its own, so that Python writes its __pycache__ there and not among the sources.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/warpsim/python)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/frontend/python/sitecustomize.py
-     ${PROJECT_BINARY_DIR}/lib/warpsim/python/sitecustomize.py SYMBOLIC)
-install(FILES frontend/python/sitecustomize.py DESTINATION lib/warpsim/python)
+foreach(module sitecustomize.py warpsim_dnn.py)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/frontend/python/${module} ${PROJECT_BINARY_DIR}/lib/warpsim/python/${module} SYMBOLIC)
+  install(FILES frontend/python/${module} DESTINATION lib/warpsim/python)
+endforeach()
 
 # A wheel holds copies of these libraries, so it needs their notices.
 if(SKBUILD)

@@ -43,6 +43,7 @@ foreach(version 12 13)
   stand_in(cublasLt ${version} "cublasLt*")
 endforeach()
 stand_in(curand 10 "curand*")
+stand_in(dnn_substitutes 1 "warpsim_dnn_*")
 
 foreach(folder include kernels)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${folder} SYMBOLIC)

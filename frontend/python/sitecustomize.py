@@ -34,22 +34,30 @@ def hide_cudnn(torch_c: ModuleType) -> None:
     process.warpsim_note_hidden_cudnn()
 
 
-class TorchLoader(importlib.machinery.ExtensionFileLoader):
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        hide_cudnn(module)
+def add_substitutes(torch: ModuleType) -> None:
+    # Before version 2.9, PyTorch cannot give a call back to its own kernel, so it keeps them all.
+    if hasattr(torch.library, "get_kernel"):
+        importlib.import_module("warpsim_dnn")
 
 
 class TorchFinder:
-    """Steps in when PyTorch's C++ module is loaded, before torch.backends has bound its functions."""
+    """Steps in once PyTorch is imported, and after its C++ module, before torch.backends binds its functions."""
 
     @staticmethod
     def find_spec(
         name: str, path: Sequence[str] | None, _target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        spec = importlib.machinery.PathFinder.find_spec(name, path) if name == "torch._C" else None
-        if spec is not None and spec.origin is not None:
-            spec.loader = TorchLoader(name, spec.origin)
+        follow = {"torch._C": hide_cudnn, "torch": add_substitutes}.get(name)
+        spec = follow and importlib.machinery.PathFinder.find_spec(name, path)
+        if follow is None or spec is None or spec.loader is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def exec_module(module: ModuleType) -> None:
+            execute(module)
+            follow(module)
+
+        vars(spec.loader)["exec_module"] = exec_module
         return spec
 
 

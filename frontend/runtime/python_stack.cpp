@@ -21,7 +21,8 @@ int stack_signal = 0, stack_pipe = -1;
 // user's.
 bool is_users(std::string_view file) {
   const char* workspace = std::getenv(tracing::Workspace::kVariable);
-  return !file.starts_with('<') && !contains_any(file, {"-packages/", "/lib/python3", "/lib64/python3"}) &&
+  return !file.starts_with('<') &&
+         !contains_any(file, {"-packages/", "/lib/python3", "/lib64/python3", "/warpsim_dnn.py"}) &&
          (workspace == nullptr || !file.starts_with(workspace));
 }
 

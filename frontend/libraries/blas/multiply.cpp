@@ -1,12 +1,11 @@
 #include "frontend/libraries/blas/multiply.hpp"
 
-#include <cuda.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "frontend/libraries/blas/plan.hpp"
+#include "frontend/libraries/blas/tensor_maps.hpp"
 
 namespace warpsim::libraries {
 namespace {
@@ -14,10 +13,10 @@ namespace {
 /// As PTX names the type of an operand on Tensor Cores.
 std::string operand_name(cudaDataType type) { return type == CUDA_R_32F ? "tf32" : name_of(type); }
 
-/// A kernel whose name starts with `stem`, and which ends in the problem's epilogue.
+/// A kernel whose name has `stem`, and which ends in the problem's epilogue.
 Kernel finishing_kernel(const std::string& file, const std::string& stem, const Problem& problem) {
   constexpr std::array kActivations{"None", "Relu", "Gelu", "GeluGradient"};
-  Kernel kernel(file, stem + (problem.fuses ? "_fused" : ""));
+  Kernel kernel(file, fmt::format("{}_{}{}", problem.library, stem, problem.fuses ? "_fused" : ""));
   kernel.define("SUM", name_of(problem.sum_type())).define("SCALE", name_of(problem.scale_type));
   kernel.define("C_TYPE", name_of(problem.c_type)).define("D_TYPE", name_of(problem.d_type));
   kernel.define("FUSES", problem.fuses ? 1 : 0);
@@ -40,12 +39,15 @@ Kernel product_kernel(const Problem& problem, const Plan& plan) {
   Kernel kernel = finishing_kernel(
       source + ".cu",
       plan.family == Family::Gemv
-          ? fmt::format("blas_gemv_{}_{}", type, layout[0])
-          : fmt::format("blas_{}_{}_{}x{}_{}", source, type, plan.tile_m, plan.tile_n, layout),
+          ? fmt::format("gemv_{}_{}", type, layout[0])
+          : fmt::format("{}{}_{}_{}x{}_{}", problem.unfolded == Unfolded::None ? "" : "implicit_", source,
+                        type, plan.tile_m, plan.tile_n, layout),
       problem);
   kernel.define("A_TYPE", name_of(problem.a_type))
       .define("A_ALONG_K", a_along_k ? 1 : 0)
       .define("B_ALONG_K", b_along_k ? 1 : 0);
+  kernel.define("UNFOLDS_A", problem.unfolded == Unfolded::A ? 1 : 0)
+      .define("UNFOLDS_B", problem.unfolded == Unfolded::B ? 1 : 0);
   kernel.define("TILE_M", plan.tile_m).define("TILE_N", plan.tile_n).define("TILE_K", plan.tile_k);
   kernel.define("PART_M", plan.part_m).define("PART_N", plan.part_n).define("THREADS", plan.threads);
   return kernel.define("STAGES", plan.stages);
@@ -79,32 +81,6 @@ void define_wgmma(Kernel& kernel, const Problem& problem, const Plan& plan) {
                            count + 1, modifiers));
 }
 
-/// Of A or B. A box has `box_rows` where they lie along k, and else 64.
-CUtensorMap tensor_map(const View& view, cudaDataType type, int rows, const Product& product, int box_rows) {
-  static const auto encode = [] {
-    void* function = nullptr;
-    check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &function, 12000, cudaEnableDefault,
-                                           nullptr));
-    return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
-  }();
-  const bool along_k = lies_along_k(view);
-  const cuuint32_t bytes = bytes_of(type);
-  const cuuint64_t sizes[]{cuuint64_t(along_k ? product.k : rows), cuuint64_t(along_k ? rows : product.k),
-                           cuuint64_t(view.batch_stride == 0 ? 1 : product.batches)};
-  const cuuint64_t strides[]{cuuint64_t(along_k ? view.row_stride : view.column_stride) * bytes,
-                             cuuint64_t(view.batch_stride) * bytes};
-  const cuuint32_t box[]{128 / bytes, cuuint32_t(along_k ? box_rows : 64), 1}, steps[]{1, 1, 1};
-  const CUtensorMapDataType format = bytes == 1   ? CU_TENSOR_MAP_DATA_TYPE_UINT8
-                                     : bytes == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16
-                                                  : CU_TENSOR_MAP_DATA_TYPE_TFLOAT32;
-  CUtensorMap map;
-  require(encode(&map, format, 3, const_cast<void*>(view.data), sizes, strides, box, steps,
-                 CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-                 CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS,
-          CUBLAS_STATUS_EXECUTION_FAILED);
-  return map;
-}
-
 void launch_product(const Problem& problem, const Plan& plan, cudaStream_t stream) {
   Product product = problem.product;
   product.tiling = plan.tiling(product);
@@ -115,9 +91,7 @@ void launch_product(const Problem& problem, const Plan& plan, cudaStream_t strea
     return kernel.launch({tiles, plan.threads, plan.shared_bytes}, stream, {&product});
 
   define_wgmma(kernel, problem, plan);
-  const CUtensorMap a = tensor_map(product.a, problem.a_type, product.m, product, plan.tile_m);
-  const CUtensorMap b = tensor_map(product.b, problem.b_type, product.n, product, plan.tile_n);
-
+  const CUtensorMap a = map_of_a(problem, plan), b = map_of_b(problem, plan);
   kernel.launch({std::min<Index>(tiles, plan.sm_count), plan.threads, plan.shared_bytes}, stream,
                 {&product, &a, &b});
 }
@@ -129,6 +103,8 @@ void launch_in_splits(Problem problem, const Plan& plan, const Resources& resour
                   .batch_stride = padded_rows(product) * product.n};
   const cudaDataType type = problem.sum_type();
   Problem parts{product, problem.a_type, problem.b_type, type, type, type};
+  parts.unfolded = problem.unfolded;
+  parts.library = problem.library;
   parts.product.d = sums;
   parts.product.alpha = one(type);
   parts.product.beta = {};
@@ -138,7 +114,7 @@ void launch_in_splits(Problem problem, const Plan& plan, const Resources& resour
   const Plan adding{.tile_m = 128, .tile_n = 4, .tile_k = 1, .threads = 128};
   product.tiling = adding.tiling(product);
   product.a = sums;
-  finishing_kernel("add_splits.cu", "blas_add_splits_" + name_of(problem.d_type), problem)
+  finishing_kernel("add_splits.cu", "add_splits_" + name_of(problem.d_type), problem)
       .define("TILE_M", adding.tile_m)
       .define("TILE_N", adding.tile_n)
       .launch({product.tiling.tiles, adding.threads}, resources.stream, {&product, &plan.splits});
@@ -153,7 +129,8 @@ void multiply(Problem problem, const Resources& resources) {
           (product.c.data != nullptr || is_zero(product.beta) || product.beta.pointer != nullptr));
   // A and B need not exist then.
   if (is_zero(product.alpha)) product.k = 0;
-  if (product.m == 1 && product.n > 1 && !problem.fuses) problem.transpose();
+  if (product.m == 1 && product.n > 1 && !problem.fuses && problem.unfolded == Unfolded::None)
+    problem.transpose();
   if (product.batches == 1) product.a.batch_stride = product.b.batch_stride = 0;
   if (product.fusion.d_maximum != nullptr)
     check(cudaMemsetAsync(product.fusion.d_maximum, 0, sizeof(float), resources.stream));

@@ -26,6 +26,15 @@ bool suits_tma(const View& view, int bytes) {
   return (reinterpret_cast<std::intptr_t>(view.data) | pitch * bytes | view.batch_stride * bytes) % 16 == 0;
 }
 
+/// A box must lie within one tap, and its corners, offsets and strides have few bits.
+bool suits_im2col(const Windows& windows, int bytes) {
+  const auto is_near = [](const Sliding& side) {
+    return side.stride <= 8 && std::max({std::abs(side.padding), std::abs(last_corner(side)),
+                                         (side.taps - 1) * side.dilation}) < 128;
+  };
+  return windows.channels.value * bytes % kSpan == 0 && is_near(windows.down) && is_near(windows.across);
+}
+
 Candidates gemv_plans(const Problem& problem) {
   const int tile_k = 2048 / bytes_of(problem.a_type);
   if (!lies_along_k(problem.product.a))
@@ -110,16 +119,18 @@ Candidates wgmma_plans(const Problem& problem) {
 Candidates plans_for(const Problem& problem) {
   const Product& product = problem.product;
   const int bytes = bytes_of(problem.a_type);
-  if (product.n == 1 && bytes >= 4) return gemv_plans(problem);
+  const bool is_vector = product.n == 1 && problem.unfolded == Unfolded::None;
+  if (is_vector && bytes >= 4) return gemv_plans(problem);
   if (is_complex(problem.a_type) || (problem.a_type == CUDA_R_32F && !problem.allows_tf32))
     return fma_plans(problem);
   // Like cuBLAS, it keeps to mma.sync for a TF32 product that has tiles for under half of the SMs.
   const Index tiles = divide_up(product.m, 64) * divide_up(product.n, 64) * product.batches;
   const bool suits_wgmma = bytes <= 2 || (bytes == 4 && 2 * tiles >= gpu().sm_count);
   if (gpu().architecture.has_wgmma && suits_wgmma && product.k > 0 && suits_tma(product.a, bytes) &&
-      suits_tma(product.b, bytes))
+      suits_tma(product.b, bytes) &&
+      (problem.unfolded == Unfolded::None || suits_im2col(product.windows, bytes)))
     return wgmma_plans(problem);
-  return product.n == 1 && bytes == 2 ? gemv_plans(problem) : mma_plans(problem);
+  return is_vector && bytes == 2 ? gemv_plans(problem) : mma_plans(problem);
 }
 
 /// Roughly, and only to rank plans: the busiest SM's tiles, each bound by arithmetic or by its operands.

@@ -9,6 +9,9 @@
 
 namespace warpsim::libraries {
 
+/// The operand that stands for a convolution's images, by `product.windows`.
+enum class Unfolded { None, A, B };
+
 struct Problem {
   Product product;
   cudaDataType a_type, b_type, c_type, d_type, scale_type;
@@ -16,6 +19,8 @@ struct Problem {
   bool fuses = false;  // whether `product.fusion` and these count
   Activation activation = Activation::None;
   cudaDataType bias_type = CUDA_R_32F, auxiliary_type = CUDA_R_32F;
+  Unfolded unfolded = Unfolded::None;
+  std::string_view library = "blas";  // how its kernels' names start
 
   cudaDataType sum_type() const {
     return a_type == CUDA_R_8I ? CUDA_R_32I : bytes_of(a_type) <= 2 ? CUDA_R_32F : a_type;
@@ -45,5 +50,10 @@ inline std::span<std::byte> usable_workspace(void* memory, std::size_t bytes) {
 
 /// Whether the rows of A or B, as a Product has them, are contiguous.
 inline bool lies_along_k(const View& view) { return view.column_stride == 1; }
+
+/// How far the filter's last place lies beyond the image's last pixel, by its first tap.
+inline int last_corner(const Sliding& side) {
+  return (side.places - 1) * side.stride - side.padding - (side.size - 1);
+}
 
 }  // namespace warpsim::libraries

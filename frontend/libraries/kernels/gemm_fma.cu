@@ -3,32 +3,48 @@
 // A_ALONG_K and B_ALONG_K.
 #include "async_copy.cuh"
 #include "epilogue.cuh"
+#include "windows.cuh"
 
 using Element = A_TYPE;
 constexpr int kRun = 16 / sizeof(Element);
 
 /// A tile of `kLines` rows of A or B. It lies in shared memory by columns, however it lies in global memory.
-template <int kLines, bool kAlongK>
+template <int kLines, bool kAlongK, bool kUnfolds>
 class Operand {
  public:
   static constexpr int kPitch = kLines + kRun, kSize = TILE_K * kPitch;
 
-  __device__ Operand(const View& view, int batch, int first_line, int lines, int k, int first_k)
-      : step_(TILE_K * view.column_stride), left_(k - first_k - own_k()) {
+  __device__ Operand(const View& view, const Windows& windows, int batch, int first_line, int lines, int k,
+                     int first_k)
+      : view_(view),
+        windows_(windows),
+        step_(TILE_K * view.column_stride),
+        k_(first_k + own_k()),
+        left_(k - k_) {
     for (int i = 0; i < kCopies; ++i) {
       // Rows beyond the edge repeat the last, and their sums are dropped.
-      const int line = min(first_line + own_line() + i * kLineStep, lines - 1);
-      sources_[i] = element<Element>(view, batch, line, first_k + own_k() + i * kKStep);
+      lines_[i] = min(first_line + own_line() + i * kLineStep, lines - 1);
+      sources_[i] = kUnfolds ? element<Element>(view, batch)
+                             : element<Element>(view, batch, lines_[i], k_ + i * kKStep);
     }
   }
 
   __device__ void load(Element* tile) {
     const unsigned target = shared_address(tile + own_k() * kPitch + own_line());
     for (int i = 0; i < kCopies; ++i) {
-      copy_async<sizeof(Element)>(target + i * (kKStep * kPitch + kLineStep) * sizeof(Element), sources_[i],
-                                  i * kKStep < left_ ? sizeof(Element) : 0);
-      sources_[i] += step_;
+      bool is_present = i * kKStep < left_;
+      const Element* source = sources_[i];
+      if (!kUnfolds) {
+        sources_[i] += step_;
+      } else if (kAlongK) {
+        source += unfolded(windows_, view_.row_stride, lines_[i], k_, is_present);
+      } else {
+        source += unfolded(windows_, view_.column_stride, k_ + i * kKStep, lines_[i], is_present);
+      }
+      copy_async<sizeof(Element)>(target + i * (kKStep * kPitch + kLineStep) * sizeof(Element), source,
+                                  is_present ? sizeof(Element) : 0);
     }
+    k_ += TILE_K;
     left_ -= TILE_K;
   }
 
@@ -56,18 +72,21 @@ class Operand {
   __device__ static int own_k() { return kAlongK ? threadIdx.x % TILE_K : threadIdx.x / kLines; }
   __device__ static int own_line() { return kAlongK ? threadIdx.x / TILE_K : threadIdx.x % kLines; }
 
+  const View& view_;
+  const Windows& windows_;
   const Element* sources_[kCopies];
+  int lines_[kCopies];
   const Index step_;
-  int left_;
+  int k_, left_;
 };
 
-using A = Operand<TILE_M, A_ALONG_K>;
-using B = Operand<TILE_N, B_ALONG_K>;
+using A = Operand<TILE_M, A_ALONG_K, UNFOLDS_A>;
+using B = Operand<TILE_N, B_ALONG_K, UNFOLDS_B>;
 
 extern "C" __global__ void __launch_bounds__(THREADS, 2) KERNEL(const __grid_constant__ Product product) {
   const Place place(product, blockIdx.x, TILE_M, TILE_N, TILE_K);
-  A a(product.a, place.batch, place.top, product.m, product.k, place.first_step * TILE_K);
-  B b(product.b, place.batch, place.left, product.n, product.k, place.first_step * TILE_K);
+  A a(product.a, product.windows, place.batch, place.top, product.m, product.k, place.first_step * TILE_K);
+  B b(product.b, product.windows, place.batch, place.left, product.n, product.k, place.first_step * TILE_K);
   const auto a_tile = [](int stage) {
     return reinterpret_cast<Element*>(shared_memory) + stage * (A::kSize + B::kSize);
   };

@@ -3,6 +3,7 @@
 // PART_M and PART_N, of a warp; A_ALONG_K and B_ALONG_K.
 #include "async_copy.cuh"
 #include "epilogue.cuh"
+#include "windows.cuh"
 
 constexpr int kBytes = sizeof(A_TYPE);
 /// A tile is 128 bytes long in k, and one instruction takes 32 of them.
@@ -19,22 +20,27 @@ struct RegisterFor<true> {
 using Register = RegisterFor<kBytes == 8>::Type;
 
 /// A tile of `kRows` rows of A or B.
-template <int kRows, bool kAlongK>
+template <int kRows, bool kAlongK, bool kUnfolds>
 class Operand {
  public:
   static constexpr int kSize = kRows * kSpan;
 
-  __device__ Operand(const View& view, int batch, int first_row, int rows, int k, int first_k)
+  __device__ Operand(const View& view, const Windows& windows, int batch, int first_row, int rows, int k,
+                     int first_k)
       : view_(view),
-        corner_(element<A_TYPE>(view, batch, first_row, first_k)),
+        windows_(windows),
+        corner_(kUnfolds ? element<A_TYPE>(view, batch) : element<A_TYPE>(view, batch, first_row, first_k)),
+        first_row_(first_row),
         rows_(rows - first_row),
+        first_k_(first_k),
         k_(k - first_k),
         has_vectors_(kAlongK == kKeptAlongK && (kAlongK ? view.column_stride : view.row_stride) == 1 &&
-                     is_aligned(corner_, pitch(), 16)) {}
+                     is_aligned(corner_, pitch() | (kUnfolds ? windows.channels.value : 0), 16)) {}
 
   __device__ void load(char* tile) {
     has_vectors_ ? load_vectors(tile) : load_elements(tile);
-    corner_ += TILE_K * view_.column_stride;
+    if (!kUnfolds) corner_ += TILE_K * view_.column_stride;
+    first_k_ += TILE_K;
     k_ -= TILE_K;
   }
 
@@ -85,6 +91,13 @@ class Operand {
 
   __device__ Index pitch() const { return kAlongK ? view_.row_stride : view_.column_stride; }
 
+  /// Of an element of the tile, counted from the corner.
+  __device__ Index place_of(int row, int k, bool& is_present) const {
+    if (!kUnfolds) return row * view_.row_stride + k * view_.column_stride;
+    row += first_row_, k += first_k_;
+    return unfolded(windows_, pitch(), kAlongK ? row : k, kAlongK ? k : row, is_present);
+  }
+
   __device__ void load_vectors(char* tile) {
     constexpr unsigned kVector = 16 / kBytes, kPerLine = kLength / kVector, kStep = THREADS / kPerLine;
     const int line = threadIdx.x / kPerLine, along = threadIdx.x % kPerLine * kVector;
@@ -93,8 +106,10 @@ class Operand {
     const A_TYPE* source = corner_ + line * pitch() + along;
 #pragma unroll
     for (int i = 0; i < kLines; i += kStep, source += kStep * pitch()) {
-      copy_async<16>(shared_address(tile) + (kAlongK ? offset(line + i, along) : offset(along, line + i)),
-                     source, line + i < lines ? present * kBytes : 0);
+      const int row = kAlongK ? line + i : along, k = kAlongK ? along : line + i;
+      bool is_present = line + i < lines;
+      if (kUnfolds) source = corner_ + place_of(row, k, is_present);
+      copy_async<16>(shared_address(tile) + offset(row, k), source, is_present ? present * kBytes : 0);
     }
   }
 
@@ -107,7 +122,9 @@ class Operand {
       A_TYPE values[kAtOnce] = {};
       for (int i = 0; i < kAtOnce; ++i) {
         const int row = row_of(first + i * THREADS), k = k_of(first + i * THREADS);
-        if (row < rows_ && k < k_) values[i] = corner_[row * view_.row_stride + k * view_.column_stride];
+        bool is_present = row < rows_ && k < k_;
+        const Index place = place_of(row, k, is_present);
+        if (is_present) values[i] = corner_[place];
       }
       for (int i = 0; i < kAtOnce; ++i)
         *reinterpret_cast<A_TYPE*>(tile + offset(row_of(first + i * THREADS), k_of(first + i * THREADS))) =
@@ -116,9 +133,10 @@ class Operand {
   }
 
   const View& view_;
-  const A_TYPE* corner_;
-  const int rows_;
-  int k_;  // what is left of it
+  const Windows& windows_;
+  const A_TYPE* corner_;  // of the tile, or of the images that it unfolds
+  const int first_row_, rows_;
+  int first_k_, k_;  // the second is what is left
   const bool has_vectors_;
 };
 
@@ -150,13 +168,13 @@ __device__ void multiply(T (&sums)[4], const R (&a)[4], const R (&b)[4], int hal
   }
 }
 
-using A = Operand<TILE_M, A_ALONG_K>;
-using B = Operand<TILE_N, B_ALONG_K>;
+using A = Operand<TILE_M, A_ALONG_K, UNFOLDS_A>;
+using B = Operand<TILE_N, B_ALONG_K, UNFOLDS_B>;
 
 extern "C" __global__ void __launch_bounds__(THREADS) KERNEL(const __grid_constant__ Product product) {
   const Place place(product, blockIdx.x, TILE_M, TILE_N, TILE_K);
-  A a(product.a, place.batch, place.top, product.m, product.k, place.first_step * TILE_K);
-  B b(product.b, place.batch, place.left, product.n, product.k, place.first_step * TILE_K);
+  A a(product.a, product.windows, place.batch, place.top, product.m, product.k, place.first_step * TILE_K);
+  B b(product.b, product.windows, place.batch, place.left, product.n, product.k, place.first_step * TILE_K);
   const auto a_tile = [](int stage) { return shared_memory + stage * (A::kSize + B::kSize); };
   const unsigned warp = threadIdx.x / 32, lane = threadIdx.x % 32;
   const int top = warp % (TILE_M / PART_M) * PART_M, left = warp / (TILE_M / PART_M) * PART_N;

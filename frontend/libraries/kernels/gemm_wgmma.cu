@@ -4,6 +4,7 @@
 // THREADS and STAGES; A_ALONG_K and B_ALONG_K.
 #include "async_copy.cuh"
 #include "epilogue.cuh"
+#include "windows.cuh"
 
 constexpr int kSpan = 128, kWarpgroup = 128, kConsumers = TILE_M / 64;
 /// A stage has one or two spans along k. With narrow tiles, two hide the time that handing a stage over
@@ -54,17 +55,37 @@ struct Turn {
   }
 };
 
+/// A box of unfolded images, which lies within one tap.
+__device__ void load_windows(char* box, const TensorMap& map, const Windows& windows, int line, int along,
+                             int group, Barrier& full) {
+  const Window window(windows, line);
+  const Tap tap(windows, along);
+  // Beyond the last tap it reads channels that do not exist, and so gets zeros.
+  const bool is_beyond = along >= windows.down.taps * windows.across.taps * windows.channels.value;
+  asm volatile(
+      "cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes"
+      " [%0], [%1, {%2, %3, %4, %5}], [%6], {%7, %8};" ::"r"(shared_address(box)),
+      "l"(&map), "r"(is_beyond ? -kSpanK : int(group * windows.channels.value + tap.channel)), "r"(window.x),
+      "r"(window.y), "r"(window.image), "r"(shared_address(&full)), "h"(short(tap.x)), "h"(short(tap.y))
+      : "memory");
+}
+
 /// Loads `kRows` rows of an operand.
-template <int kRows, bool kAlongK>
-__device__ void load(char* tile, const TensorMap& map, int row, int k, int batch, Barrier& full) {
+template <int kRows, bool kAlongK, bool kUnfolds>
+__device__ void load(char* tile, const TensorMap& map, const Windows& windows, int row, int k, int batch,
+                     Barrier& full) {
 #pragma unroll
   for (int first = 0; first < kRows; first += kAlongK ? kRows : 64) {
-    asm volatile(
-        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
-        " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(tile + first * kSpan)),
-        "l"(&map), "r"(kAlongK ? k : row + first), "r"(kAlongK ? row : k), "r"(batch),
-        "r"(shared_address(&full))
-        : "memory");
+    const int along = kAlongK ? k : row + first, line = kAlongK ? row : k;
+    if constexpr (kUnfolds) {
+      load_windows(tile + first * kSpan, map, windows, line, along, batch, full);
+    } else {
+      asm volatile(
+          "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+          " [%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(tile + first * kSpan)),
+          "l"(&map), "r"(along), "r"(line), "r"(batch), "r"(shared_address(&full))
+          : "memory");
+    }
   }
 }
 
@@ -172,10 +193,10 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1)
         for (int i = 0; i < kSpans; ++i) {
           auto& span = shared.stages[turn.stage][i];
           const int k = step * TILE_K + i * kSpanK;
-          load<TILE_M, A_ALONG_K>(span.a, a, place.top, k, product.a.batch_stride == 0 ? 0 : place.batch,
-                                  full);
-          load<TILE_N, B_ALONG_K>(span.b, b, place.left, k, product.b.batch_stride == 0 ? 0 : place.batch,
-                                  full);
+          load<TILE_M, A_ALONG_K, UNFOLDS_A>(span.a, a, product.windows, place.top, k,
+                                             product.a.batch_stride == 0 ? 0 : place.batch, full);
+          load<TILE_N, B_ALONG_K, UNFOLDS_B>(span.b, b, product.windows, place.left, k,
+                                             product.b.batch_stride == 0 ? 0 : place.batch, full);
         }
       }
     });

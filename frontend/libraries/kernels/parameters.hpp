@@ -47,6 +47,19 @@ struct Tiling {
   unsigned tiles = 0, whole_bands = 0, steps_in_split = 0;
 };
 
+/// How a convolution's filter moves along one side of an image.
+struct Sliding {
+  int size, taps, places;  // of the image, the filter and the output
+  int stride, padding, dilation;
+};
+
+/// Unfolds images into a matrix that is never stored. It has a line for each place of the filter, which holds
+/// the channels under each tap. The images lie pixel by pixel, and the matrix's View has their pitch.
+struct Windows {
+  Sliding down, across;
+  Divisor places_down, places_across, taps_across, channels;
+};
+
 /// D = alpha A B'  + beta C, where A is m x k and B is n x k.
 struct Product {
   Tiling tiling;
@@ -54,6 +67,7 @@ struct Product {
   View a, b, c, d;
   Scalar alpha, beta;
   Fusion fusion;
+  Windows windows{};  // of A or B, if the kernel unfolds one
 };
 
 /// Of an operation on each element of matrices, or a reduction of vectors.
@@ -61,6 +75,19 @@ struct Elements {
   View x, y, z;
   Scalar alpha, beta;
   Index rows = 0, columns = 1;
+};
+
+/// Strides count elements.
+struct Tensor {
+  void* data;
+  Index sizes[4], strides[4];
+};
+
+/// Of a copy between two layouts, whose last two dimensions are rows and columns. It reads along rows and
+/// writes along columns. The target gets zeros where it is larger.
+struct Rearrangement {
+  Tensor source, target;
+  Divisor tiles_across, tiles_down, inner;
 };
 
 }  // namespace warpsim::libraries
