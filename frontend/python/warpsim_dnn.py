@@ -1,4 +1,4 @@
-"""Gives PyTorch's convolutions to the substitutes for cuDNN's, which frontend/libraries/dnn/calls.hpp declares."""
+"""Gives some of PyTorch's operators to the substitutes that frontend/libraries/dnn/calls.hpp declares."""
 
 from __future__ import annotations
 
@@ -26,6 +26,14 @@ class Described(ctypes.Structure):
 
 class Convolution(ctypes.Structure):
     _fields_ = ("tensors", Described * 3), ("settings", ctypes.c_int * 7)
+
+
+class Normalisation(ctypes.Structure):
+    _fields_ = ("tensors", Described * 2), ("vectors", ctypes.c_void_p * 6), ("epsilon", ctypes.c_float)
+
+
+def describe(*tensors: Tensor) -> tuple[Described, ...]:
+    return tuple(Described(one.data_ptr(), tuple(one.shape), one.stride()) for one in tensors)
 
 
 def call(name: str, like: Tensor, arguments: ctypes.Structure) -> None:
@@ -100,9 +108,8 @@ class Geometry:
         tensors[wanted] = made
         if self.is_transposed:
             tensors, names = tensors[::-1], names[::-1]
-        described = tuple((one.data_ptr(), tuple(one.shape), one.stride()) for one in tensors)
         settings = *self.stride, *self.padding, *self.dilation, self.groups
-        call(names[wanted], like, Convolution(described, settings))
+        call(names[wanted], like, Convolution(describe(*tensors), settings))
         return made.squeeze(2) if self.is_flat else made
 
 
@@ -133,6 +140,19 @@ def convolution_backward(keys: Any, dy: Tensor, x: Tensor, weight: Tensor, *rest
     )
 
 
+def native_batch_norm(keys: Any, x: Tensor, *rest: Any) -> Any:
+    """For inference, where PyTorch's own takes three launches to cuDNN's one."""
+    *vectors, is_training, _, epsilon = rest
+    is_usual = x.dim() == 4 and x.numel() > 0 and x.dtype in (torch.float, torch.half, torch.bfloat16)
+    usual = is_usual and (x.device, torch.float, x.shape[1:2], (1,))
+    if is_training or any(one is None or (one.device, one.dtype, one.shape, one.stride()) != usual for one in vectors):
+        return own["native_batch_norm"].call_boxed(keys, x, *rest)
+    x = x.contiguous(memory_format=suggest_memory_format(x))
+    y, *kept = map(torch.empty_like, (x, *vectors[2:]))
+    call("normalise", x, Normalisation(describe(x, y), tuple(one.data_ptr() for one in vectors + kept), epsilon))
+    return y, *kept
+
+
 def predict_layout(x: Tensor, weight: Tensor, backend: Any) -> Any:
     """torch.compile asks for it, and checks that the results have it."""
     return layout_of(x, weight) if is_substituted(x, weight, backend) else own_layout(x, weight, backend)
@@ -142,7 +162,7 @@ own_layout = torch._C._conv_determine_backend_memory_format
 torch._C._conv_determine_backend_memory_format = predict_layout
 own = {}
 library = torch.library.Library("aten", "IMPL")
-for operator in convolution, convolution_backward:
+for operator in convolution, convolution_backward, native_batch_norm:
     own[operator.__name__] = torch.library.get_kernel(f"aten::{operator.__name__}", "CUDA")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that a kernel is replaced

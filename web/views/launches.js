@@ -43,7 +43,7 @@ function timeByPlace({ python_lines = [], ranges = [] }, subjects, onPick) {
       link(row.path.at(-1), (launch) => row.path.every((name, depth) => launch.ranges[depth] === name))),
     ...sumsOf(row), row.instances];
   const listed = (title, headings, rows) =>
-    rows.length > 0 && h("details", { open: rows.length <= 20 }, h("summary", title), table(headings, rows));
+    rows.length > 0 && h("details", { class: "places", open: rows.length <= 20 }, h("summary", title), table(headings, rows));
   return [
     listed("By NVTX range", ["Range", ...sums, { label: "Ranges", show: format.count }], ranges.map(rangeRow)),
     listed("By line of Python", ["Line", ...sums], python_lines.map(lineRow)),

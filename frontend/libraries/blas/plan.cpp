@@ -37,8 +37,9 @@ bool suits_im2col(const Windows& windows, int bytes) {
 
 Candidates gemv_plans(const Problem& problem) {
   const int tile_k = 2048 / bytes_of(problem.a_type);
+  // Like cuBLAS, it splits only long columns.
   if (!lies_along_k(problem.product.a))
-    return {{{.family = Family::Gemv, .tile_m = 32, .tile_n = 1, .tile_k = 64, .threads = 256}, 32}};
+    return {{{.family = Family::Gemv, .tile_m = 32, .tile_n = 1, .tile_k = 4096, .threads = 512}, 32}};
   // A warp for each row, or several if they all have work.
   const int rows = problem.product.k >= 4 * tile_k ? 1 : 4;
   return {{{.family = Family::Gemv, .tile_m = rows, .tile_n = 1, .tile_k = tile_k * 4 / rows, .threads = 128},
@@ -140,13 +141,14 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
   constexpr double kTileCycles = 600, kLaunchCycles = 3500;
   const Plan& plan = candidate.plan;
   const Product& product = problem.product;
-  const bool is_wgmma = plan.family == Family::Wgmma;
+  const bool is_wgmma = plan.family == Family::Wgmma, is_mma = plan.family == Family::Mma;
   const double bytes = bytes_of(problem.a_type), area = plan.tile_m * plan.tile_n;
   const double blocks_in_sm = 1.0 * plan.tiles(product) / plan.sm_count;
   const double rounds = divide_up(plan.tiles(product), plan.sm_count);
 
   // Few warps cannot hide their latencies.
-  const double rate = candidate.rate * (is_wgmma ? 1 : std::min(1.0, (2 + rounds * plan.threads / 32) / 14));
+  const double warps = rounds * plan.threads / 32, busy = is_mma ? (6 + warps) / 16 : (2 + warps) / 14;
+  const double rate = candidate.rate * (is_wgmma ? 1 : std::min(1.0, busy));
   const double bandwidth = std::min(kSmBandwidth, kL2Bandwidth / std::min(1.0, blocks_in_sm));
   const double fetched = (plan.tile_m + plan.tile_n) * bytes;
   const double depth = divide_up(divide_up(product.k, plan.tile_k), plan.splits) * plan.tile_k;
@@ -157,7 +159,7 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
 
   const double storing =
       rounds * area * bytes_of(plan.splits > 1 ? problem.sum_type() : problem.d_type) / (bandwidth / 2);
-  const double starting = is_wgmma ? rounds * kTileCycles : 0;
+  const double starting = is_wgmma || is_mma ? rounds * kTileCycles : 0;
   const double adding =
       plan.splits > 1 ? kLaunchCycles + plan.workspace_bytes(problem) / kL2Bandwidth / plan.sm_count : 0;
   return std::max(multiplying, streaming) + std::min(multiplying, streaming) / 8 + storing + starting +

@@ -61,6 +61,7 @@ cudaDataType Problem::set_arithmetic(cublasComputeType_t arithmetic) {
 void Problem::transpose() {
   std::swap(product.a, product.b);
   std::swap(a_type, b_type);
+  if (unfolded != Unfolded::None) unfolded = unfolded == Unfolded::A ? Unfolded::B : Unfolded::A;
   std::swap(product.m, product.n);
   product.c = transposed(product.c);
   product.d = transposed(product.d);

@@ -28,5 +28,7 @@ extern "C" {
 using DnnConvolve = cublasStatus_t(const warpsim::libraries::DnnCall*,
                                    const warpsim::libraries::Convolution*);
 DnnConvolve warpsim_dnn_outputs, warpsim_dnn_images, warpsim_dnn_filters;
+cublasStatus_t warpsim_dnn_normalise(const warpsim::libraries::DnnCall*,
+                                     const warpsim::libraries::Normalisation*);
 }
 #pragma GCC visibility pop

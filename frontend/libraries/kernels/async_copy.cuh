@@ -5,15 +5,19 @@ extern __shared__ __align__(1024) char shared_memory[];
 
 __device__ inline unsigned shared_address(const void* pointer) { return __cvta_generic_to_shared(pointer); }
 
-/// Reads only `present` of the bytes, and fills the rest with zeros.
+/// Writes zeros, and reads nothing, unless the source `is_present`.
 template <int kBytes>
-__device__ void copy_async(unsigned target, const void* source, int present) {
+__device__ void copy_async(unsigned target, const void* source, bool is_present) {
+#define COPY(cache)                                                              \
+  asm volatile("{ .reg .pred absent; setp.eq.b32 absent, %3, 0; cp.async." cache \
+               ".shared.global [%0], [%1], %2, absent; }" ::"r"(target),         \
+               "l"(source), "n"(kBytes), "r"(int{is_present}))
   if constexpr (kBytes == 16) {
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(target), "l"(source), "r"(present));
+    COPY("cg");
   } else {
-    asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(target), "l"(source), "n"(kBytes),
-                 "r"(present));
+    COPY("ca");
   }
+#undef COPY
 }
 
 /// Calls `load(stage)` for each of `steps` in turn, and `use(stage)` once that has arrived.

@@ -16,11 +16,7 @@ class Operand {
 
   __device__ Operand(const View& view, const Windows& windows, int batch, int first_line, int lines, int k,
                      int first_k)
-      : view_(view),
-        windows_(windows),
-        step_(TILE_K * view.column_stride),
-        k_(first_k + own_k()),
-        left_(k - k_) {
+      : windows_(windows), step_(TILE_K * view.column_stride), k_(first_k + own_k()), left_(k - k_) {
     for (int i = 0; i < kCopies; ++i) {
       // Rows beyond the edge repeat the last, and their sums are dropped.
       lines_[i] = min(first_line + own_line() + i * kLineStep, lines - 1);
@@ -34,15 +30,10 @@ class Operand {
     for (int i = 0; i < kCopies; ++i) {
       bool is_present = i * kKStep < left_;
       const Element* source = sources_[i];
-      if (!kUnfolds) {
-        sources_[i] += step_;
-      } else if (kAlongK) {
-        source += unfolded(windows_, view_.row_stride, lines_[i], k_, is_present);
-      } else {
-        source += unfolded(windows_, view_.column_stride, k_ + i * kKStep, lines_[i], is_present);
-      }
+      if (kUnfolds) source += unfolded<kAlongK>(windows_, lines_[i], k_ + i * kKStep, is_present);
+      if (!kUnfolds) sources_[i] += step_;
       copy_async<sizeof(Element)>(target + i * (kKStep * kPitch + kLineStep) * sizeof(Element), source,
-                                  is_present ? sizeof(Element) : 0);
+                                  is_present);
     }
     k_ += TILE_K;
     left_ -= TILE_K;
@@ -72,7 +63,6 @@ class Operand {
   __device__ static int own_k() { return kAlongK ? threadIdx.x % TILE_K : threadIdx.x / kLines; }
   __device__ static int own_line() { return kAlongK ? threadIdx.x / TILE_K : threadIdx.x % kLines; }
 
-  const View& view_;
   const Windows& windows_;
   const Element* sources_[kCopies];
   int lines_[kCopies];

@@ -36,8 +36,18 @@ extern "C" __global__ void __launch_bounds__(THREADS) KERNEL(const __grid_consta
     }
     k = vectors * kVector;
   }
-#pragma unroll 8
-  for (k += slice; k < end; k += kSlices) add(a[k * a_stride], x[k * x_stride]);
+  // Only many loads at once hide their latency.
+  constexpr int kLoads = A_ALONG_K || sizeof(Element) > 4 ? 4 : 16;
+  k += slice;
+  const Element *next_a = a + k * a_stride, *next_x = x + k * x_stride;
+#pragma unroll 1
+  for (; k < end; k += kLoads * kSlices) {
+    Element left[kLoads] = {}, right[kLoads] = {};
+    for (int i = 0; i < kLoads; ++i, next_a += kSlices * a_stride, next_x += kSlices * x_stride) {
+      if (i * kSlices < end - k) left[i] = *next_a, right[i] = *next_x;
+    }
+    for (int i = 0; i < kLoads; ++i) add(left[i], right[i]);
+  }
 
   __shared__ Sum parts[TILE_M][kSlices + 1];
   int count = kSlices;

@@ -54,10 +54,11 @@ struct Sliding {
 };
 
 /// Unfolds images into a matrix that is never stored. It has a line for each place of the filter, which holds
-/// the channels under each tap. The images lie pixel by pixel, and the matrix's View has their pitch.
+/// the channels under each tap. The images lie pixel by pixel, and have at most 2^32 elements.
 struct Windows {
   Sliding down, across;
   Divisor places_down, places_across, taps_across, channels;
+  unsigned pitch;  // of pixels, as in the matrix's View
 };
 
 /// D = alpha A B'  + beta C, where A is m x k and B is n x k.
@@ -88,6 +89,14 @@ struct Tensor {
 struct Rearrangement {
   Tensor source, target;
   Divisor tiles_across, tiles_down, inner;
+};
+
+/// Batch normalisation with known statistics. It also writes what PyTorch keeps for the backward pass.
+struct Normalisation {
+  Tensor input, output;  // dense, and in the same layout
+  const float *gains, *biases, *means, *variances;
+  float *kept_means, *kept_inverse_deviations;
+  float epsilon;
 };
 
 }  // namespace warpsim::libraries

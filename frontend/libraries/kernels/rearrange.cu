@@ -8,21 +8,26 @@ extern "C" __global__ void __launch_bounds__(THREADS) KERNEL(const __grid_consta
   __shared__ ELEMENT tile[TILE][TILE + 1];
   unsigned left = blockIdx.x, top = divide(left, copy.tiles_across), inner = divide(top, copy.tiles_down);
   const unsigned outer = divide(inner, copy.inner);
-  // Calls `use` with the element, if the tensor has it.
-  const auto with = [&](const Tensor& tensor, int row, int column, auto use) {
-    const View view{tensor.data, outer * tensor.strides[0], tensor.strides[2], tensor.strides[3],
-                    tensor.strides[1]};
-    row += top * TILE, column += left * TILE;
-    if (row < tensor.sizes[2] && column < tensor.sizes[3]) use(*element<ELEMENT>(view, inner, row, column));
+  const auto corner = [&](const Tensor& tensor, Index row, Index column) {
+    const auto& [outers, inners, rows, columns] = tensor.strides;
+    return element<ELEMENT>({tensor.data, outer * outers, rows, columns, inners}, inner, row, column);
   };
   const int lane = threadIdx.x % TILE, first = threadIdx.x / TILE;
 
+  int row = top * TILE + first, column = left * TILE + lane;
+  const ELEMENT* source = corner(copy.source, row, column);
+  const int rows = column < copy.source.sizes[3] ? copy.source.sizes[2] - row : 0;
   ELEMENT values[TILE / kStep] = {};
-  for (int i = 0; i < TILE / kStep; ++i)
-    with(copy.source, first + i * kStep, lane, [&](ELEMENT value) { values[i] = value; });
+  for (int i = 0; i < TILE / kStep; ++i, source += kStep * copy.source.strides[2]) {
+    if (i * kStep < rows) values[i] = *source;
+  }
   for (int i = 0; i < TILE / kStep; ++i) tile[first + i * kStep][lane] = values[i];
   __syncthreads();
-  for (int i = 0; i < TILE / kStep; ++i)
-    with(copy.target, lane, first + i * kStep,
-         [&](ELEMENT& value) { value = tile[lane][first + i * kStep]; });
+
+  row = top * TILE + lane, column = left * TILE + first;
+  ELEMENT* target = corner(copy.target, row, column);
+  const int columns = row < copy.target.sizes[2] ? copy.target.sizes[3] - column : 0;
+  for (int i = 0; i < TILE / kStep; ++i, target += kStep * copy.target.strides[3]) {
+    if (i * kStep < columns) *target = tile[lane][first + i * kStep];
+  }
 }

@@ -46,7 +46,8 @@ def resnet():
     from torchvision.models import resnet50
 
     with torch.inference_mode():
-        check(lambda model, image: model(image), resnet50().eval(), torch.randn(1, 3, 224, 224))
+        image = torch.randn(1, 3, 224, 224)
+        check(lambda model, x: model(x), resnet50().eval(), image, tolerance=2e-3)  # for TF32
 
 
 def gpt2():
@@ -97,4 +98,6 @@ def extension():
     check(lambda x: torch.ops.own.twice(x) if x.is_cuda else 2 * x, torch.randn(100))
 
 
-globals()[sys.argv[1]]()
+# torchvision imports any module of this name.
+if __name__ == "__main__":
+    globals()[sys.argv[1]]()
