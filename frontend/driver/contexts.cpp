@@ -35,7 +35,7 @@ std::vector<CUcontext>& context_stack() {
 
 /// The runtime starts the driver, and makes the primary context current in a thread that has none.
 void follow_runtime() {
-  is_initialised |= runtime::has_context() || runtime::has_found_device();
+  is_initialised |= runtime::has_started_driver();
   if (!std::exchange(runtime::has_used_device(), false) || !context_stack().empty()) return;
   if (!std::exchange(runtime_holds_primary, true)) ++primary().references;
   context_stack().push_back(&primary());
@@ -66,14 +66,14 @@ CUcontext current_context() { return context_stack().empty() ? nullptr : context
 
 CUresult driver_call(Needs needs, const std::function<void()>& body) {
   const cudaError_t last_error = runtime::last_error();
-  const cudaError_t result = runtime::api([&] {
+  const cudaError_t result = runtime::api_without_driver([&] {
     follow_runtime();
     require(needs == Needs::Nothing || is_initialised, cudaErrorInitializationError);
     if (needs == Needs::Context) live(nullptr);
     body();
   });
   // The result is the only place where the driver reports a launch that it refuses.
-  if (result != cudaSuccess) runtime::api(runtime::acknowledge_rejected_launch);
+  if (result != cudaSuccess) runtime::api_without_driver(runtime::acknowledge_rejected_launch);
   runtime::last_error() = last_error;
   runtime::has_used_device() = false;
   return static_cast<CUresult>(result);

@@ -1,5 +1,6 @@
 #include "frontend/runtime/api.hpp"
 
+#include <atomic>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -32,6 +33,7 @@ void release_held_work() {
 }
 
 thread_local bool is_for_kernel = false;
+std::atomic<bool> is_driver_started = false;
 
 }  // namespace
 
@@ -50,9 +52,10 @@ bool& has_used_device() {
   return has_used;
 }
 
-bool& has_found_device() {
-  static bool has_found = false;
-  return has_found;
+bool has_started_driver() { return is_driver_started; }
+
+void start_driver() {
+  if (Depth::calls == 0) is_driver_started = true;
 }
 
 void ask_for_kernel(const std::function<void()>& query) {
@@ -61,6 +64,11 @@ void ask_for_kernel(const std::function<void()>& query) {
 }
 
 cudaError_t api(const std::function<void()>& body) {
+  start_driver();
+  return api_without_driver(body);
+}
+
+cudaError_t api_without_driver(const std::function<void()>& body) {
   if (std::exchange(is_for_kernel, false)) {
     body();
     return cudaSuccess;
@@ -98,7 +106,7 @@ void let_others_call(std::chrono::milliseconds time) {
 
 void api_if_free(bool must_run, const std::function<void()>& body) {
   const std::unique_lock lock(api_mutex, std::try_to_lock);
-  if (lock.owns_lock() || must_run) api(body);
+  if (lock.owns_lock() || must_run) api_without_driver(body);
 }
 
 }  // namespace warpsim::runtime

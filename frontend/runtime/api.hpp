@@ -16,11 +16,16 @@ cudaError_t& last_error();
 /// Set when the calling thread uses the device. That makes the primary context its current one, if it has
 /// none.
 bool& has_used_device();
-/// Set when any thread asks the runtime for its devices. That starts the driver, but makes no context.
-bool& has_found_device();
+/// Whether the program has called the runtime. That starts the driver, but need not make a context.
+bool has_started_driver();
+/// For a call that otherwise needs no `api`.
+void start_driver();
 
 /// Runs a call's `body`, one at a time. A CudaError becomes the result; any other error ends the program.
 cudaError_t api(const std::function<void()>& body);
+/// As `api`, but it does not start the driver: for registering code, the runtime's version and the driver's
+/// own calls.
+cudaError_t api_without_driver(const std::function<void()>& body);
 /// Makes one query for a running kernel, whose thread may be working for another that is in a call. It throws
 /// its error, and leaves the host's last error alone.
 void ask_for_kernel(const std::function<void()>& query);

@@ -31,6 +31,26 @@ def test_run_gives_the_commands_figures(tmp_path):
     assert list(result.to_pandas()["gpc__cycles_elapsed.max"]) == [one.cycles for one in result.kernels]
 
 
+@pytest.mark.parametrize(
+    ("call", "status"),  # as on an H100 with driver 580
+    [
+        ("cudaRuntimeGetVersion(number)", 3),
+        ("cudaDriverGetVersion(number)", 0),
+        ("cudaGetLastError()", 0),
+        ("cudaSetDevice(7)", 0),
+    ],
+)
+def test_nearly_any_runtime_call_starts_the_driver(tmp_path, call, status):
+    (tmp_path / "script.py").write_text(
+        "import ctypes\n"
+        "cuda, number = ctypes.CDLL(None), (ctypes.c_int * 1)()\n"
+        f"cuda.{call}\n"
+        f"assert cuda.cuDeviceGetCount(number) == {status}\n"
+        f"exec(open({str(SCRIPT)!r}).read())\n"
+    )
+    assert len(warpsim.run(tmp_path / "script.py", args=[PTX]).kernels) == 3
+
+
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("traces").symlink_to(TYPED.parent)

@@ -27,24 +27,20 @@ size_t& limit_of(cudaLimit limit) {
 
 }  // namespace
 
-cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
-
-cudaError_t cudaRuntimeGetVersion(int* version) {
+cudaError_t cudaDriverGetVersion(int* version) {
   return api([&] { deref(version) = CUDART_VERSION; });
 }
 
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return api_without_driver([&] { deref(version) = CUDART_VERSION; });
+}
+
 cudaError_t cudaGetDeviceCount(int* count) {
-  return api([&] {
-    deref(count) = 1;
-    has_found_device() = true;
-  });
+  return api([&] { deref(count) = 1; });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return api([&] {
-    deref(device) = 0;
-    has_found_device() = true;
-  });
+  return api([&] { deref(device) = 0; });
 }
 
 cudaError_t cudaSetDevice(int device) {

@@ -82,6 +82,7 @@ const char* cudaGetErrorString(cudaError_t error) {
 }
 
 cudaError_t cudaPeekAtLastError() {
+  start_driver();
   if (last_error() != cudaSuccess) api(acknowledge_rejected_launch);
   return last_error();
 }

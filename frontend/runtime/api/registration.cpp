@@ -17,7 +17,7 @@ extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   Library* added = nullptr;
-  api([&] { added = &registry().libraries.emplace_back(wrapper); });
+  api_without_driver([&] { added = &registry().libraries.emplace_back(wrapper); });
   return reinterpret_cast<void**>(added);
 }
 
@@ -29,17 +29,17 @@ void __cudaUnregisterFatBinary(void** /*handle*/) {}
 void __cudaRegisterFunction(void** handle, const char* host_address, char* /*device_address*/,
                             const char* name, int /*thread_limit*/, uint3* /*thread*/, uint3* /*block*/,
                             dim3* /*block_size*/, dim3* /*grid_size*/, int* /*warp_size*/) {
-  api([&] { registry().functions[host_address] = {&fatbin(handle), name}; });
+  api_without_driver([&] { registry().functions[host_address] = {&fatbin(handle), name}; });
 }
 
 void __cudaRegisterVar(void** handle, char* host_address, char* /*device_address*/, const char* name,
                        int /*external*/, size_t /*size*/, int /*constant*/, int /*global*/) {
-  api([&] { registry().variables[host_address] = {&fatbin(handle), name}; });
+  api_without_driver([&] { registry().variables[host_address] = {&fatbin(handle), name}; });
 }
 
 void __cudaRegisterManagedVar(void** handle, void** host_pointer, char* /*device_address*/, const char* name,
                               int /*external*/, size_t /*size*/, int /*constant*/, int /*global*/) {
-  api([&] { fatbin(handle).managed_variables.push_back({host_pointer, name}); });
+  api_without_driver([&] { fatbin(handle).managed_variables.push_back({host_pointer, name}); });
 }
 
 /// Called before host code first touches a managed variable.
