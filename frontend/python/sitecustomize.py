@@ -41,7 +41,7 @@ def add_substitutes(torch: ModuleType) -> None:
 
 
 class TorchFinder:
-    """Steps in once PyTorch is imported, and after its C++ module, before torch.backends binds its functions."""
+    """Steps in after PyTorch's import, and after that of its C++ module, which torch.backends then binds."""
 
     @staticmethod
     def find_spec(

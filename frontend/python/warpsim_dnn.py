@@ -1,5 +1,7 @@
 """Gives some of PyTorch's operators to the substitutes that frontend/libraries/dnn/calls.hpp declares."""
 
+# The operators pass PyTorch's long lists of arguments on.
+# ruff: noqa: ANN401
 from __future__ import annotations
 
 import ctypes
@@ -17,7 +19,12 @@ TYPES = {torch.float: 0, torch.double: 1, torch.half: 2, torch.bfloat16: 14}  # 
 
 
 class Call(ctypes.Structure):
-    _fields_ = ("stream", ctypes.c_void_p), ("allocate", Allocate), ("type", ctypes.c_int), ("tf32", ctypes.c_int)
+    _fields_ = (
+        ("stream", ctypes.c_void_p),
+        ("allocate", Allocate),
+        ("type", ctypes.c_int),
+        ("tf32", ctypes.c_int),
+    )
 
 
 class Described(ctypes.Structure):
@@ -49,10 +56,16 @@ def call(name: str, like: Tensor, arguments: ctypes.Structure) -> None:
         return int(scratch[-1].data_ptr())
 
     allows_tf32 = torch._C._get_fp32_precision_getter("cuda", "conv") == "tf32"
-    context = Call(torch.cuda.current_stream().cuda_stream, Allocate(allocate), TYPES[like.dtype], allows_tf32)
+    context = Call(
+        torch.cuda.current_stream().cuda_stream, Allocate(allocate), TYPES[like.dtype], allows_tf32
+    )
     status = substitutes[f"warpsim_dnn_{name}"](ctypes.byref(context), ctypes.byref(arguments))
     if status != 0:
-        raise failures[0] if failures else RuntimeError(f"the substitute for cuDNN has failed with status {status}")
+        raise (
+            failures[0]
+            if failures
+            else RuntimeError(f"the substitute for cuDNN has failed with status {status}")
+        )
 
 
 def layout_of(x: Tensor, weight: Tensor) -> torch.memory_format:
@@ -121,7 +134,10 @@ def convolution(keys: Any, x: Tensor, weight: Tensor, bias: Tensor | None, *sett
         raise RuntimeError(f"Input type ({x.dtype}) and bias type ({bias.dtype}) should be the same")
     geometry = Geometry(x, weight, *settings)
     x, weight = geometry.dense(x), geometry.dense(weight)
-    y = geometry.compute(2, x, weight, geometry.shape_of_result(x, weight))
+    shape = geometry.shape_of_result(x, weight)
+    if min(shape) <= 0:
+        raise RuntimeError(f"Calculated output size {shape} is too small")
+    y = geometry.compute(2, x, weight, shape)
     return y if bias is None else y.add_(bias.view(-1, *[1] * (y.dim() - 2)))
 
 
@@ -143,13 +159,19 @@ def convolution_backward(keys: Any, dy: Tensor, x: Tensor, weight: Tensor, *rest
 def native_batch_norm(keys: Any, x: Tensor, *rest: Any) -> Any:
     """For inference, where PyTorch's own takes three launches to cuDNN's one."""
     *vectors, is_training, _, epsilon = rest
-    is_usual = x.dim() == 4 and x.numel() > 0 and x.dtype in (torch.float, torch.half, torch.bfloat16)
+    is_usual = x.dim() == 4 and x.numel() > 0 and x.dtype in (torch.float, torch.half)
     usual = is_usual and (x.device, torch.float, x.shape[1:2], (1,))
-    if is_training or any(one is None or (one.device, one.dtype, one.shape, one.stride()) != usual for one in vectors):
+    if is_training or any(
+        one is None or (one.device, one.dtype, one.shape, one.stride()) != usual for one in vectors
+    ):
         return own["native_batch_norm"].call_boxed(keys, x, *rest)
     x = x.contiguous(memory_format=suggest_memory_format(x))
     y, *kept = map(torch.empty_like, (x, *vectors[2:]))
-    call("normalise", x, Normalisation(describe(x, y), tuple(one.data_ptr() for one in vectors + kept), epsilon))
+    call(
+        "normalise",
+        x,
+        Normalisation(describe(x, y), tuple(one.data_ptr() for one in vectors + kept), epsilon),
+    )
     return y, *kept
 
 

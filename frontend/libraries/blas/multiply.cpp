@@ -129,8 +129,7 @@ void multiply(Problem problem, const Resources& resources) {
           (product.c.data != nullptr || is_zero(product.beta) || product.beta.pointer != nullptr));
   // A and B need not exist then.
   if (is_zero(product.alpha)) product.k = 0;
-  if (product.m == 1 && product.n > 1 && !problem.fuses && problem.unfolded == Unfolded::None)
-    problem.transpose();
+  if (product.m == 1 && product.n > 1 && !problem.fuses) problem.transpose();
   if (product.batches == 1) product.a.batch_stride = product.b.batch_stride = 0;
   if (product.fusion.d_maximum != nullptr)
     check(cudaMemsetAsync(product.fusion.d_maximum, 0, sizeof(float), resources.stream));

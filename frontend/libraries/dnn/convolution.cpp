@@ -1,6 +1,7 @@
 // A convolution is a matrix product with unfolded images, and a batch of them if it has groups.
 #include <algorithm>
 #include <array>
+#include <climits>
 
 #include "frontend/libraries/blas/multiply.hpp"
 #include "frontend/libraries/dnn/layouts.hpp"
@@ -24,6 +25,8 @@ bool is_pointwise(const Convolution& convolution) {
 }
 
 Problem new_problem(const DnnCall& call, const Convolution& convolution) {
+  const auto [count, channels, height, width] = convolution.images.sizes;
+  if (count * channels * height * width > UINT_MAX) refuse("a convolution of 2^32 elements or more");
   Problem problem{{}, call.type, call.type, call.type, call.type};
   problem.library = "dnn";
   problem.scale_type = problem.set_arithmetic(call.type == CUDA_R_64F ? CUBLAS_COMPUTE_64F
@@ -37,7 +40,7 @@ Problem new_problem(const DnnCall& call, const Convolution& convolution) {
                              Divisor::of(across.places),
                              Divisor::of(across.taps),
                              Divisor::of(convolution.filters.sizes[kChannels]),
-                             static_cast<unsigned>(convolution.images.sizes[kChannels])};
+                             static_cast<unsigned>(channels)};
   return problem;
 }
 

@@ -2,17 +2,18 @@
 // A generator is many streams, which take turns at giving the next few numbers.
 #pragma once
 
-#include <math.h>
-
 #ifdef __CUDACC__
 #define WARPSIM_ANYWHERE __host__ __device__
 #else
+#include <math.h>
 #define WARPSIM_ANYWHERE
 #endif
 
 namespace warpsim::libraries {
 
 using Count = unsigned long long;
+
+constexpr double kPi = 3.141592653589793, kRootOf2 = 1.4142135623730951;  // NVRTC has no headers
 
 enum class Distribution { Bits, Uniform, Normal, LogNormal };
 
@@ -123,7 +124,7 @@ WARPSIM_ANYWHERE void draw_normals(Engine& engine, T* pair) {
   if constexpr (sizeof(T) == 4) __sincosf(engine.angle(), pair, pair + 1);
   if constexpr (sizeof(T) == 8) sincospi(2 * engine.uniform(T()), pair, pair + 1);
 #else
-  const T angle = sizeof(T) == 4 ? engine.angle() : 2 * engine.uniform(T()) * M_PI;
+  const T angle = sizeof(T) == 4 ? engine.angle() : 2 * engine.uniform(T()) * kPi;
   pair[0] = sin(angle), pair[1] = cos(angle);
 #endif
   pair[0] *= radius, pair[1] *= radius;
@@ -187,7 +188,7 @@ struct Mtgp32 {
     } else {
       const bool is_upper = bits > 0x80000000;
       const T tail = T(is_upper ? ~bits : bits) * T(0x1p-32) + T(0x1p-33);
-      return T(is_upper ? M_SQRT2 : -M_SQRT2) * inverse_erfc(2 * tail);
+      return T(is_upper ? kRootOf2 : -kRootOf2) * inverse_erfc(2 * tail);
     }
   }
 

@@ -54,7 +54,7 @@ struct Sliding {
 };
 
 /// Unfolds images into a matrix that is never stored. It has a line for each place of the filter, which holds
-/// the channels under each tap. The images lie pixel by pixel, and have at most 2^32 elements.
+/// the channels under each tap. The images lie pixel by pixel, and have under 2^32 elements.
 struct Windows {
   Sliding down, across;
   Divisor places_down, places_across, taps_across, channels;
