@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ def substitutes(result):
         ("llama", "h100", "flash_fwd"),
         ("llama", "rtx4090", "blas_gemm"),
         ("training", "h100", "flash_bwd"),
-        ("resnet", "h100", "im2col"),
+        ("resnet", "rtx4090", "dnn_implicit_gemm"),
         ("gpt2", "h100", "blas_gemv"),
         ("compiled", "h100", "blas_gemm"),
     ],
@@ -31,6 +32,39 @@ def test_pytorch(case, gpu, substitute):
     found = substitutes(warpsim.run(PROGRAMS / "pytorch.py", args=[case], gpu=gpu))
     assert substitute in found and "CUDAFunctor_add" not in found
     assert gpu == "h100" or "flash" not in found
+
+
+@pytest.mark.parametrize(
+    ("case", "gpu", "substitute"),
+    [
+        ("shapes", "h100", "dnn_implicit_gemm_wgmma"),
+        ("shapes", "a100", "dnn_implicit_gemm_mma"),
+        ("normalisation", "h100", "dnn_normalise"),
+        ("mistakes", "h100", "dnn_implicit_gemm"),
+        ("own_kernels", "h100", "vol2col"),
+        ("compiled", "h100", "dnn_implicit_gemm"),
+    ],
+)
+def test_convolutions(case, gpu, substitute):
+    result = warpsim.run(PROGRAMS / "convolutions.py", args=[case], gpu=gpu)
+    assert substitute in substitutes(result) and "im2col" not in substitutes(result)
+    assert all(
+        one.data.get("python_line", "convolutions").startswith("convolutions") for one in result.kernels
+    )
+
+
+@pytest.mark.parametrize(
+    ("what", "name", "most"),
+    [
+        ("models", "resnet", 0.1),
+        ("models", "llama", 0.2),
+        ("models", "training", 0.2),
+        ("autotune", "softmax", 0.05),
+    ],
+)
+def test_against_an_h100(what, name, most):
+    [(_, error)] = runpy.run_path(VALIDATION / "frameworks/timed/compare.py")[what]([name])
+    assert abs(error) <= most
 
 
 def test_events_show_the_simulated_time():
