@@ -5,7 +5,8 @@
 using Element = A_TYPE;
 constexpr int kSlices = THREADS / TILE_M, kVector = 16 / sizeof(Element);
 
-extern "C" __global__ void __launch_bounds__(THREADS) KERNEL(const __grid_constant__ Product product) {
+extern "C" __global__ void __launch_bounds__(THREADS, A_ALONG_K ? 0 : 1)
+    KERNEL(const __grid_constant__ Product product) {
   const Place place(product, blockIdx.x, TILE_M, 1, TILE_K);
   const int end = min(product.k, (place.first_step + place.steps) * TILE_K);
   const int own_row = A_ALONG_K ? threadIdx.x / kSlices : threadIdx.x % TILE_M;
@@ -36,18 +37,22 @@ extern "C" __global__ void __launch_bounds__(THREADS) KERNEL(const __grid_consta
     }
     k = vectors * kVector;
   }
-  // Only many loads at once hide their latency.
-  constexpr int kLoads = A_ALONG_K || sizeof(Element) > 4 ? 4 : 16;
-  k += slice;
-  const Element *next_a = a + k * a_stride, *next_x = x + k * x_stride;
+  if (!A_ALONG_K && x_stride == 1 && is_aligned(x, 0, 16)) {
+    // Only many loads at once hide their latency.
+    constexpr int kAtOnce = sizeof(Element) > 4 ? 4 : 16;
+    const int whole = end / kAtOnce * kAtOnce;
 #pragma unroll 1
-  for (; k < end; k += kLoads * kSlices) {
-    Element left[kLoads] = {}, right[kLoads] = {};
-    for (int i = 0; i < kLoads; ++i, next_a += kSlices * a_stride, next_x += kSlices * x_stride) {
-      if (i * kSlices < end - k) left[i] = *next_a, right[i] = *next_x;
+    for (int first = k + slice * kAtOnce; first < whole; first += kAtOnce * kSlices) {
+      const Element* next = a + first * a_stride;
+      Element left[kAtOnce];
+      for (int i = 0; i < kAtOnce; ++i, next += a_stride) left[i] = *next;
+      const auto right = *reinterpret_cast<const Run<Element, kAtOnce>*>(x + first);
+      for (int i = 0; i < kAtOnce; ++i) add(left[i], right.at[i]);
     }
-    for (int i = 0; i < kLoads; ++i) add(left[i], right[i]);
+    k = whole;
   }
+#pragma unroll 8
+  for (k += slice; k < end; k += kSlices) add(a[k * a_stride], x[k * x_stride]);
 
   __shared__ Sum parts[TILE_M][kSlices + 1];
   int count = kSlices;
