@@ -101,6 +101,7 @@ void mix_channels(const DnnCall& call, const Convolution& convolution, const Ten
   } else {
     problem.set_size(pixels, results, channels, count);
     product.a = {source.data, 0, 1, pixels, channels * pixels}, product.b = filters;
+    product.b.batch_stride = 0;  // the images share it
     product.d = {target.data, 0, 1, pixels, results * pixels};
   }
   solve(call, problem);
