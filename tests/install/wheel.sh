@@ -21,6 +21,8 @@ cuda.cublasCreate_v2(byref(handle))
 cuda.cudaMalloc(byref(x), 4096)
 cuda.cublasSscal_v2(handle, 1024, byref(one), x, 1)
 END
-prints "blas_scal" without_checkout env PATH=/nowhere XDG_CACHE_HOME="$work" "$warpsim" run product.py
+mkdir bare
+ln -s "$(command -v ldd)" bare
+prints "blas_scal" without_checkout env PATH="$work/bare" XDG_CACHE_HOME="$work" "$warpsim" run product.py
 prints "Hiding latency" without_checkout "$warpsim" lesson 1
 prints "gemm" without_checkout "my venv/bin/python" -c 'import warpsim; print(warpsim.run("gemm.cu").kernels[0].name)'

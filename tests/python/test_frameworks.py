@@ -63,8 +63,8 @@ def test_convolutions(case, gpu, substitute):
     ],
 )
 def test_against_an_h100(what, name, most):
-    [(_, error)] = runpy.run_path(VALIDATION / "frameworks/timed/compare.py")[what]([name])
-    assert abs(error) <= most
+    errors = dict(runpy.run_path(VALIDATION / "frameworks/timed/compare.py")[what]([name]))
+    assert max(map(abs, errors.values())) <= most, errors
 
 
 def test_events_show_the_simulated_time():

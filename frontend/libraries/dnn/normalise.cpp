@@ -6,7 +6,7 @@
 using namespace warpsim::libraries;
 
 cublasStatus_t warpsim_dnn_normalise(const DnnCall* call, const Normalisation* all) {
-  constexpr Index kMostThreads = 512, kBlocksInSm = 4;
+  constexpr Index kMostThreads = 512, kBlocksInSm = 2;  // cuDNN has no more
   return blas_call([&] {
     const auto [count, channels, height, width] = all->input.sizes;
     const bool is_last = has_channels_last(all->input) && channels > 1;

@@ -34,6 +34,9 @@ def models(names: Sequence[str]) -> Errors:
         if row["script"] in names or not names:
             result = warpsim.run(MODELS, args=[row["script"]], gpu="h100", cache_control="none")
             yield row["script"], profiled_microseconds(result.kernels) / float(row["microseconds"]) - 1
+            if nsight := row["nsight_microseconds"]:
+                reported = sum(one.seconds * 1e6 for one in result.kernels)
+                yield row["script"] + " in Nsight Compute", reported / float(nsight) - 1
 
 
 def convolutions(names: Sequence[str]) -> Errors:
