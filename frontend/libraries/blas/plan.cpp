@@ -26,10 +26,20 @@ bool suits_tma(const View& view, int bytes) {
   return (reinterpret_cast<std::intptr_t>(view.data) | pitch * bytes | view.batch_stride * bytes) % 16 == 0;
 }
 
+/// A box must lie within one tap, and its corners, offsets and strides have few bits.
+bool suits_im2col(const Windows& windows, int bytes) {
+  const auto is_near = [](const Sliding& side) {
+    return side.stride <= 8 && std::max({std::abs(side.padding), std::abs(last_corner(side)),
+                                         (side.taps - 1) * side.dilation}) < 128;
+  };
+  return windows.channels.value * bytes % kSpan == 0 && is_near(windows.down) && is_near(windows.across);
+}
+
 Candidates gemv_plans(const Problem& problem) {
   const int tile_k = 2048 / bytes_of(problem.a_type);
+  // Like cuBLAS, it splits only long columns.
   if (!lies_along_k(problem.product.a))
-    return {{{.family = Family::Gemv, .tile_m = 32, .tile_n = 1, .tile_k = 64, .threads = 256}, 32}};
+    return {{{.family = Family::Gemv, .tile_m = 32, .tile_n = 1, .tile_k = 4096, .threads = 512}, 32}};
   // A warp for each row, or several if they all have work.
   const int rows = problem.product.k >= 4 * tile_k ? 1 : 4;
   return {{{.family = Family::Gemv, .tile_m = rows, .tile_n = 1, .tile_k = tile_k * 4 / rows, .threads = 128},
@@ -110,16 +120,18 @@ Candidates wgmma_plans(const Problem& problem) {
 Candidates plans_for(const Problem& problem) {
   const Product& product = problem.product;
   const int bytes = bytes_of(problem.a_type);
-  if (product.n == 1 && bytes >= 4) return gemv_plans(problem);
+  const bool is_vector = product.n == 1 && problem.unfolded == Unfolded::None;
+  if (is_vector && bytes >= 4) return gemv_plans(problem);
   if (is_complex(problem.a_type) || (problem.a_type == CUDA_R_32F && !problem.allows_tf32))
     return fma_plans(problem);
   // Like cuBLAS, it keeps to mma.sync for a TF32 product that has tiles for under half of the SMs.
   const Index tiles = divide_up(product.m, 64) * divide_up(product.n, 64) * product.batches;
   const bool suits_wgmma = bytes <= 2 || (bytes == 4 && 2 * tiles >= gpu().sm_count);
   if (gpu().architecture.has_wgmma && suits_wgmma && product.k > 0 && suits_tma(product.a, bytes) &&
-      suits_tma(product.b, bytes))
+      suits_tma(product.b, bytes) &&
+      (problem.unfolded == Unfolded::None || suits_im2col(product.windows, bytes)))
     return wgmma_plans(problem);
-  return product.n == 1 && bytes == 2 ? gemv_plans(problem) : mma_plans(problem);
+  return is_vector && bytes == 2 ? gemv_plans(problem) : mma_plans(problem);
 }
 
 /// Roughly, and only to rank plans: the busiest SM's tiles, each bound by arithmetic or by its operands.
@@ -129,13 +141,14 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
   constexpr double kTileCycles = 600, kLaunchCycles = 3500;
   const Plan& plan = candidate.plan;
   const Product& product = problem.product;
-  const bool is_wgmma = plan.family == Family::Wgmma;
+  const bool is_wgmma = plan.family == Family::Wgmma, is_mma = plan.family == Family::Mma;
   const double bytes = bytes_of(problem.a_type), area = plan.tile_m * plan.tile_n;
   const double blocks_in_sm = 1.0 * plan.tiles(product) / plan.sm_count;
   const double rounds = divide_up(plan.tiles(product), plan.sm_count);
 
   // Few warps cannot hide their latencies.
-  const double rate = candidate.rate * (is_wgmma ? 1 : std::min(1.0, (2 + rounds * plan.threads / 32) / 14));
+  const double warps = rounds * plan.threads / 32, busy = is_mma ? (6 + warps) / 16 : (2 + warps) / 14;
+  const double rate = candidate.rate * (is_wgmma ? 1 : std::min(1.0, busy));
   const double bandwidth = std::min(kSmBandwidth, kL2Bandwidth / std::min(1.0, blocks_in_sm));
   const double fetched = (plan.tile_m + plan.tile_n) * bytes;
   const double depth = divide_up(divide_up(product.k, plan.tile_k), plan.splits) * plan.tile_k;
@@ -146,7 +159,7 @@ double estimate_cycles(const Problem& problem, const Candidate& candidate) {
 
   const double storing =
       rounds * area * bytes_of(plan.splits > 1 ? problem.sum_type() : problem.d_type) / (bandwidth / 2);
-  const double starting = is_wgmma ? rounds * kTileCycles : 0;
+  const double starting = is_wgmma || is_mma ? rounds * kTileCycles : 0;
   const double adding =
       plan.splits > 1 ? kLaunchCycles + plan.workspace_bytes(problem) / kL2Bandwidth / plan.sm_count : 0;
   return std::max(multiplying, streaming) + std::min(multiplying, streaming) / 8 + storing + starting +
