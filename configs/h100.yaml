@@ -20,6 +20,9 @@ sm:
   divergence_latency: {value: 3, from: "microbenchmark: divergence_costs"}
   convergence_latency: {value: 6, from: "microbenchmark: functions, chain"}
   indirect_branch_latency: {value: 30, from: "microbenchmark: divergence_costs, indirect_calls"}
+  indirect_branch_interval: {value: 18, from: "microbenchmark: paths, cases"}
+  regroup_interval: {value: 4, from: "microbenchmark: paths, one_by_one"}
+  path_search_latency: {value: 30, from: "microbenchmark: paths, tree"}
   warp_launch_interval: {value: 2, from: "microbenchmark: launch, empty"}
   exit_latency: {value: 20, from: "microbenchmark: launch, empty"}
   scheduler:
@@ -111,7 +114,8 @@ sm:
     store_line_interval: {value: 2, from: "microbenchmark: stores, parts"}
     source_latency: {value: 10, from: "publication: Huerta et al."}
     shuffle_latency: {value: 26, from: "microbenchmark: pipes, Shuffle"}
-    data_queue: {value: 1000, from: "assumption: long enough that a burst of fills seldom holds up the tags"}
+    data_queue: {value: 1000, from: "microbenchmark: crowds, beside_fills (about so many or more)"}
+    waiting_loads: {value: 336, from: "microbenchmark: fills, waiting_loads"}
     return_width: {value: 64 B, from: "microbenchmark: shared, load_rate"}
   shared:
     size: {value: 228 KiB, from: "specification"}

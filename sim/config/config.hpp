@@ -78,7 +78,7 @@ struct ConstantCache {
 };
 
 struct LoadStore {
-  Count queue = 0, global_queue = 0;
+  Count queue = 0, global_queue = 0, waiting_loads = 0;
   Cycles address_interval = 0, interval = 0, source_latency = 0, shuffle_latency = 0, store_line_interval = 0;
   Cycles data_queue = 0;
   Bytes return_width = 0;
@@ -118,6 +118,7 @@ struct Wgmma {
 struct Sm {
   Count count = 0, max_warps = 0, max_blocks = 0, max_barriers = 0;
   Cycles divergence_latency = 0, convergence_latency = 0, indirect_branch_latency = 0;
+  Cycles regroup_interval = 0, path_search_latency = 0, indirect_branch_interval = 0;
   Count barrier_wavefronts = 0;
   Cycles barrier_latency = 0, barrier_deferral = 0, warp_launch_interval = 0, exit_latency = 0;
   Scheduler scheduler;

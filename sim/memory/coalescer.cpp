@@ -8,7 +8,6 @@ namespace warpsim::memory {
 namespace {
 
 constexpr unsigned kLanes = 32;
-constexpr unsigned kMaxBanks = 128;
 
 bool partners_agree(const WarpAccess& access, unsigned distance) {
   for (const unsigned lane : SetBits(access.lanes)) {

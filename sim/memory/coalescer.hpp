@@ -10,6 +10,8 @@
 
 namespace warpsim::memory {
 
+inline constexpr unsigned kMaxBanks = 128;
+
 /// Lane `i` of `lanes` touches `bytes` bytes at `base + offsets[i]`.
 struct WarpAccess {
   std::uint32_t lanes;

@@ -39,6 +39,7 @@ void Crossbar::forward_request(Message request) {
   const Time sent_at = link.reserve(request.at, duration * links_.size());
   const Time translated_at = tlb_.translate(line, sent_at);
   // A program's first launch that only stores ends as soon as a later one, on an H100 and on an H200.
+  // Their fences do wait for the walk (validation/microbench/walks.cu), which is left out.
   request.at = (request.kind == MessageKind::Write ? sent_at : translated_at) + topology_.gpc_to_slice;
   request.reply_to = id();
   send(topology_.slice(partition_, slice), request);

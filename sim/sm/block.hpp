@@ -69,6 +69,7 @@ struct Block {
   bool has_triggered = false;  // its dependent launches
   std::array<NamedBarrier, kNamedBarriers> barriers;
   memory::SyncLocations<SharedWaiter> sync;
+  std::vector<Cycle> swapped_at;  // by word of shared memory, for SwapLoops
   ClusterPhases cluster;
   std::array<Warpgroup, kMaxWarpsPerBlock / Warpgroup::kWarps> warpgroups;
 };

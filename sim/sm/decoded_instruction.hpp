@@ -49,8 +49,12 @@ struct ScoreboardUse {
 enum class ControlFlow : std::uint8_t {
   Straight,
   MayJump,
+  Indirect,     // its target is in a register
   Reconverges,  // BSYNC, after which other lanes may run from another PC
 };
+
+/// An instruction's part in a loop around a compare-and-swap in shared memory.
+enum class SwapLoopPart : std::uint8_t { None, First, Swap, Last };
 
 /// What a memory instruction moves through the banks of shared memory and the L1.
 enum class DataPath : std::uint8_t {
@@ -70,6 +74,7 @@ struct MemoryTraits {
   memory::Priority priority = memory::Priority::Normal;  // in L2
   std::uint8_t fetch_sectors = 0;                        // that it asks a miss in L2 to read, or 0
   bool is_coherent = false;                              // with other SMs
+  bool reads_thread_index = false;
 
   bool uses_banks() const { return path == DataPath::Words || path == DataPath::Matrices; }
   bool is_mbarrier() const { return path == DataPath::Mbarrier; }
@@ -113,6 +118,7 @@ struct alignas(64) DecodedInstruction {
   bool only_computes = false;  // in a pipe of its sub-core, with a fixed latency and no scoreboard counter
   bool may_wait = true;        // for the scoreboard or a constant, before it issues
   ControlFlow flow = ControlFlow::Straight;
+  SwapLoopPart swap_loop = SwapLoopPart::None;
   ScoreboardUse scoreboard;
   Work work;
   std::uint32_t constant = kNoConstant;  // the address of its constant operand

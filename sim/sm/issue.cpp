@@ -87,6 +87,14 @@ inline void Sm::hold_dispatch(SubCore& core, Warp& warp, const DecodedInstructio
   return start;
 }
 
+[[gnu::always_inline]] inline void Sm::move_on(Warp& warp, Cycle now) {
+  if (warp.next()->swap_loop == SwapLoopPart::Last) [[unlikely]] {
+    if (const trace::WarpCursor* turn = swap_loops_.turn_to_repeat(warp))
+      return table_.go_back(warp, *turn, now);
+  }
+  if (!table_.advance(warp, now)) barriers_.finish(warp, now);
+}
+
 [[gnu::always_inline]] inline void Sm::issue(SubCore& core, Warp& warp, Cycle now) {
   const DecodedInstruction& instruction = *warp.next();
   metrics::Counters& counters = warp.counters();
@@ -95,6 +103,8 @@ inline void Sm::hold_dispatch(SubCore& core, Warp& warp, const DecodedInstructio
   if (now > warp.stalls.booked_until()) {
     core.scheduler.book_ready_cycles(now - warp.stalls.booked_until(), instruction.throttle, counters);
   }
+  if (instruction.swap_loop == SwapLoopPart::First) [[unlikely]]
+    swap_loops_.begin_turn(warp, now);
   warp.cursor.read(instruction.payload, detail_);
   const isa::LaneMask active = warp.cursor.active();
   const std::uint64_t executed = std::popcount(detail_.executed);
@@ -114,7 +124,7 @@ inline void Sm::hold_dispatch(SubCore& core, Warp& warp, const DecodedInstructio
   }
   if (profiler_) [[unlikely]]
     profiler_->issued(core, warp, detail_.executed);
-  if (!table_.advance(warp, now)) barriers_.finish(warp, now);
+  move_on(warp, now);
   if (instruction.work.counter == Counter::Branches) {
     ++counters[Counter::Branches];
     counters[Counter::DivergentBranches] += diverged(active, detail_.executed, warp.cursor.active()) ? 1 : 0;
@@ -127,11 +137,19 @@ void Sm::access_memory(Warp& warp, Cycle now) {
   metrics::Counters& counters = warp.counters();
   ++counters[instruction.group];
   const std::uint64_t sectors_before = global_sectors(counters);
-  memory_.accept(warp, detail_, now);
+  // A thread's index takes a cycle of the pipe of the other special registers on its way to the load/store
+  // unit.
+  const Cycle earliest =
+      instruction.memory.reads_thread_index
+          ? shared_pipes_[gate_of(isa::Pipe::Control)].reserve(now, 1) + config_.sm.shared.latency
+          : 0;
+  memory_.accept(warp, detail_, earliest, now);
   if (const std::uint64_t sectors = global_sectors(counters) - sectors_before; sectors > 1)
     count_excess(instruction, detail_.executed, sectors, counters);
-  if (is_atomic(instruction.action)) [[unlikely]]
+  if (is_atomic(instruction.action)) [[unlikely]] {
     count_atomic(instruction, detail_, counters);
+    if (instruction.swap_loop == SwapLoopPart::Swap) swap_loops_.swap(warp, detail_, now);
+  }
 }
 
 void Sm::execute(SubCore& core, Warp& warp, Cycle now) {

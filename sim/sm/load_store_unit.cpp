@@ -89,8 +89,9 @@ inline Cycle LoadStoreUnit::use_banks(MemoryOperation& operation, Cycle latency,
   // Latencies count from issue, which was a cycle ago at the latest.
   const unsigned unpacking =
       traits.path == DataPath::Matrices ? 0 : std::min<unsigned>(traits.register_count, wavefronts) - 1;
-  operation.done_at = sent - 1 + latency + (tag_wavefronts - 1) +
-                      (wavefronts - 1) * config_.sm.shared.conflict_latency + unpacking;
+  operation.done_at =
+      std::max(operation.done_at, sent - 1 + latency + (tag_wavefronts - 1) +
+                                      (wavefronts - 1) * config_.sm.shared.conflict_latency + unpacking);
   if (instruction.gate == kSharedQueueGate && !traits.is_mbarrier())
     operation.done_at = warp.outstanding.order_shared(operation.done_at);
   return start;
@@ -100,6 +101,7 @@ void LoadStoreUnit::receive_line(std::uint32_t number, Cycle now) {
   MemoryOperation& operation = to_.operations[number];
   if (operation.awaits_banks && operation.unfinished == 1) {
     operation.tag_wavefronts = 0;  // they lie behind it
+    if (operation.waits_only_for_lines()) waiting_.leave(operation.place_in_queue);
     use_banks(operation, fill_latency_ + 1, now);
   }
   to_.completion.finish_part(number, now + fill_latency_, now);
@@ -116,6 +118,8 @@ bool LoadStoreUnit::send_lines(std::uint32_t number, Cycle now) {
   }
   if (!request_lines(operation, number, to_.l1, clock_.time_of(now))) return false;
   if (operation.awaits_banks && operation.unfinished == 1) go_through(operation, now);
+  if (operation.awaits_banks && operation.unfinished > 1 && operation.waits_only_for_lines())
+    operation.place_in_queue = waiting_.enter();
   free_at_ = std::max(free_at_, port_has_room_at(to_.l1, config_.l1, clock_, now));
   to_.completion.all_sent(number, now);
   return true;

@@ -6,6 +6,7 @@
 #include "sim/memory/l1_cache.hpp"
 #include "sim/sm/distributed_shared_memory.hpp"
 #include "sim/sm/fence_unit.hpp"
+#include "sim/sm/latency_queue.hpp"
 #include "sim/sm/memory_queues.hpp"
 #include "sim/sm/tma_unit.hpp"
 
@@ -15,8 +16,8 @@ namespace warpsim::sm {
 /// looks its lines up in the L1, and spends a cycle on each of its wavefronts of data. A load that misses has
 /// those only when its lines have come.
 ///
-/// While a load waits for an MSHR, instructions for shared memory pass it. While a store cannot leave, or the
-/// SM's port to the crossbar is backed up, nothing does.
+/// While a load waits for an MSHR or for a place in the LatencyQueue, instructions for shared memory pass it.
+/// While a store cannot leave, or the SM's port to the crossbar is backed up, nothing does.
 class LoadStoreUnit {
  public:
   /// The units that it passes work on to.
@@ -32,7 +33,11 @@ class LoadStoreUnit {
   };
 
   LoadStoreUnit(const config::Config& config, const engine::Clock& clock, const Neighbours& neighbours)
-      : config_(config), clock_(clock), to_(neighbours), queues_(config.sm) {}
+      : config_(config),
+        clock_(clock),
+        to_(neighbours),
+        queues_(config.sm),
+        waiting_(config.sm.load_store.waiting_loads) {}
 
   /// Queues an operation that has just issued. Returns the earliest cycle in which it could start, or kNever.
   [[gnu::always_inline]] Cycle accept(std::uint32_t number, Cycle now) {
@@ -50,13 +55,13 @@ class LoadStoreUnit {
     const unsigned sub_core = warp.place.sub_core;
     if (queues_.push(sub_core, is_global, number, now))
       to_.table.sub_cores()[sub_core].scheduler.close(instruction.gate, now, kNever);
-    return is_global && is_stalled() ? kNever : std::max({now + 1, free_at_, queues_.free_at(sub_core)});
+    return is_global && !takes_global() ? kNever : std::max({now + 1, free_at_, queues_.free_at(sub_core)});
   }
 
   [[gnu::always_inline]] void step(Cycle now) {
     if (is_stalled() && send_lines(stalled_, now)) stalled_ = kNoOperation;
     if (queues_.empty() || free_at_ > now || is_stopped()) return;
-    if (const std::uint32_t number = queues_.pop(now, !is_stalled()); number != kNoOperation)
+    if (const std::uint32_t number = queues_.pop(now, takes_global()); number != kNoOperation)
       start(number, now);
   }
 
@@ -74,7 +79,7 @@ class LoadStoreUnit {
   /// When it could next start an instruction, or kNever if that needs a reply first.
   Cycle next_start() const {
     if (queues_.empty() || is_stopped()) return kNever;
-    return queues_.first_free(free_at_, !is_stalled());
+    return queues_.first_free(free_at_, takes_global());
   }
   /// Whether an instruction has lines left that the L1 could not take.
   bool is_stalled() const { return stalled_ != kNoOperation; }
@@ -82,6 +87,7 @@ class LoadStoreUnit {
   void warm_host_cache(std::uint32_t count) { queues_.warm_host_cache(to_.operations, count); }
 
  private:
+  bool takes_global() const { return !is_stalled() && waiting_.has_room(); }
   bool is_stopped() const { return is_stalled() && to_.operations[stalled_].writes; }
   unsigned interval_of(const DecodedInstruction& instruction) const {
     return instruction.action == Action::Shuffle ? 1 : config_.sm.load_store.interval;
@@ -98,6 +104,7 @@ class LoadStoreUnit {
   const engine::Clock& clock_;
   Neighbours to_;
   MemoryQueues queues_;
+  LatencyQueue waiting_;
   Cycle free_at_ = 0;  // to start an instruction
   Cycle fill_latency_ = 0;
   engine::Port data_stage_;

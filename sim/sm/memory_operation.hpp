@@ -28,6 +28,7 @@ struct alignas(64) MemoryOperation {
   std::uint32_t next_line = 0;       // to send
   std::uint32_t unfinished = 0;      // replies and waits, and one more until all lines are sent
   std::uint32_t waits = 0;
+  std::uint32_t place_in_queue = 0;  // of a load that missed, in the LatencyQueue
   bool writes = false, is_global = false, is_shared = false;
   bool awaits_banks = false;  // a load from the L1, which reads its data only once it has all its lines
   bool splits_words = false;  // it writes only part of some word
@@ -58,6 +59,7 @@ struct alignas(64) MemoryOperation {
     for (const trace::SyncEvent& event : issuer.cursor.sync_events()) sync.push_back(event);
   }
 
+  bool waits_only_for_lines() const { return sync.empty() && peers.empty(); }
   bool fences_gpu() const {
     return (instruction->action == Action::Fence || instruction->action == Action::ReleaseFence) &&
            !is_skipped;

@@ -36,10 +36,11 @@ void MemoryPipeline::configure(std::uint64_t carveout) {
                                            memory::evenly_spread(port_.sm() / 2)));
 }
 
-void MemoryPipeline::accept(Warp& warp, const trace::StepDetail& detail, Cycle now) {
+void MemoryPipeline::accept(Warp& warp, const trace::StepDetail& detail, Cycle earliest, Cycle now) {
   const std::uint32_t number = operations_.acquire();
   MemoryOperation& operation = operations_[number];
   operation.reset(warp, detail);
+  operation.done_at = earliest;
   if (operation.instruction->unit == ExecutionUnit::Texture) [[unlikely]] {
     wake_ = std::min(wake_, textures_.accept(number, detail, now));
     return;

@@ -19,8 +19,9 @@ class MemoryPipeline {
   /// For a new kernel on an idle SM, whose clock is already set.
   void configure(std::uint64_t carveout);
 
-  /// The warp issues its next instruction, which is one for the load/store, TMA or texture unit.
-  void accept(Warp& warp, const trace::StepDetail& detail, Cycle now);
+  /// The warp issues its next instruction, which is one for the load/store, TMA or texture unit. Its result
+  /// comes no sooner than `earliest`.
+  void accept(Warp& warp, const trace::StepDetail& detail, Cycle earliest, Cycle now);
   /// A Reply, Acknowledge or WatchEnded.
   void receive(const engine::Message& message, Cycle now);
   /// A PeerRead, PeerWrite, PeerReply or PeerFill.

@@ -27,7 +27,8 @@ Sm::Sm(const config::Config& config, const memory::Topology& topology, const Run
       l1_monitor_(L1Monitor::make(table_, clock_)),
       memory_(config, topology, table_, *this, clock_, ledger_, peers_, l1_monitor_.get()),
       barriers_(table_, memory_.load_store(), config.sm),
-      wgmma_(config.sm, table_, memory_.banks(), profiler_) {}
+      wgmma_(config.sm, table_, memory_.banks(), profiler_),
+      swap_loops_(config.sm) {}
 
 Time Sm::run_until(Time end) {
   if (std::exchange(visits_, 0) >= kVisitsWorthWarming) warm_host_cache();

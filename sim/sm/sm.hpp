@@ -11,6 +11,7 @@
 #include "sim/sm/l1_monitor.hpp"
 #include "sim/sm/memory_pipeline.hpp"
 #include "sim/sm/profiler.hpp"
+#include "sim/sm/swap_loops.hpp"
 #include "sim/sm/warp_table.hpp"
 #include "sim/sm/wgmma_unit.hpp"
 
@@ -55,6 +56,7 @@ class Sm : public engine::Unit {
   void run_sub_cores(Cycle now);
   void hold_dispatch(SubCore& core, Warp& warp, const DecodedInstruction& instruction, Cycle now);
   void issue(SubCore& core, Warp& warp, Cycle now);
+  void move_on(Warp& warp, Cycle now);
   void execute(SubCore& core, Warp& warp, Cycle now);
   void access_memory(Warp& warp, Cycle now);
   Cycle occupy_pipe(SubCore& core, const DecodedInstruction& instruction, metrics::Counters& counters,
@@ -80,6 +82,7 @@ class Sm : public engine::Unit {
   MemoryPipeline memory_;
   Barriers barriers_;
   WgmmaUnit wgmma_;
+  SwapLoops swap_loops_;
   std::array<engine::Port, isa::kPipes> shared_pipes_{};
   trace::StepDetail detail_;
 

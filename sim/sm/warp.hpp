@@ -144,6 +144,7 @@ struct alignas(64) Warp {
   trace::WarpCursor cursor;
 
   AsyncCopies copies;
+  isa::LaneMask other_side = 0;  // of its latest branch, if that diverged
   Cycle started_at = 0;
   Cycle clock_read_at = 0;     // when it last read a clock, or else when it started
   trace::SyncEvent last_wait;  // to explain a deadlock

@@ -60,6 +60,7 @@ Warp& WarpTable::admit(Block& block, unsigned index, metrics::Counters& counters
   warp.place.index_in_block = static_cast<std::uint8_t>(index);
   warp.started_at = warp.clock_read_at = start;
   warp.last_wait = {};
+  warp.other_side = 0;
   warp.stalls.open(counters, start);
   warp.scoreboard.reset(kernel.code->limited_counters);
   warp.buffer.open(*kernel.code);
@@ -87,6 +88,13 @@ void WarpTable::fetch(Warp& warp, bool follows_on, bool branched, Cycle now) {
   const Cycle fetched = fetch_line(warp, follows_on, asked);
   warp.stalls.stall(Stall::NoInstruction,
                     branched ? std::max(fetched, asked) + config_.fetch.refill_latency : fetched);
+}
+
+void WarpTable::go_back(Warp& warp, const trace::WarpCursor& step, Cycle now) {
+  warp.stalls.stall_for(Stall::BranchResolving, warp.next()->latency);
+  warp.cursor = step;
+  warp.buffer.move_to(step.pc());
+  fetch(warp, false, true, now);
 }
 
 void WarpTable::prepare_with_waits(Warp& warp, Cycle now) {

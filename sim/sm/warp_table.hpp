@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/config/config.hpp"
+#include "sim/sm/branch_unit.hpp"
 #include "sim/sm/constant_caches.hpp"
 #include "sim/sm/instruction_caches.hpp"
 #include "sim/sm/operand_collector.hpp"
@@ -21,12 +22,13 @@ struct SubCore {
   Cycle active_since = 0;
   unsigned owed_dispatch_time = 0;  // less than a cycle
   unsigned accumulator_reads = 0;   // cycles of the register banks that the running wgmma has yet to take
+  BranchUnit branches{};
   std::array<Warp*, WarpScheduler::kSlots> warps{};
 
   void warm_host_cache() const {
     scheduler.warm_host_cache();
     engine::warm_host_cache(&operands,
-                            sizeof(operands) + sizeof(pipes) + sizeof(Cycle) * (2 + scheduler.resident()));
+                            sizeof(operands) + sizeof(pipes) + sizeof(Cycle) * (3 + scheduler.resident()));
   }
 };
 
@@ -63,7 +65,8 @@ class WarpTable {
     const bool follows_on = warp.next() == &last + 1;
     const bool may_jump = last.flow != ControlFlow::Straight;
     if (may_jump) {
-      const Cycle regrouping = warp.cursor.active() != lanes_before ? config_.divergence_latency : 0;
+      const Cycle regrouping =
+          sub_cores_[warp.place.sub_core].branches.resolve(warp, last, lanes_before, config_, now);
       const Cycle passing = last.flow == ControlFlow::Reconverges ? config_.convergence_latency : 0;
       warp.stalls.stall_for(metrics::Stall::BranchResolving,
                             regrouping + (follows_on ? passing : last.latency));
@@ -73,6 +76,9 @@ class WarpTable {
       fetch(warp, follows_on, branched, now);
     return true;
   }
+
+  /// In place of `advance`: the warp's branch takes it back to an earlier step.
+  void go_back(Warp& warp, const trace::WarpCursor& step, Cycle now);
 
   /// Schedules the warp if nothing that it waits for is still unknown, and blocks it otherwise.
   void prepare(Warp& warp, Cycle now) {

@@ -1,4 +1,5 @@
 // Shared memory, the load/store unit's queues, asynchronous copies and waits, against cycles counted by hand.
+#include "sim/sm/latency_queue.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/typed.hpp"
 
@@ -45,6 +46,43 @@ TEST_CASE("Shared atomics on one word take turns") {
   CHECK(cycles("ATOMS.POPC.INC.32") == 20 + 1);
   // One lane gets its turn, in two passes, and the loop brings the others back.
   CHECK(cycles("ATOMS.CAST.SPIN") == 20 + 2 + 1);
+}
+
+TEST_CASE("A loop around a swap goes round again if another warp has swapped meanwhile") {
+  const auto turns = [](unsigned warps, const std::string& address) {
+    const std::string at = " ; mask=1 address=" + address + "\n";
+    return run("warps " + std::to_string(warps) + "\nLDS R4, [R0]" + at + "FADD R5, R3, R4 ; mask=1\n" +
+               "ATOMS.CAST.SPIN R5, [R0], R4, R5" + at + "ISETP.EQ.U32.AND P0, PT, R5, 0x1, PT ; mask=1\n" +
+               "@!P0 BRA 0x0 ; mask=1")
+               .metrics.at("smsp__inst_executed.sum") /
+           5;
+  };
+  CHECK(turns(1, "0") == 1);
+  CHECK(turns(3, "4*warp") == 3);
+  // They all load before any swaps, so one succeeds in each round.
+  CHECK(turns(3, "0") == 3 + 2 + 1);
+}
+
+TEST_CASE("The places of loads that wait for misses come free in order") {
+  warpsim::sm::LatencyQueue queue(2);
+  const std::uint32_t older = queue.enter(), younger = queue.enter();
+  queue.leave(younger);
+  CHECK_FALSE(queue.has_room());
+  queue.leave(older);
+  CHECK(queue.has_room());
+}
+
+TEST_CASE("With one place for a waiting load, misses follow each other") {
+  const std::string text = "LDG.E R4, [R2.64]\nLDG.E R5, [R2.64]\nLDG.E R6, [R2.64]";
+  CHECK(busy(text, {"sm.load_store.waiting_loads=1"}) > 2 * busy(text, {"sm.load_store.waiting_loads=3"}));
+}
+
+TEST_CASE("A load that polls keeps no place from later loads") {
+  CHECK_NOTHROW(
+      run("warps 2\nonly warp 0\nLDG.E.STRONG.GPU R4, [R2.64] ; address=4096 until=1\nend\nonly warp 1\n" +
+              repeat(3, "LDG.E R5, [R2.64] ; address=8192 + 128*i\nFADD R6, R5, R5") +
+              "STG.E [R2.64], R6 ; address=4096 signal\nend",
+          {"sm.load_store.waiting_loads=1"}));
 }
 
 TEST_CASE("A thread's index is read through the load/store unit") {

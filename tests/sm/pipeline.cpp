@@ -208,6 +208,43 @@ TEST_CASE("A branch resolves after its stall, and a jump refills the buffer") {
       6);
 }
 
+TEST_CASE("A warp searches for its next path unless that is the other side of its latest branch") {
+  const auto searching = [](const std::string& text) {
+    return busy(text, {"sm.path_search_latency=30"}) - busy(text, {"sm.path_search_latency=0"});
+  };
+  CHECK(searching("@P0 BRA 0x20\nBSYNC B0 ; mask=0xffff\nBSYNC B0 ; mask=0xffff0000\nNOP") == 0);
+  // The second branch displaces the other side of the first.
+  CHECK(searching("@P0 BRA 0x40\n@P1 BRA 0x30 ; mask=0xffff\nBSYNC B0 ; mask=0xff\nBSYNC B0 ; mask=0xff00\n"
+                  "BSYNC B0 ; mask=0xffff0000\nNOP") == 30);
+}
+
+TEST_CASE("A sub-core regroups the lanes of one warp at a time") {
+  // The third warp waits for two others.
+  const auto cycles = [](const std::string& text, const std::string& interval) {
+    return busy("warps 3\n" + text, {kOneScheduler, interval});
+  };
+  const std::string diverges = "@P0 BRA 0x20\nNOP ; mask=0xff", indirect = "BRX R2 0x0\nNOP";
+  CHECK(cycles(diverges, "sm.regroup_interval=50") - cycles(diverges, "sm.regroup_interval=20") == 2 * 30);
+  CHECK(cycles(indirect, "sm.regroup_interval=50") == cycles(indirect, "sm.regroup_interval=20"));
+  CHECK(cycles(indirect, "sm.indirect_branch_interval=50") -
+            cycles(indirect, "sm.indirect_branch_interval=20") ==
+        2 * 30);
+}
+
+TEST_CASE("Special registers and constants share one pipe") {
+  const auto for_each_round = [](const std::string& other) {
+    const auto cycles = [&](unsigned rounds) {
+      return busy(
+          "control written\n" + repeat(rounds, "S2R R0, SR_CTAID.X ; stall=1\n" + other + " ; stall=1"),
+          {"sm.pipes.control.lanes=4"});
+    };
+    return (cycles(80) - cycles(40)) / 40;
+  };
+  CHECK(for_each_round("NOP") == 8);
+  CHECK(for_each_round("LDC R1, c[0x0][0x0]") == 8 + 8);
+  CHECK(for_each_round("S2R R1, SR_TID.X") == 8 + 1);
+}
+
 TEST_CASE("A barrier holds every warp until the last has come") {
   const std::string text = "warps 2\nonly warp 1\nNOP ; stall=15\nend\nBAR.SYNC 0x0 ; stall=5\nNOP";
   const auto result = run(text);

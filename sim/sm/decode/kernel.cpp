@@ -137,6 +137,28 @@ std::vector<std::uint8_t> distances_to_load(std::span<const DecodedInstruction> 
   return distances;
 }
 
+// The compiler makes a floating-point atomic in shared memory of a load, some arithmetic, a swap, and a jump
+// back if that failed.
+void mark_swap_loops(std::span<DecodedInstruction> code, std::span<const isa::Jump> jumps) {
+  const auto does_more = [](const DecodedInstruction& one) {
+    return one.action != Action::Compute || one.flow != ControlFlow::Straight;
+  };
+  for (const isa::Jump& jump : jumps) {
+    if (jump.to >= jump.from) continue;
+    const auto body = code.subspan(jump.to, jump.from - jump.to);
+    const auto load = std::ranges::find_if(body, does_more);
+    if (load == body.end() || load->action != Action::Load || load->gate != kSharedQueueGate) continue;
+    const auto swap = std::find_if(load + 1, body.end(), does_more);
+    if (swap == body.end() || swap->memory.bank_use != memory::BankUse::TrySwap ||
+        std::any_of(swap + 1, body.end(), does_more)) {
+      continue;
+    }
+    body.front().swap_loop = SwapLoopPart::First;
+    swap->swap_loop = SwapLoopPart::Swap;
+    code[jump.from].swap_loop = SwapLoopPart::Last;
+  }
+}
+
 }  // namespace
 
 KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
@@ -182,6 +204,7 @@ KernelCode decode(const trace::Kernel& kernel, const config::Config& config) {
     summarise(config.sm.registers, decoded);
     result.instructions.push_back(decoded);
   }
+  mark_swap_loops(result.instructions, jumps);
   result.distances_to_load = distances_to_load(result.instructions, jumps);
   return result;
 }

@@ -76,6 +76,7 @@ void decode_load_store(const isa::Instruction& instruction, const isa::Usage& us
   traits.path = data_path_of(instruction.opcode, usage, decoded);
   traits.bank_use = bank_use_of(instruction, decoded.action, traits.path);
   traits.type = number_type_of(instruction);
+  traits.reads_thread_index = instruction.opcode == Opcode::S2R;
   decode_cache_hints(instruction, decoded);
 }
 

@@ -50,6 +50,7 @@ bool is_shared(Pipe pipe, const config::Sm& sm) {
 
 /// The pipe that an instruction keeps others out of.
 Pipe occupied_pipe(const isa::Usage& usage) {
+  if (usage.pipe == Pipe::Constant) return Pipe::Control;
   return usage.pipe == Pipe::Tensor && usage.matrix.rate == isa::MatrixRate::Fp64 ? Pipe::Fp64 : usage.pipe;
 }
 
@@ -81,8 +82,10 @@ void decode_branch(const isa::Instruction& instruction, const config::Sm& sm, De
   const auto is_register = [](const isa::Operand& operand) {
     return operand.kind == isa::OperandKind::Register;
   };
-  if (instruction.opcode != Opcode::WARPSYNC && std::ranges::any_of(instruction.operands, is_register))
+  if (instruction.opcode != Opcode::WARPSYNC && std::ranges::any_of(instruction.operands, is_register)) {
+    decoded.flow = ControlFlow::Indirect;
     decoded.latency += sm.indirect_branch_latency;
+  }
 }
 
 }  // namespace
@@ -123,7 +126,8 @@ isa::PipeSpeeds speeds_of(const config::Sm& sm) {
 void decode_pipe(const isa::Instruction& instruction, const isa::Usage& usage, const isa::PipeSpeeds& speeds,
                  const config::Sm& sm, DecodedInstruction& decoded) {
   const Pipe occupied = occupied_pipe(usage);
-  const PipeModel model = model_of(sm.pipes.tensor.fp64 == 0 ? occupied : usage.pipe, sm);
+  const PipeModel model =
+      model_of(usage.pipe == Pipe::Tensor && sm.pipes.tensor.fp64 == 0 ? occupied : usage.pipe, sm);
   const isa::Pace pace = speeds.pace(usage);
   const auto narrow = saturated<std::uint16_t>;
   decoded.gate = gate_of(occupied);
