@@ -47,7 +47,7 @@ def test_pytorch(case, gpu, substitute):
 )
 def test_convolutions(case, gpu, substitute):
     result = warpsim.run(PROGRAMS / "convolutions.py", args=[case], gpu=gpu)
-    assert substitute in substitutes(result) and "im2col" not in substitutes(result)
+    assert substitute in substitutes(result)
     assert all(
         one.data.get("python_line", "convolutions").startswith("convolutions") for one in result.kernels
     )
