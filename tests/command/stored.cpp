@@ -67,11 +67,12 @@ TEST_CASE_METHOD(Stored, "A newer version is refused by name") {
   refuses({"compare", "stream.sass", newer("result-v1.json", "\"format_version\": ")}, "result");
   refuses({"compare", "stream.sass", newer("measurement-v1.json", "\"format_version\": ")}, "measurement");
 
-  // These also hold what version 1 would refuse for another reason.
-  const std::string heading = R"({"record":"warpsim capture","format_version":2})";
+  // These also hold what this version would refuse for another reason.
+  const std::string heading = R"({"record":"warpsim capture","format_version":3})";
   std::filesystem::create_directory(file("layer"));
   write("layer/launches", fmt::format("{:016x} {}\nanother kind of line\n", checksum(heading), heading));
-  refuses({"run", "layer"}, "capture");
+  check_error(warpsim({"run", "layer"}), kBadInput,
+              {"the capture has format version 3, and this warpsim reads version 2"});
   write("study.yaml", "novelty: 1\nformat_version: 2\n");
   refuses({"sweep", "study.yaml"}, "sweep");
   write("lesson.yaml", read("study.yaml"));

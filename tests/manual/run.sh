@@ -35,6 +35,7 @@ make_files() {
   cp -r "$checkout"/{traces,validation,lessons} .
   for name in gemm old new; do cp "$checkout/tests/manual/gemm.cu" "$name.cu"; done
   cp -r "$checkout/tests/fixtures/capture-v1" layer
+  cp -r "$checkout/tests/fixtures/capture-v2" llama
   sed "s|sys.argv\[1\]|'scale.ptx'|; s|\"profile\" in sys.argv|True|" "$checkout/tests/python/programs/driver_script.py" >model.py
   cp "$checkout/tests/python/scale.ptx" .
   touch util.cu input.txt
