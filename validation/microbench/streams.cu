@@ -18,7 +18,8 @@ template <class T, int KiB, int Threads, int Inputs, int Outputs>
 __global__ void elements(const T* __restrict__ in, T* __restrict__ out, float* sink) {
   const int i = blockIdx.x * Threads + threadIdx.x;
   T value{};
-  for (int array = 0; array < Inputs; ++array) value = mixed(value, in[array * (kArrayBytes / sizeof(T)) + i]);
+  for (int array = 0; array < Inputs; ++array)
+    value = mixed(value, in[array * (kArrayBytes / sizeof(T)) + i]);
   for (int array = 0; array < Outputs; ++array) out[array * (kArrayBytes / sizeof(T)) + i] = value;
   if constexpr (Outputs == 0) keep(value, sink);
 }

@@ -1,4 +1,5 @@
-// Whether stores wait for a page walk. Only a program's first launch meets walks, so the second is the control.
+// Whether stores wait for a page walk. Only a program's first launch meets walks, so the second is the
+// control.
 #include "microbench.cuh"
 
 /// Each store goes to a new region of the TLB, and the fence waits for it.
