@@ -45,7 +45,7 @@ TEST_CASE("A page sums launches by NVTX range and by line of Python") {
   const auto data = views::run_data({plain.label, plain.config, plain.trace, placed});
   CHECK(data["python_lines"][0]["line"] == "model.py:3");
   CHECK(data["python_lines"][0]["launches"] == 2);
-  CHECK(data["python_lines"][1]["line"] == "");
+  CHECK(data["python_lines"][1]["line"].get<std::string>().empty());
   CHECK(data["ranges"][0]["instances"] == 2);
   CHECK(data["ranges"][1]["path"] == std::vector<std::string>{"layer", "attention"});
   CHECK(data["ranges"][1]["percent"].get<double>() == Approx(100.0 / 3).epsilon(0.1));
