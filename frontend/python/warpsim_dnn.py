@@ -4,6 +4,7 @@
 # ruff: noqa: ANN401
 from __future__ import annotations
 
+import atexit
 import ctypes
 import os
 import warnings
@@ -179,6 +180,10 @@ def predict_layout(x: Tensor, weight: Tensor, backend: Any) -> Any:
     """torch.compile asks for it, and checks that the results have it."""
     return layout_of(x, weight) if is_substituted(x, weight, backend) else own_layout(x, weight, backend)
 
+
+# Tensors that have passed through Python take the GIL as autograd's thread drops them, and a thread that is
+# still waiting for it when Python ends aborts the process. time.sleep would count as reading a clock.
+atexit.register(ctypes.CDLL(None).usleep, 50_000)
 
 own_layout = torch._C._conv_determine_backend_memory_format
 torch._C._conv_determine_backend_memory_format = predict_layout
